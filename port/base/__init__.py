@@ -1,0 +1,1 @@
+"""What R gives for free: its random stream, `round`, `seq` and least squares."""

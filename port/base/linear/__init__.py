@@ -1,0 +1,1 @@
+"""Least squares to the last digit: factor, find the rank, refine."""

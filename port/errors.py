@@ -1,0 +1,37 @@
+"""Everything that the port raises on purpose."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class PortError(Exception):
+    """The root of every deliberate error. The message names the cause and the remedy."""
+
+
+class InputError(PortError, ValueError):
+    """An argument or a file cannot be used as it is."""
+
+
+class ConvergenceError(PortError):
+    """A descent ended without meeting its tolerance."""
+
+    trace: pd.DataFrame
+    """The steps taken so far."""
+    step_limit: float
+    """Steps below this one converge on these data."""
+
+
+class StepTooLargeError(ConvergenceError):
+    """Each step overshoots by at least as much as it corrects."""
+
+
+class UnreachableToleranceError(ConvergenceError):
+    """The iterates repeat, so no number of epochs would meet the tolerance."""
+
+
+class EpochLimitError(ConvergenceError):
+    """The cap on epochs came before the tolerance."""
