@@ -1,0 +1,5 @@
+import sys
+
+from port.cli import main
+
+sys.exit(main())

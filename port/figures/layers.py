@@ -1,0 +1,84 @@
+"""The two backdrops that figures are drawn on: the points, and the loss surface."""
+
+import numpy as np
+import pandas as pd
+from mizani.breaks import breaks_extended
+from plotnine import (
+    aes,
+    coord_cartesian,
+    geom_label,
+    geom_path,
+    geom_point,
+    geom_raster,
+    ggplot,
+    labs,
+    scale_fill_cmap,
+    scale_x_continuous,
+    scale_y_continuous,
+)
+
+from port.base.checks import Floats
+from port.figures import style
+from port.figures.surface import Surface
+from port.figures.thinning import visible_points
+from port.line import Line
+
+
+def canvas(data: pd.DataFrame, x_title: str, y_title: str) -> ggplot:
+    return (
+        ggplot(data, aes("x", "y"))
+        + scale_x_continuous(labels=style.numerals)
+        + scale_y_continuous(labels=style.numerals)
+        + labs(x=style.plain(x_title, 90), y=style.plain(y_title))
+        + style.theme_post()
+    )
+
+
+def scatter(line: Line, x_title: str, y_title: str) -> ggplot:
+    points = visible_points(line.x, line.y)
+    size = style.POINT * min(1, max(0.25, (500 / len(points)) ** 0.5))
+    return canvas(points, x_title, y_title) + geom_point(
+        size=size, stroke=0.25 * size, raster=len(points) > 5000
+    )
+
+
+def loss_surface(line: Line, surface: Surface) -> ggplot:
+    units = " (standardised data)" if line.standardised else ""
+    curves = surface.contours()
+    contours = pd.DataFrame(np.vstack([np.empty((0, 2)), *curves]), columns=["x", "y"])
+    contours["curve"] = np.repeat(np.arange(len(curves)), [len(curve) for curve in curves])
+    return (
+        canvas(surface.cells(), f"X_1: intercept{units}", f"X_2: slope{units}")
+        + geom_raster(aes(fill="loss"), interpolation="bilinear")
+        + geom_path(aes(group="curve"), contours, color="white", size=style.LINE)
+        + geom_point(data=_at(line.optimum), shape="x", color="white", size=style.POINT * 1.1, stroke=0.28)
+        + scale_fill_cmap(
+            "viridis",
+            name="error.vector",
+            limits=surface.fill_limits,
+            breaks=list(breaks_extended(n=5)(surface.fill_limits)),
+            labels=style.numerals,
+            guide=style.colour_bar(),
+        )
+        + coord_cartesian(xlim=surface.x_limits)
+    )
+
+
+def end_labels(surface: Surface) -> geom_label:
+    places = _at(surface.start_label, surface.optimum_label).assign(
+        label=["initial guess", "optimal solution"]
+    )
+    return geom_label(
+        aes(label="label"),
+        places,
+        size=style.TEXT,
+        family=style.fonts()[0],
+        label_size=0.45,
+        label_padding=0.25,
+        label_r=0.2,
+        lineheight=0.85,
+    )
+
+
+def _at(*points: Floats | tuple[float, float]) -> pd.DataFrame:
+    return pd.DataFrame(np.array(points, dtype=float), columns=["x", "y"])
