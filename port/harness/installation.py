@@ -1,0 +1,63 @@
+"""Find R, and give it the same surroundings on every machine."""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from port.harness.errors import RUnavailableError
+
+REMEDY = "In a clone, ./run test and ./run python bring their own R and rpy2, without root."
+
+
+def r_home() -> str:
+    """R's folder: R_HOME, or the R of this Python environment, or the R on the PATH."""
+    home = os.environ.get("R_HOME")
+    if home and not Path(home, "bin", "R").exists():
+        raise RUnavailableError(
+            f"R_HOME is {home}, which holds no R. Unset it, or set it to what `R RHOME` prints."
+        )
+    if not home and Path(sys.prefix, "lib", "R", "bin", "R").exists():
+        home = str(Path(sys.prefix, "lib", "R"))
+    if not home and shutil.which("R"):
+        home = subprocess.run(["R", "RHOME"], capture_output=True, text=True).stdout.strip()
+    if not home:
+        raise RUnavailableError(
+            f"R was not found. Install it and put it on the PATH, or set R_HOME. {REMEDY}"
+        )
+    if not find_spec("rpy2"):
+        raise RUnavailableError(f"rpy2 is not installed. Run: pip install rpy2. {REMEDY}")
+    return home
+
+
+def r_is_installed() -> bool:
+    try:
+        return bool(r_home())
+    except RUnavailableError:
+        return False
+
+
+def surroundings(scratch: str) -> dict[str, str]:
+    """The worker's environment, without the user's start-up files, locale and time zone."""
+    personal = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE")
+    return {name: value for name, value in os.environ.items() if not name.startswith(personal)} | {
+        **dict.fromkeys(["R_ENVIRON", "R_ENVIRON_USER", "R_PROFILE", "R_PROFILE_USER"], os.devnull),
+        **dict.fromkeys(["LANG", "LC_ALL"], "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"),
+        "LANGUAGE": "en",
+        "PYTHONIOENCODING": "utf-8",
+        "R_HOME": r_home(),
+        "TMPDIR": scratch,
+        "TZ": "UTC",
+    }
+
+
+def start_failure(printed: str) -> RUnavailableError:
+    """Explain a worker that died before it was ready, from what it printed."""
+    last = printed.strip().splitlines()[-1] if printed.strip() else "it gave no reason"
+    if "symbol" in printed:
+        remedy = "This rpy2 needs a newer R. Upgrade R, or run: pip install rpy2==3.5.17."
+    else:
+        remedy = "Build rpy2 for this R: pip install --force-reinstall --no-cache-dir rpy2 rpy2-rinterface."
+    return RUnavailableError(f"rpy2 could not start R ({last}). {remedy} {REMEDY}")
