@@ -21,7 +21,7 @@ def r_round(x: ArrayLike, digits: int = 0) -> Any:
     values = checks.doubles("x", x)
     digits = checks.whole("digits", digits, least=-308, most=308)
     size = np.abs(values)
-    scale = float(10**digits) if digits >= 0 else 1 / float(10**-digits)
+    scale = _power_of_ten(digits)
     with np.errstate(all="ignore"):
         lower = np.floor(size * scale)
         down, up = lower / scale, np.ceil(size * scale) / scale
@@ -31,6 +31,14 @@ def r_round(x: ArrayLike, digits: int = 0) -> Any:
     significant = digits + (np.frexp(size)[1] - 0.5) * math.log10(2)
     result = np.where(((significant > 15) & (digits != 0)) | ~np.isfinite(values), values, rounded)
     return result if result.ndim else float(result)
+
+
+def _power_of_ten(exponent: int) -> float:
+    """By repeated squaring. Past 10²² that is not the nearest double, but it is the one that R rounds with."""
+    power, square = 1.0, 10.0
+    for bit in reversed(f"{abs(exponent):b}"):
+        power, square = power * square if bit == "1" else power, square * square
+    return power if exponent >= 0 else 1 / power
 
 
 def seq(start: float, stop: float, by: float | None = None, *, length_out: int | None = None) -> Floats:

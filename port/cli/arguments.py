@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 
+EXIT_STATUS = "Exit status: 0 agree, 1 differ, 2 could not run."
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -22,6 +25,8 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary, add_arguments in [
         ("figures", "draw the post's figures, for its data or your own", _figures),
+        ("verify", "check this port against R", _verify),
+        ("compare", "check any Python function against its R original", _compare),
     ]:
         add_arguments(
             commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
@@ -60,6 +65,40 @@ def _figures(command: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="descend on standardised data (when needed)",
     )
+
+
+def _verify(command: argparse.ArgumentParser) -> None:
+    command.epilog = EXIT_STATUS
+    source = command.add_mutually_exclusive_group().add_argument
+    source("--reference", type=Path, metavar="FILE", help="your own R file with the post's three functions")
+    source("--replay", action="store_true", help="use the shipped records even if R is installed")
+    _report_options(command)
+
+
+def _compare(command: argparse.ArgumentParser) -> None:
+    command.epilog = EXIT_STATUS
+    add = command.add_argument
+    add("original", metavar="FILE.R:FUNCTION", help="or a function of R's own, such as stats::mad")
+    add("port", metavar="FILE.py:FUNCTION", help="or a module's, such as numpy:median")
+    add(
+        "arguments",
+        nargs="*",
+        metavar="[NAME=]VALUE",
+        help="JSON (2, [1,2], true) or plain text; @FILE for a table or a .json file; "
+        "@FILE:COLUMN for a vector; @FILE:A,B for a matrix",
+    )
+    add("--seed", type=int, help="for set.seed, and for a Python parameter named seed or rng")
+    add("--rtol", type=float, help="relative tolerance (1e-9 if no tolerance is given)")
+    add("--atol", type=float, help="absolute tolerance")
+    add("--ulps", type=float, help="tolerance in steps between doubles")
+    add("--timeout", type=float, default=60, metavar="SECONDS", help="for R (60)")
+    _report_options(command)
+    _table_options(command)
+
+
+def _report_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--report", type=Path, metavar="FILE.html", help="also write a self-contained page")
+    command.add_argument("--json", action="store_true", help="print JSON")
 
 
 def _output_options(command: argparse.ArgumentParser) -> None:

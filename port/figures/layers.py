@@ -36,7 +36,7 @@ def canvas(data: pd.DataFrame, x_title: str, y_title: str) -> ggplot:
 
 def scatter(line: Line, x_title: str, y_title: str) -> ggplot:
     points = visible_points(line.x, line.y)
-    size = style.POINT * min(1, max(0.25, (500 / len(points)) ** 0.5))
+    size = style.POINT * min(1, max(0.45, (500 / len(points)) ** 0.5))
     return canvas(points, x_title, y_title) + geom_point(
         size=size, stroke=0.25 * size, raster=len(points) > 5000
     )
@@ -44,7 +44,7 @@ def scatter(line: Line, x_title: str, y_title: str) -> ggplot:
 
 def loss_surface(line: Line, surface: Surface) -> ggplot:
     units = " (standardised data)" if line.standardised else ""
-    curves = surface.contours()
+    curves, marks = surface.contours(), list(breaks_extended(n=5)(surface.fill_limits))
     contours = pd.DataFrame(np.vstack([np.empty((0, 2)), *curves]), columns=["x", "y"])
     contours["curve"] = np.repeat(np.arange(len(curves)), [len(curve) for curve in curves])
     return (
@@ -52,13 +52,8 @@ def loss_surface(line: Line, surface: Surface) -> ggplot:
         + geom_raster(aes(fill="loss"), interpolation="bilinear")
         + geom_path(aes(group="curve"), contours, color="white", size=style.LINE)
         + geom_point(data=_at(line.optimum), shape="x", color="white", size=style.POINT * 1.1, stroke=0.28)
-        + scale_fill_cmap(
-            "viridis",
-            name="error.vector",
-            limits=surface.fill_limits,
-            breaks=list(breaks_extended(n=5)(surface.fill_limits)),
-            labels=style.numerals,
-            guide=style.colour_bar(),
+        + style.blended(
+            scale_fill_cmap, "viridis", name="error.vector", limits=surface.fill_limits, breaks=marks
         )
         + coord_cartesian(xlim=surface.x_limits)
     )

@@ -45,7 +45,7 @@ def figure3(study: Study | None = None) -> ggplot:
             lines,
             size=style.LINE,
         )
-        + scale_color_cmap("inferno", breaks=marks, labels=style.numerals, guide=style.colour_bar())
+        + style.blended(scale_color_cmap, "inferno", breaks=marks)
         + scale_alpha_continuous(range=(0.1, 1), guide=None)
     )
 

@@ -5,9 +5,10 @@ import textwrap
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from matplotlib import font_manager
+from matplotlib import colormaps, font_manager
 from plotnine import (
     element_blank,
     element_line,
@@ -61,6 +62,21 @@ def theme_post() -> theme:
         legend_title=element_text(ha="left", margin={"t": 0, "l": 0, "r": 0, "b": gap, "unit": "pt"}),
         legend_ticks=element_line(color="white", size=0.3),
     )
+
+
+def blended(scale: Any, colours: str, **options: Any) -> Any:
+    """A colour scale that blends between a map's 256 entries, as ggplot2's do. plotnine's take the nearest."""
+    entries = (colormaps[colours](range(256))[:, :3] * 255).round()
+
+    def palette(shares: Any) -> list[str]:
+        channels = [np.interp(shares, np.linspace(0, 1, 256), each).round() for each in entries.T]
+        return [
+            f"#{code:06x}" for code in np.nan_to_num(np.dot([65536, 256, 1], channels)).astype(int).tolist()
+        ]
+
+    made = scale(colours, labels=numerals, guide=colour_bar(), **options)
+    made.palette = palette
+    return made
 
 
 def colour_bar() -> guide_colorbar:

@@ -1,3 +1,5 @@
+from .comparing.comparison import Comparison, compare
+from .comparing.tolerance import Tolerance
 from .errors import (
     ConversionError,
     RCrashError,
@@ -7,6 +9,7 @@ from .errors import (
     RUnavailableError,
     RWarning,
 )
+from .records import Recorder, Replayer
 from .session import RSession
 from .values import RArray, RDict, RList
 from .wire import NA_REAL, is_na

@@ -151,7 +151,7 @@ def _as_series(values: Any, index: pd.Index | None = None) -> pd.Series:
 def _series(values: Any, rest: Attributes, index: pd.Index | None) -> pd.Series:
     series = _as_series(values, index)
     if rest:
-        series.attrs["r"] = Notes(columns={None: rest})
+        series.attrs["r"] = Notes(columns={None: (values.dtype.kind, rest)})
     return series
 
 
@@ -221,7 +221,9 @@ def _frame(node: Node) -> pd.DataFrame | None:
     ):
         return None
     columns = [_column(each) for each in node.values]
-    notes = {name: rest for name, (_, rest) in zip(names, columns, strict=True) if rest}
+    notes = {
+        name: (values.dtype.kind, rest) for name, (values, rest) in zip(names, columns, strict=True) if rest
+    }
     if any(names.count(name) > 1 for name in notes):
         return None
     frame = pd.DataFrame(

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -32,11 +33,14 @@ def request(action: str, text: str, values: Node, seed: int | None = None) -> di
     return {"action": wire.text(action), "text": to_r(text), "values": values, "seed": to_r(seed)}
 
 
-class Caller:
+class Caller(ABC):
     """`eval` and `call`, for whatever can answer a request: R itself, or a record of it."""
 
-    def answer(self, asked: dict[str, Node], timeout: float | None = None) -> Node:
-        raise NotImplementedError
+    @abstractmethod
+    def answer(self, asked: dict[str, Node], timeout: float | None = None) -> Node: ...
+
+    @abstractmethod
+    def source(self, file: str | os.PathLike[str]) -> list[Path]: ...
 
     def eval(
         self, code: str, /, *, seed: int | None = None, timeout: float | None = None, **values: Any

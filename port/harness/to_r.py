@@ -40,8 +40,7 @@ def to_r(value: Any, place: str = "the value") -> Node:
     if isinstance(value, pd.DataFrame):
         return _frame(value, place)
     if isinstance(value, pd.Series):
-        columns = _notes(value).columns
-        kept = columns.get(value.name, columns.get(None, {}))
+        kept = _notes(value).of(value)
         return _vector(
             value.array, kept | ({"names": labels} if (labels := _labels(value.index, place)) else {}), place
         )
@@ -118,9 +117,7 @@ def _frame(frame: pd.DataFrame, place: str) -> Node:
         rows = _integers(frame.index.to_numpy() + 1, None, place)
         if automatic or rows.type != "integer":
             rows = Node("integer", np.array([NA_INTEGER, -len(frame)], np.int32))
-    values = [
-        _vector(each.array, notes.columns.get(name, {}), f"{place}[{name!r}]") for name, each in frame.items()
-    ]
+    values = [_vector(each.array, notes.of(each), f"{place}[{name!r}]") for name, each in frame.items()]
     attributes = {"names": columns or wire.text(*map(str, frame.columns)), "class": wire.text("data.frame")}
     return Node("list", values, attributes | {"row.names": rows} | ({} if notes.is_matrix else notes.own))
 
@@ -161,11 +158,15 @@ def _stored_as(storage: str | None, node: Node) -> Node:
 def _unboxed(cells: Any, place: str) -> Any:
     """Objects of one kind as an array of that kind, or None if they are of several."""
     kind = pd.api.types.infer_dtype(cells, skipna=True)
-    if kind == "string" or (kind in ("empty", "mixed") and all(cell is None for cell in cells)):
+    if kind == "string":
         return pd.array(cells, dtype="str")
     absent = np.array([cell is None or cell is pd.NA for cell in cells], bool)
-    if kind in ("empty", "mixed", "unknown-array") and absent.all():
-        return pd.array(cells, dtype="boolean")
+    if absent.all():
+        return pd.array(cells, dtype="str" if all(cell is None for cell in cells) else "boolean")
+    if all(isinstance(cell, float) for cell in cells[~absent]):  # pandas finds nothing but gaps among NaNs
+        kind = "floating"
+    elif all(cell is pd.NaT for cell in cells[~absent]):
+        kind = "datetime"
     if kind in _HOLDERS:
         if any(isinstance(cell, int | np.integer) and abs(int(cell)) > 2**53 for cell in cells):
             raise _refusal(place, "or holds an integer beyond 2⁵³", "Convert it to float or str first.")

@@ -49,8 +49,13 @@ class Notes:
     """What a DataFrame or Series keeps under `attrs["r"]`: its own attributes and each column's."""
 
     own: Attributes = field(default_factory=dict)
-    columns: dict[Any, Attributes] = field(default_factory=dict)
+    columns: dict[Any, tuple[str, Attributes]] = field(default_factory=dict)
+    """With the kind of each column's dtype: once that changes, its attributes no longer apply."""
     is_matrix: bool = False
+
+    def of(self, column: Any) -> Attributes:
+        kind, attributes = self.columns.get(column.name) or self.columns.get(None, ("", {}))
+        return attributes if kind == column.dtype.kind else {}
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # never changed, and pandas copies attrs at every step

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -141,7 +142,7 @@ def parse_table(
     # pandas reads plain numbers. A column with anything else in it stays text until it is asked for.
     cells = _split(body, separator, width, decimal or _usual_mark(separator), source, above)
     cells.index += above + 1
-    empty = cells.isna()
+    empty = cells.isna() | cells.isin([""])
     if not empty[width].all():
         raise _too_wide(source, (~empty[width]).idxmax(), width)
     if empty.all(axis=1).any():  # a row of NAs is an observation, to be counted; an empty row is not
@@ -162,23 +163,28 @@ def _split(body: bytes, separator: str, width: int, mark: str, source: str, abov
     full_row = (
         separator.join(['""'] * (width + 1)).encode() + b"\n"
     )  # or pandas would go by the first row's width
+    read = partial(
+        pd.read_csv,
+        sep=separator,
+        header=None,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        keep_default_na=False,
+        low_memory=False,
+    )
     try:
-        cells = pd.read_csv(
-            io.BytesIO(full_row + body),
-            sep=separator,
-            decimal=mark,
-            header=None,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            keep_default_na=False,
-            na_values=["", "NA"],
-            low_memory=False,
-        )
+        cells = read(io.BytesIO(full_row + body), decimal=mark, na_values=["", "NA"])
     except pd.errors.ParserError as problem:
         if found := re.search(r"in line (\d+)", str(problem)):
             raise _too_wide(source, int(found[1]) - 1 + above, width) from None
         raise InputError(f"{source} has a quotation mark that is never closed. Close or remove it.") from None
-    return cells.iloc[1:].reset_index(drop=True)
+    cells = cells.iloc[1:]
+    # An empty field is a missing number, but among text it is the empty text, as in R.
+    if gappy := [j for j in cells if cells[j].dtype == "str" and cells[j].hasnans]:
+        cells[gappy] = read(io.BytesIO(full_row + body), usecols=gappy, dtype="str", na_values=["NA"]).iloc[
+            1:
+        ]
+    return cells.reset_index(drop=True)
 
 
 def _too_wide(source: str, line: int, width: int) -> InputError:

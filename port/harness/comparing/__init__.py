@@ -1,0 +1,1 @@
+"""Where two results first part, and why."""

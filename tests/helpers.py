@@ -1,0 +1,30 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from port.harness import compare
+
+ROOT = Path(__file__).parents[1]
+
+y = np.array([3.1, 4.9, 7.4, 8.2, 12.3, 12.8])
+a = np.array([1.0, 2, 4, 5, 7, 9])
+b = np.array([30.0, 10, 50, 20, 80, 40])
+
+
+def agree(from_r, from_python, **tolerance):
+    result = compare(from_r, from_python, **tolerance)
+    assert result.ok, str(result)
+
+
+def design(*columns):
+    return np.column_stack([np.ones(len(columns[0])), *columns])
+
+
+def python(*arguments, cwd=None, **environment):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, cwd=cwd, env=os.environ | environment, timeout=300
+    )
