@@ -1,28 +1,25 @@
 from .base.arithmetic import r_round, seq
+from .base.factors import factor
 from .base.linear.fit import lm_fit
+from .base.linear.model import lm
+from .base.problem import Fit
 from .base.random import RRandom
 from .errors import (
     ConvergenceError,
+    ConvergenceWarning,
     EpochLimitError,
+    FormulaError,
+    IllConditionedError,
     InputError,
     PortError,
     StepTooLargeError,
     UnreachableToleranceError,
 )
 from .post import error, generate_data, grad_desc
-
-__all__ = [
-    "ConvergenceError",
-    "EpochLimitError",
-    "InputError",
-    "PortError",
-    "RRandom",
-    "StepTooLargeError",
-    "UnreachableToleranceError",
-    "error",
-    "generate_data",
-    "grad_desc",
-    "lm_fit",
-    "r_round",
-    "seq",
-]
+from .solvers.descent import gradient_descent
+from .solvers.minibatch import minibatch_descent
+from .solvers.normal import newton, normal_equations
+from .solvers.pca import pcr, prcomp
+from .solvers.ridge import ridge
+from .solvers.svd import pseudoinverse, svd_solve
+from .tables.reader import read_table

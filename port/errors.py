@@ -35,3 +35,15 @@ class UnreachableToleranceError(ConvergenceError):
 
 class EpochLimitError(ConvergenceError):
     """The cap on epochs came before the tolerance."""
+
+
+class FormulaError(InputError):
+    """A formula is not valid R, or uses a part of R that is not ported."""
+
+
+class IllConditionedError(PortError):
+    """The method would return noise on these data."""
+
+
+class ConvergenceWarning(UserWarning):
+    """A descent ran the epochs that it was asked to, and they were not enough."""

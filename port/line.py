@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from port.base import checks
+from port.base.bowl import Bowl
 from port.base.checks import Floats
 from port.base.linear.fit import lm_fit
 from port.base.problem import Problem
@@ -91,6 +92,10 @@ class Line:
     def in_descent_units(self, intercept: float, slope: float) -> Floats:
         x_mean, x_sd, y_mean, y_sd = self._units
         return np.array([(intercept + slope * x_mean - y_mean) / y_sd, slope * x_sd / y_sd])
+
+    @cached_property
+    def bowl(self) -> Bowl:
+        return Bowl(self.A, self.b)
 
     @cached_property
     def curvature(self) -> tuple[Floats, Floats]:

@@ -13,6 +13,7 @@ from port.errors import InputError
 
 Floats = NDArray[np.float64]
 
+MAX_COLUMNS = 10_000
 MAX_LENGTH = 1_000_000_000
 """The longest vector that the port will make: 8 GB."""
 
@@ -80,6 +81,13 @@ def matrix(name: str, value: ArrayLike) -> Floats:
     return array.reshape(len(array), -1)
 
 
+def design(name: str, value: ArrayLike) -> Floats:
+    """A matrix with few enough columns that their cross-products fit in memory."""
+    array = matrix(name, value)
+    whole(f"The number of columns in {name}", array.shape[1], least=1, most=MAX_COLUMNS)
+    return array
+
+
 def finite(name: str, array: Floats, *, allow_missing: bool = False) -> Floats:
     """Refuse Inf, and NaN unless it is allowed, naming the first."""
     bad = np.isinf(array) if allow_missing else ~np.isfinite(array)
@@ -96,3 +104,9 @@ def all_finite(array: Floats) -> bool:
     flat = array.ravel(order="K")
     with np.errstate(all="ignore"):
         return math.isfinite(flat @ flat) or bool(np.isfinite(flat).all())
+
+
+def weights(values: Floats) -> Floats:
+    if finite("weights", values).min() < 0 or values.max() == 0:
+        raise InputError(f"weights must be zero or more, and not all zero; the least is {values.min():g}.")
+    return values

@@ -27,7 +27,7 @@ class Problem:
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Self:
         """Check the inputs and pair their rows by position. As in `lm`, incomplete rows are dropped."""
-        parts = {"X": checks.matrix("X", X)}
+        parts = {"X": checks.design("X", X)}
         n = len(parts["X"])
         parts["y"] = checks.vector("y", y, n, "rows in X")
         if weights is not None:
@@ -42,10 +42,16 @@ class Problem:
                 raise InputError("Every row has a missing value, so there is nothing to fit. Fill some in.")
             parts = {name: part[complete] for name, part in parts.items()}
             index = None if index is None else index[complete]
-        w = parts.get("weights")
-        if w is not None and (w.min() < 0 or w.max() == 0):
-            raise InputError(f"weights must be zero or more, and not all zero; the least is {w.min():g}.")
+        w = None if weights is None else checks.weights(parts["weights"])
         return cls(parts["X"], parts["y"], w, names, index, n - len(parts["y"]))
+
+    def length(self, values: Floats, *, centred: bool = False) -> float:
+        """The root of the weighted sum of squares, about the weighted mean if `centred`."""
+        values = values - np.average(values, weights=self.weights) if centred else values
+        values = values if self.weights is None else values * np.sqrt(self.weights)
+        with np.errstate(all="ignore"):
+            squares = float(values @ values)
+        return squares**0.5 if 1e-280 < squares < 1e280 else float(np.hypot.reduce(values, initial=0.0))
 
     def by_column(self, values: Floats) -> Any:
         return values if self.names is None else pd.Series(values, self.names, copy=False)

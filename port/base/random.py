@@ -102,6 +102,12 @@ class RRandom:
         out += 1
         return out
 
+    def shuffles(self, n: int, count: int) -> stream.Integers:
+        """`count` draws of `sample(n)`, one a row, counted from 0 so that they can index."""
+        out = np.empty((checks.whole("count", count), checks.whole("n", n, least=1)), np.int64)
+        stream.fill_shuffles.for_work(out.size)(self._state, out, self.sample_kind == "Rounding")
+        return out
+
     def _indices(self, out: stream.Integers, n: int, shrink: int) -> None:
         fill = stream.fill_indices.for_work(len(out))
         for done in range(0, len(out), BLOCK):

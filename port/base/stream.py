@@ -127,8 +127,8 @@ def fill_normal(state: State, out: Floats) -> None:
         out[i] = _tail_quantile(p[i])
 
 
-@hot(seconds_per_unit=9e-6)
-def fill_indices(state: State, out: Integers, n: int, shrink: int, rounding: bool) -> None:
+@helper
+def _indices(state: State, out: Integers, n: int, shrink: int, rounding: bool) -> None:
     """Draw indices below n, n - shrink, n - 2·shrink and so on."""
     bits = math.ceil(math.log2(n))
     done = 0
@@ -151,13 +151,24 @@ def fill_indices(state: State, out: Integers, n: int, shrink: int, rounding: boo
             bits -= 1
 
 
-@hot(seconds_per_unit=5e-7)
-def take_from_pool(pool: Integers, indices: Integers) -> None:
+@helper
+def _take(pool: Integers, indices: Integers) -> None:
     """Replace each index by that item of the pool, and move the pool's last item into the hole."""
     for i in range(len(indices)):
         hole = indices[i]
         indices[i] = pool[hole]
         pool[hole] = pool[len(pool) - 1 - i]
+
+
+fill_indices = hot(seconds_per_unit=9e-6)(_indices)
+take_from_pool = hot(seconds_per_unit=5e-7)(_take)
+
+
+@hot(seconds_per_unit=9e-6)
+def fill_shuffles(state: State, out: Integers, rounding: bool) -> None:
+    for i in range(len(out)):
+        _indices(state, out[i], out.shape[1], 1, rounding)
+        _take(np.arange(out.shape[1]), out[i])
 
 
 @hot(seconds_per_unit=1e-6)

@@ -2,6 +2,7 @@
 
 import decimal
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -22,16 +23,17 @@ from port.errors import (
 
 MAX_EPOCHS = 10_000_000
 MAX_CELLS = 250_000_000  # numbers in one path: 2 GB
-MAX_COLUMNS = 10_000
 STRETCH = 4_000_000  # multiplications between two chances for Ctrl-C
 LONGEST_CYCLE = 512
 PARITY = pd.CategoricalDtype(["EVEN", "ODD"])
 
+Progress = Callable[[int, float], None]
+"""Hears the epoch and the error, every so often."""
+
 
 def normal_system(A: ArrayLike, b: ArrayLike, x: ArrayLike) -> tuple[Floats, Floats, Floats]:
     """AᵀA, Aᵀb and a copy of x, all checked."""
-    A = checks.matrix("A", A)
-    checks.whole("The number of columns", A.shape[1], least=1, most=MAX_COLUMNS)
+    A = checks.design("A", A)
     b = checks.vector("b", b, A.shape[0], "rows in A")
     x = checks.finite("x", checks.vector("x", x, A.shape[1], "columns in A")).copy()
     with np.errstate(all="ignore"):
@@ -83,11 +85,11 @@ class Descent:
             raise self.failure()
         return self.trace()
 
-    def failure(self, *, eps_per_step: float = 1) -> ConvergenceError:
+    def failure(self, *, eps_per_step: float = 1, blame_step: bool = True) -> ConvergenceError:
         """Why the run did not converge. The caller's own step may be a multiple of eps."""
         step, limit = self.eps / eps_per_step, step_limit(self.AtA) / eps_per_step
         problem: ConvergenceError
-        if step >= limit * (1 - 1e-12):
+        if blame_step and step >= limit * (1 - 1e-12):
             problem = StepTooLargeError(
                 f"The step {step:g} is too large for these data, so the descent does not settle. "
                 f"The largest step that works is {shown_below(limit)}; try {0.9 * limit:.2g}."
@@ -108,12 +110,23 @@ class Descent:
         return problem
 
 
+def epoch_cap(asked: int | None, coefficients: int) -> int:
+    most = MAX_CELLS // (coefficients + 1)
+    return min(MAX_EPOCHS, most) if asked is None else checks.whole("The number of epochs", asked, most=most)
+
+
 def record(
-    loop: HotLoop, AtA: Floats, Atb: Floats, eps: float, delta: float, x: Floats, max_epochs: int | None
+    loop: HotLoop,
+    AtA: Floats,
+    Atb: Floats,
+    eps: float,
+    delta: float,
+    x: Floats,
+    max_epochs: int | None,
+    progress: Progress | None = None,
 ) -> Descent:
     """Run `loop` a stretch at a time, until it converges, overflows, repeats itself or meets the cap."""
-    most = MAX_CELLS // (len(x) + 1)
-    cap = min(MAX_EPOCHS, most) if max_epochs is None else checks.whole("max_epochs", max_epochs, most=most)
+    cap = epoch_cap(max_epochs, len(x))
     x, work = x.copy(), AtA.size + 4 * len(x)
     table = np.append(x, 0.0)[:, None]  # the path, and the errors as a last row
     done, stretch, repeats = 0, 1024, False
@@ -131,8 +144,13 @@ def record(
             break
         if table[-1, done] <= delta or done == cap:
             break
-        if repeats := bool((table[:-1, max(0, done - LONGEST_CYCLE) : done].T == x).all(axis=1).any()):
+        recent = table[:-1, max(0, done - LONGEST_CYCLE) : done].T
+        if repeats := delta > -math.inf and bool(
+            (recent == x).all(axis=1).any()
+        ):  # -inf asks for every epoch
             break
+        if progress:
+            progress(done, float(table[-1, done]))
         stretch *= 2
     return Descent(table[:-1, : done + 1], table[-1, : done + 1], AtA, eps, delta, repeats)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 
+METHODS = ["lm", "normal", "svd", "newton", "descent", "minibatch", "pcr", "ridge"]
 EXIT_STATUS = "Exit status: 0 agree, 1 differ, 2 could not run."
 
 
@@ -25,6 +26,8 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary, add_arguments in [
         ("figures", "draw the post's figures, for its data or your own", _figures),
+        ("fit", "fit an R formula to a table", _fit),
+        ("lecture", "run the lecture's example and exercises", _lecture),
         ("verify", "check this port against R", _verify),
         ("compare", "check any Python function against its R original", _compare),
     ]:
@@ -36,6 +39,7 @@ def parser() -> argparse.ArgumentParser:
 
 def _figures(command: argparse.ArgumentParser) -> None:
     _output_options(command)
+    command.add_argument("--figure5", action="store_true", help="also draw mini-batch's and Newton's paths")
     add = command.add_argument_group("your own table").add_argument
     add("--data", type=Path, metavar="FILE", help="a CSV or TSV file")
     add("--x", metavar="COLUMN", help="the predictor")
@@ -65,6 +69,24 @@ def _figures(command: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="descend on standardised data (when needed)",
     )
+
+
+def _fit(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", type=Path, metavar="FILE", help="a CSV or TSV file")
+    add("formula", metavar="FORMULA", help='as in R: "y ~ a + b"')
+    add("--method", choices=[*METHODS, "all"], default="lm", help="how to solve it (lm)")
+    add("--json", action="store_true", help="print JSON")
+    add("--weights", metavar="COLUMN", help="for lm")
+    add("--lam", "--lambda", type=float, metavar="NUMBER", help="for ridge (chosen by cross-validation)")
+    add("--components", type=int, metavar="K", help="for pcr (all)")
+    add("--seed", type=int, default=1, help="for minibatch (1)")
+    _table_options(command)
+
+
+def _lecture(command: argparse.ArgumentParser) -> None:
+    _output_options(command)
+    command.add_argument("--seed", type=int, default=1, help="for the exercises' data (1)")
 
 
 def _verify(command: argparse.ArgumentParser) -> None:

@@ -18,6 +18,10 @@ from port.tables import read_table
 def run(arguments: argparse.Namespace) -> int:
     study = _study(arguments)
     figures = {each.__name__: partial(each, study) for each in (figure1, figure2, figure3, figure4)}
+    if arguments.figure5:
+        from port.figures import figure5
+
+        figures["figure5"] = partial(figure5, study)
     trace = study.trace
     if study.line.standardised:
         intercept, slope = study.line.in_data_units(trace["x_new"], trace["y_new"])

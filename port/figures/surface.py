@@ -11,7 +11,6 @@ from mizani.breaks import breaks_extended
 
 from port.base.arithmetic import r_round, seq
 from port.base.checks import Floats
-from port.base.loss import losses
 from port.line import Line
 
 CELLS = 80  # along each axis of a derived grid
@@ -95,4 +94,4 @@ def _axis(middle: float, span: float) -> Floats:
 
 def _loss(line: Line, intercepts: Floats, slopes: Floats) -> Floats:
     points = np.column_stack([each.ravel() for each in np.meshgrid(intercepts, slopes)])
-    return losses(line.A, line.b, points, line.optimum).reshape(len(slopes), len(intercepts))
+    return line.bowl.loss(points).reshape(len(slopes), len(intercepts))

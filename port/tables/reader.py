@@ -37,6 +37,14 @@ class Table:
         """These columns, or all: numbers, logicals or text, indexed by line number."""
         return pd.DataFrame({name: self.column(name) for name in (self.names if names is None else names)})
 
+    def all_names(self, preferred: Collection[str]) -> list[str]:
+        """Every column's name, in R's spelling where that is among the `preferred`, and then any that are absent."""
+        names = [
+            r_name(name) if name not in preferred and r_name(name) in preferred else name
+            for name in self.names
+        ]
+        return names + [name for name in preferred if name not in names]
+
     def numbers(self, name: str) -> pd.Series:
         """A column that has to hold finite numbers."""
         return self.column(name, numeric=True)

@@ -37,6 +37,13 @@ def triangular(
     return top[:p, :p], top[:p, p]
 
 
+def reduced(X: Floats, y: Floats | None = None, *, centre: Floats | None = None) -> tuple[Floats, Floats]:
+    """A small matrix and vector with the same XᵀX and Xᵀy, and so the same singular values and solutions."""
+    if X.size > BLOCK_CELLS and len(X) > X.shape[1]:
+        return triangular(X, y, centre=centre)
+    return X if centre is None else X - centre, np.zeros(len(X)) if y is None else y
+
+
 def lengths(columns: Floats) -> Floats:
     """The length of each column, safe from overflow and underflow."""
     return np.hypot.reduce(columns, axis=0, initial=0.0)

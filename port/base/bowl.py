@@ -1,0 +1,35 @@
+"""The squared loss as a bowl: its bottom and its shape, from which any loss follows without the data."""
+
+from functools import cached_property
+
+import numpy as np
+
+from port.base.checks import Floats
+from port.base.linear.factor import lengths, triangular
+from port.base.linear.rank import independent
+
+
+class Bowl:
+    def __init__(self, X: Floats, y: Floats) -> None:
+        self.R, qty = triangular(X, y)
+        self.XtX, self.Xty = self.R.T @ self.R, self.R.T @ qty
+        kept, R, qty = independent(X, self.R, qty, 1e-7)
+        self.rank, self.bottom = len(kept), np.zeros(X.shape[1])
+        self.bottom[kept] = np.linalg.solve(R, qty)
+        residuals = y - X @ self.bottom
+        self.least = float(residuals @ residuals)
+        self.size = float(lengths(qty))
+
+    @cached_property
+    def curvatures(self) -> Floats:
+        """The eigenvalues of XᵀX that are not zero, greatest first."""
+        return np.linalg.svd(self.R, compute_uv=False)[: max(self.rank, 1)] ** 2
+
+    @np.errstate(all="ignore")
+    def excess(self, points: Floats) -> Floats:
+        """How far ‖y − Xβ‖² is above its least, for each row β."""
+        offsets = (points - self.bottom) @ self.R.T
+        return np.einsum("...j,...j->...", offsets, offsets)
+
+    def loss(self, points: Floats) -> Floats:
+        return self.least + self.excess(points)

@@ -1,0 +1,1 @@
+"""R formulas: read, evaluate, and expand into a model matrix."""

@@ -1,0 +1,113 @@
+"""The lecture's methods. Each check takes a design whose first column is ones, and a response."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import port
+from port import RRandom
+from port.base.checks import Floats
+from port.fidelity.pair import Pair
+from port.harness import Comparison, compare
+from port.harness.session import Caller
+
+Both = tuple[Any, Any]
+LAMBDAS = np.array([0.01, 1, 10, 1000])
+
+
+def _normal(r: Caller, X: Floats, y: Floats) -> Both:
+    return r.call("normal.equations", X, y), port.normal_equations(X, y).coefficients
+
+
+def _newton(r: Caller, X: Floats, y: Floats) -> Both:
+    start = np.arange(1.0, X.shape[1] + 1)
+    return r.call("newton.step", X, y, start), port.newton(X, y, start=start).path[1]
+
+
+def _descent(r: Caller, X: Floats, y: Floats) -> Both:
+    fit = port.gradient_descent(X, y, rate := 0.25 / len(y), epochs := 150)
+    return r.call("gradient.descent", X, y, rate, epochs), {"path": fit.path, "losses": fit.losses}
+
+
+def _minibatch(size: int, decay: float, r: Caller, X: Floats, y: Floats) -> Both:
+    fit = port.minibatch_descent(
+        X, y, rate := 0.1 / len(y), epochs := 40, batch_size=size, decay=decay, rng=RRandom(5)
+    )
+    return r.call("minibatch.descent", X, y, rate, epochs, size, decay, seed=5), fit.path
+
+
+def _ridge(r: Caller, X: Floats, y: Floats) -> Both:
+    return r.call("ridge", X, y, 2.0), port.ridge(X, y, 2).coefficients
+
+
+def _mass_ridge(r: Caller, X: Floats, y: Floats) -> Both:
+    fit = port.ridge(X, y, 2, standardise=True)
+    return r.call("mass.ridge", X, y, 2.0), (fit.coefficients, fit.scaled_coefficients, fit.gcv)
+
+
+def _cross_validation(folds: int | None, standardise: bool, r: Caller, X: Floats, y: Floats) -> Both:
+    fit = port.ridge(X, y, LAMBDAS, folds=folds, standardise=standardise, rng=RRandom(5))
+    return r.call("ridge.cv", X, y, LAMBDAS, folds, standardise, seed=5), np.asarray(fit.cv_errors)
+
+
+def _pseudoinverse(r: Caller, X: Floats, y: Floats) -> Both:
+    repeated = np.column_stack([X, X[:, 1]])[:12]
+    inverse, shortest = r.call("MASS::ginv", repeated), port.svd_solve(repeated, y[:12]).coefficients
+    return (inverse, inverse @ y[:12]), (port.pseudoinverse(repeated), shortest)
+
+
+def _truncated(r: Caller, X: Floats, y: Floats) -> Both:
+    fit = port.svd_solve(X, y, rank=2)
+    return r.call("svd.solve", X, y, 2), (fit.coefficients, fit.singular_values)
+
+
+def _components(scale: bool, r: Caller, X: Floats, y: Floats) -> Both:
+    pca = port.prcomp(X[:, 1:], scale=scale)
+    turn = np.sign(pca.rotation[0])
+    ours = (pca.sdev, pca.rotation * turn, pca.x * turn, pca.reconstruct(2), pca.reconstruction_errors()[2])
+    return r.call("components", X[:, 1:], scale, 2), ours
+
+
+def _pcr(r: Caller, X: Floats, y: Floats) -> Both:
+    return r.call("component.regression", X[:, 1:], y, 2, True), port.pcr(
+        X[:, 1:], y, 2, scale=True
+    ).coefficients
+
+
+METHODS: dict[str, Callable[[Caller, Floats, Floats], Both]] = {
+    "normal equations": _normal,
+    "Newton's method": _newton,
+    "gradient descent": _descent,
+    "mini-batch descent": partial(_minibatch, 7, 0.0),
+    "stochastic descent with decay": partial(_minibatch, 1, 0.01),
+    "ridge: the lecture's": _ridge,
+    "ridge: MASS::lm.ridge": _mass_ridge,
+    "ridge: leave-one-out": partial(_cross_validation, None, False),
+    "ridge: 5 folds": partial(_cross_validation, 5, False),
+    "ridge: 3 folds, standardised": partial(_cross_validation, 3, True),
+    "pseudoinverse: MASS::ginv": _pseudoinverse,
+    "truncated SVD": _truncated,
+    "prcomp": partial(_components, False),
+    "prcomp, scaled": partial(_components, True),
+    "regression on components": _pcr,
+}
+
+
+def example(rows: int = 24) -> tuple[Floats, Floats]:
+    a, b, c, noise = RRandom(4).runif(4 * rows, -1, 1).reshape(4, rows)
+    X = np.column_stack([np.ones(rows), 2 * a, a + b, 0.5 + c])
+    return X, 3 + 2 * a - b + c / 2 + noise / 4
+
+
+def check_method(name: str, rows: int, r: Caller) -> Comparison:
+    """The values are of order 1 and the condition number is under 10, so 1e-12 is thousands of roundings."""
+    with warnings.catch_warnings(
+        action="ignore", category=port.ConvergenceWarning
+    ):  # the paths are cut short
+        return compare(*METHODS[name](r, *example(rows)), rtol=1e-11, atol=1e-12)
+
+
+PAIRS = [Pair(name, "lecture.R", partial(check_method, name, 24)) for name in METHODS]

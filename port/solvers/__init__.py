@@ -1,0 +1,1 @@
+"""The lecture's ways to solve least squares, and Newton's."""

@@ -1,0 +1,156 @@
+"""Ridge regression, with λ given or chosen by cross-validation."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from port.base import checks
+from port.base.checks import Floats
+from port.base.linear.factor import lengths, reduced
+from port.base.problem import Fit, Problem
+from port.base.random import RRandom
+from port.errors import InputError
+from port.solvers.scaling import Scaling
+from port.solvers.svd import usable
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RidgeFit(Fit):
+    lam: float
+    scaled_coefficients: Floats = field(repr=False)
+    """The ones that were penalised: `lm.ridge`'s `coef`."""
+    effective_df: float = field(repr=False)
+    cv_errors: pd.Series | None = field(default=None, repr=False)
+    """The mean squared error of prediction for each λ tried."""
+
+    @property
+    def gcv(self) -> float:
+        """Generalised cross-validation, as `lm.ridge` defines it."""
+        return (
+            self.problem.length(np.asarray(self.residuals)) ** 2
+            / (len(self.problem.y) - self.effective_df) ** 2
+        )
+
+
+def ridge(
+    X: ArrayLike,
+    y: ArrayLike,
+    lam: ArrayLike | None = 1.0,
+    *,
+    standardise: bool = False,
+    folds: int | None = None,
+    rng: RRandom | None = None,
+) -> RidgeFit:
+    """Solve (XᵀX + λI)β = Xᵀy. As in the lecture, a column of ones is penalised like any other.
+
+    With `standardise` it is `MASS::lm.ridge`: the constant column is spared, and the others are
+    centred and scaled, dividing by n. Given several λ, or None for a grid that suits the data, it
+    takes the one that predicts best, leaving out one row at a time or else each of `folds` folds,
+    drawn as `sample(rep_len(1:folds, n))`.
+    """
+    problem = Problem.of(X, y)
+    scaling = Scaling.of(problem.X, standardise)
+    whole = _Path(*reduced(problem.X, problem.y, centre=scaling.centre), len(problem.y), scaling, standardise)
+    lams = whole.grid() if lam is None else checks.finite("lam", checks.doubles("lam", lam).ravel())
+    if not len(lams) or lams.min() < 0:
+        raise InputError("lam must be zero or more. Pass None to have it chosen.")
+    errors = None
+    if len(lams) > 1:
+        if folds is None:
+            errors = _leave_one_out(problem, scaling, whole, lams)
+        else:
+            errors = _k_fold(problem, scaling, standardise, lams, folds, RRandom.given(rng))
+    best = lams[[0 if errors is None else errors.argmin()]]
+    beta = whole.coefficients(best)[0]
+    return RidgeFit(
+        "ridge",
+        problem.by_column(scaling.back(beta * scaling.scale)),
+        problem,
+        len(whole.values) + (scaling.intercept is not None),
+        lam=float(best[0]),
+        scaled_coefficients=beta[whole.penalised] * whole.scale,
+        effective_df=float(whole.shrinkage(best).sum()),
+        cv_errors=None if errors is None else pd.Series(errors, pd.Index(lams, name="lam")),
+    )
+
+
+class _Path:
+    """The solutions for every λ from one SVD. X and y may be any matrix and vector with the data's cross-products."""
+
+    def __init__(self, X: Floats, y: Floats, rows: int, scaling: Scaling, standardise: bool) -> None:
+        self.intercept, self.penalised = scaling.intercept, np.arange(X.shape[1]) != scaling.intercept
+        rest, before = X[:, self.penalised], lengths(X[:, self.penalised])
+        if self.intercept is not None:  # centre by projecting out the constant column
+            ones = X[:, self.intercept]
+            self.means, self.mean = ones @ rest / (ones @ ones), ones @ y / (ones @ ones)
+            rest, y = rest - np.outer(ones, self.means), y - ones * self.mean
+        self.scale: Any = 1.0
+        if (
+            standardise
+        ):  # a column that is constant in these rows has only rounding left, which must not be blown up
+            varies = lengths(rest) > 1e-10 * before
+            rest, self.scale = rest * varies, np.where(varies, lengths(rest) / np.sqrt(rows), 1)
+        U, values, Vt = np.linalg.svd(rest / self.scale, full_matrices=False)
+        k = usable(values, rest.shape)
+        self.values, self.along, self.directions = values[:k], y @ U[:, :k], Vt[:k] / self.scale
+
+    def grid(self) -> Floats:
+        """From too little to matter to enough to flatten everything."""
+        return (
+            np.geomspace(1e-4 * self.values[-1] ** 2, 1e3 * self.values[0] ** 2, 100)
+            if len(self.values)
+            else np.ones(1)
+        )
+
+    def shrinkage(self, lams: Floats) -> Floats:
+        return self.values / (self.values + lams[:, None] / self.values)
+
+    def coefficients(self, lams: Floats) -> Floats:
+        beta = np.empty((len(lams), len(self.penalised)))
+        beta[:, self.penalised] = (self.shrinkage(lams) * self.along / self.values) @ self.directions
+        if self.intercept is not None:
+            beta[:, self.intercept] = self.mean - beta[:, self.penalised] @ self.means
+        return beta
+
+
+def _leave_one_out(problem: Problem, scaling: Scaling, path: _Path, lams: Floats) -> Floats:
+    """Leaving a row out divides its residual by 1 − its leverage. The scales stay those of all the rows."""
+    n, centred = len(problem.y), scaling.intercept is not None
+    y, shrinkage = problem.y - problem.y.mean() * centred, path.shrinkage(lams).T
+    to_components = np.zeros((problem.X.shape[1], len(path.values)))
+    to_components[path.penalised] = path.directions.T / path.values
+    total, height = np.zeros(len(lams)), 1024
+    with np.errstate(all="ignore"):
+        for start in range(0, n, height):
+            U = (problem.X[start : start + height] - scaling.centre) @ to_components
+            misses = U @ (shrinkage * path.along[:, None])
+            misses -= y[start : start + height, None]
+            leverages = (U * U) @ shrinkage
+            leverages -= 1 - centred / n
+            misses /= leverages
+            total += np.einsum("ij,ij->j", misses, misses)
+    return np.where(np.isnan(total), np.inf, total / n)
+
+
+def _k_fold(
+    problem: Problem, scaling: Scaling, standardise: bool, lams: Floats, folds: int, rng: RRandom
+) -> Floats:
+    """Each fold is reduced once to a few rows with its cross-products. Fitting and testing use only those."""
+    n = len(problem.y)
+    membership = (rng.sample_int(n) - 1) % checks.whole("folds", folds, least=2, most=min(n, 1000))
+    members = [np.flatnonzero(membership == fold) for fold in range(int(folds))]
+    centre = np.append(scaling.centre, problem.y.mean() * (scaling.intercept is not None))
+    parts = [
+        reduced(np.column_stack([problem.X[rows], problem.y[rows]]), centre=centre)[0] for rows in members
+    ]
+    total = np.zeros(len(lams))
+    for fold, held in enumerate(parts):
+        rest = np.vstack(parts[:fold] + parts[fold + 1 :])
+        beta = _Path(rest[:, :-1], rest[:, -1], n - len(members[fold]), scaling, standardise).coefficients(
+            lams
+        )
+        total += np.sum((held[:, :-1] @ beta.T - held[:, -1:]) ** 2, axis=0)
+    return total / n
