@@ -15,7 +15,7 @@ from .errors import (
     StepTooLargeError,
     UnreachableToleranceError,
 )
-from .post import error, generate_data, grad_desc
+from .post import as_trace, error, generate_data, grad_desc
 from .solvers.descent import gradient_descent
 from .solvers.minibatch import minibatch_descent
 from .solvers.normal import newton, normal_equations

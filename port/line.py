@@ -61,18 +61,18 @@ class Line:
         return cls.of(data[:, 0], data[:, 1], "V1", "V2")
 
     @cached_property
-    def _units(self) -> tuple[float, float, float, float]:
+    def units(self) -> tuple[float, float, float, float]:
         if not self.standardised:
             return 0, 1, 0, 1
         return self.x.mean(), self.x.std(ddof=1), self.y.mean(), _spread(self.y)
 
     @cached_property
     def A(self) -> Floats:
-        return np.column_stack([np.ones(len(self.x)), (self.x - self._units[0]) / self._units[1]])
+        return np.column_stack([np.ones(len(self.x)), (self.x - self.units[0]) / self.units[1]])
 
     @cached_property
     def b(self) -> Floats:
-        return (self.y - self._units[2]) / self._units[3]
+        return (self.y - self.units[2]) / self.units[3]
 
     @cached_property
     def control(self) -> Floats:
@@ -85,12 +85,12 @@ class Line:
         return lm_fit(self.A, self.b).coefficients if self.standardised else self.control
 
     def in_data_units(self, intercept: ArrayLike, slope: ArrayLike) -> Floats:
-        x_mean, x_sd, y_mean, y_sd = self._units
+        x_mean, x_sd, y_mean, y_sd = self.units
         slope = np.asarray(slope) * y_sd / x_sd
         return np.array([y_mean + np.asarray(intercept) * y_sd - slope * x_mean, slope])
 
     def in_descent_units(self, intercept: float, slope: float) -> Floats:
-        x_mean, x_sd, y_mean, y_sd = self._units
+        x_mean, x_sd, y_mean, y_sd = self.units
         return np.array([(intercept + slope * x_mean - y_mean) / y_sd, slope * x_sd / y_sd])
 
     @cached_property

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from port.base import checks
 from port.base.checks import Floats
 from port.base.jit import helper, hot
+from port.base.linear.factor import lengths
 from port.base.random import RRandom
-from port.base.tracing import normal_system, record
+from port.base.tracing import normal_system, record, tabulate
 
 
 def generate_data(
@@ -46,6 +47,13 @@ def grad_desc(
     AtA, Atb, x = normal_system(A, b, x)
     eps, delta = checks.number("The step eps", eps, above=0), checks.number("The tolerance delta", delta)
     return record(descend, AtA, Atb, eps, delta, x, max_epochs).finished_trace()
+
+
+def as_trace(A: ArrayLike, b: ArrayLike, path: ArrayLike) -> pd.DataFrame:
+    """Any method's iterates, one a row from the start, in the form of `grad_desc`'s trace."""
+    path = checks.matrix("path", path)
+    AtA, Atb, _ = normal_system(A, b, path[0])
+    return tabulate(path.T.copy(), lengths((path @ AtA - Atb).T))
 
 
 @hot(seconds_per_unit=6e-7)

@@ -28,6 +28,7 @@ def parser() -> argparse.ArgumentParser:
         ("figures", "draw the post's figures, for its data or your own", _figures),
         ("fit", "fit an R formula to a table", _fit),
         ("lecture", "run the lecture's example and exercises", _lecture),
+        ("playground", "watch descent step by step in a browser", _playground),
         ("verify", "check this port against R", _verify),
         ("compare", "check any Python function against its R original", _compare),
     ]:
@@ -87,6 +88,13 @@ def _fit(command: argparse.ArgumentParser) -> None:
 def _lecture(command: argparse.ArgumentParser) -> None:
     _output_options(command)
     command.add_argument("--seed", type=int, default=1, help="for the exercises' data (1)")
+
+
+def _playground(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--port", type=int, default=0, metavar="N", help="on this machine only (any free one)"
+    )
+    command.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
 def _verify(command: argparse.ArgumentParser) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import port
 from port import RRandom
@@ -16,6 +17,10 @@ from port.harness.session import Caller
 
 Both = tuple[Any, Any]
 LAMBDAS = np.array([0.01, 1, 10, 1000])
+
+
+def _trace(path: Floats) -> pd.DataFrame:
+    return pd.DataFrame(path).add_prefix("beta")
 
 
 def _normal(r: Caller, X: Floats, y: Floats) -> Both:
@@ -29,14 +34,15 @@ def _newton(r: Caller, X: Floats, y: Floats) -> Both:
 
 def _descent(r: Caller, X: Floats, y: Floats) -> Both:
     fit = port.gradient_descent(X, y, rate := 0.25 / len(y), epochs := 150)
-    return r.call("gradient.descent", X, y, rate, epochs), {"path": fit.path, "losses": fit.losses}
+    from_r = r.call("gradient.descent", X, y, rate, epochs)
+    return _trace(from_r["path"]).assign(loss=from_r["losses"]), _trace(fit.path).assign(loss=fit.losses)
 
 
 def _minibatch(size: int, decay: float, r: Caller, X: Floats, y: Floats) -> Both:
     fit = port.minibatch_descent(
         X, y, rate := 0.1 / len(y), epochs := 40, batch_size=size, decay=decay, rng=RRandom(5)
     )
-    return r.call("minibatch.descent", X, y, rate, epochs, size, decay, seed=5), fit.path
+    return _trace(r.call("minibatch.descent", X, y, rate, epochs, size, decay, seed=5)), _trace(fit.path)
 
 
 def _ridge(r: Caller, X: Floats, y: Floats) -> Both:

@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from port.errors import InputError
@@ -31,9 +31,12 @@ def r_name(name: str) -> str:
     return name if re.match(r"[^\W\d_]|\.(?!\d)", name) else f"X{name}"
 
 
-def find_layout(lines: list[str], wanted: Collection[str]) -> Layout:
-    """The header is the first row that names the `wanted` columns or, failing that, fills the table's width."""
-    options = [_attempt(lines, separator, wanted) for separator in SEPARATORS]
+def find_layout(lines: list[str], wanted: Collection[str], unnamed: Sequence[str] = ()) -> Layout:
+    """The header is the first row that names the `wanted` columns or, failing that, fills the table's width.
+
+    If the first row starts with a number, and there are names for an `unnamed` table, it has no header.
+    """
+    options = [_attempt(lines, separator, wanted, unnamed) for separator in SEPARATORS]
     _, layout = max(options, key=lambda option: option[0])
     if not layout.sample:
         raise InputError("has no rows of data under a header. Check that it is the right file")
@@ -45,7 +48,9 @@ def find_layout(lines: list[str], wanted: Collection[str]) -> Layout:
     return layout
 
 
-def _attempt(lines: list[str], separator: str, wanted: Collection[str]) -> tuple[tuple[float, ...], Layout]:
+def _attempt(
+    lines: list[str], separator: str, wanted: Collection[str], unnamed: Sequence[str]
+) -> tuple[tuple[float, ...], Layout]:
     """The layout if this is the separator, after a score of how well it accounts for the lines."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
@@ -55,12 +60,14 @@ def _attempt(lines: list[str], separator: str, wanted: Collection[str]) -> tuple
     except csv.Error:
         numbered = []
     numbered = [(line, row) for line, row in numbered if any(row) and not (row[0] == "sep=" and line == 1)]
+    if unnamed and numbered and numerals.is_number(numbered[0][1][0]):
+        numbered.insert(0, (0, list(unnamed)))
     rows = [row for _, row in numbered]
     if len(rows) < 2:
         return (-1,), Layout(separator, [], 0, [])
-    top = _header_row(rows, [line for line, _ in numbered], wanted)
+    top = 0 if numbered[0][0] == 0 else _header_row(rows, [line for line, _ in numbered], wanted)
     header, sample = rows[top], rows[top + 1 :]
-    if sample and _has_row_names(header, sample, lines[numbered[top + 1][0] - 1]):
+    if sample and numbered[top][0] and _has_row_names(header, sample, lines[numbered[top + 1][0] - 1]):
         header = ["", *header]
     header = header + [""] * (
         min((len(row) for row in sample if not any(row[len(header) :])), default=0) - len(header)

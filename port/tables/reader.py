@@ -5,7 +5,7 @@ import io
 import itertools
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -80,7 +80,7 @@ class Table:
         if mark is None and (
             vague := [each for each in spellings if unsure in each and numerals.is_ambiguous(each)]
         ):
-            remedy = "Say which mark is the decimal one, with --decimal point or --decimal comma"
+            remedy = "Say which mark is the decimal one (--decimal point or --decimal comma)"
             raise self._fault(cells, cells.isin(vague), f"could be a decimal or thousands. {remedy}")
         mark = mark or _usual_mark(self.separator)
         values = {each: numerals.value(each, mark) for each in spellings}
@@ -126,22 +126,22 @@ def parse_table(
     wanted: Collection[str] = (),
     decimal: str | None = None,
     encoding: str = "utf-8",
+    unnamed: Sequence[str] = (),
 ) -> Table:
-    """`read_table` for bytes. `source` names them in messages."""
+    """`read_table` for bytes. `source` names them in messages, and `unnamed` the columns of a table with no header."""
     try:
         text = content.decode(encoding).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         if "\0" in text:
             raise UnicodeError
     except UnicodeError:
         raise InputError(
-            f"{source} is not {encoding} text. Save it as CSV UTF-8, or name its encoding, "
-            "as in --encoding cp1252 or --encoding utf-16."
+            f"{source} is not {encoding} text. Save it as CSV UTF-8 (--encoding cp1252 or --encoding utf-16 reads others)."
         ) from None
     except LookupError:
         raise InputError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
     lines = [found[0] for found in itertools.islice(re.finditer(r".*\n|.+", text), 2000)]
     try:
-        layout = find_layout(lines, wanted)
+        layout = find_layout(lines, wanted, unnamed)
     except InputError as problem:
         raise InputError(f"{source} {problem}.") from None
     separator, width, above = layout.separator, len(layout.header), layout.lines_before_data

@@ -1,0 +1,46 @@
+"""The playground in a headless Firefox, for its tests and its benchmark."""
+
+import contextlib
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
+
+
+@contextlib.contextmanager
+def playground() -> Iterator[webdriver.Firefox]:
+    """LSQPORT_BROWSER, which ./run sets, is an environment with conda-forge's firefox and geckodriver."""
+    prefix = Path(os.environ["LSQPORT_BROWSER"])
+    options = webdriver.FirefoxOptions()
+    options.add_argument("-headless")
+    options.binary_location = str(prefix / "bin/firefox")
+    # Send whatever the browser would fetch for itself to a closed local port. Loopback bypasses the proxy.
+    options.proxy = webdriver.Proxy(
+        {"proxyType": "manual", "httpProxy": "127.0.0.1:9", "sslProxy": "127.0.0.1:9"}
+    )
+    libraries = os.environ | {"LD_LIBRARY_PATH": str(prefix / "lib")}
+    service = webdriver.FirefoxService(str(prefix / "bin/geckodriver"), env=libraries)
+    command = [sys.executable, "-m", "port", "playground", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            [address] = re.findall(r"http://\S+", server.stdout.readline())
+            with webdriver.Firefox(options, service) as browser:
+                browser.set_window_size(1440, 1100)
+                browser.get(address)
+                settle(browser)
+                yield browser
+        finally:
+            server.terminate()
+
+
+def settle(browser: webdriver.Firefox) -> None:
+    """Wait until the page has nothing left to ask."""
+    WebDriverWait(browser, 60, 0.02).until(
+        lambda _: browser.execute_script("return document.body.ariaBusy") == "false"
+    )

@@ -1,0 +1,87 @@
+import re
+
+import pytest
+
+from port import InputError
+from port.line import Line
+from port.playground import data
+from port.playground.arithmetic import arithmetic
+from port.playground.export import python_code, r_code
+from port.playground.run import Run
+from port.playground.views import Views
+from tests.figures.test_tables import TABLES
+from tests.helpers import agree
+
+
+def run_of(preset, **changes):
+    form = data.presets()[preset] | changes
+    table = data.read(form["data"].encode(), "data", None)
+    return Run.of(Line.of(*map(table.numbers, table.names)), form)
+
+
+@pytest.mark.filterwarnings("ignore::port.ConvergenceWarning")
+@pytest.mark.parametrize(
+    ("preset", "changes"),
+    [
+        ("post", {}),
+        ("post", {"step": "0.002"}),
+        ("post", {"tolerance": "1e9"}),
+        ("post", {"method": "newton"}),
+        ("post", {"method": "minibatch", "batch": "7"}),
+        ("post", {"method": "minibatch", "step": "0.05"}),
+        ("lecture", {"method": "minibatch"}),
+        ("scaled", {"standardise": "on"}),
+    ],
+)
+def test_the_exported_programs_give_the_pages_trace(r, preset, changes):
+    run, variables = run_of(preset, **changes), {}
+    exec(python_code(run), variables)
+    for trace in (variables["trace"], r.eval(f"local({{\n{r_code(run)}\ntrace }})")):
+        agree(trace, run.trace, rtol=1e-10, atol=1e-13 * run.first_error)
+    assert run.diverges == ("step" in changes)
+
+
+def test_the_batches_shown_lead_to_the_epochs_end():
+    run = run_of("lecture", method="minibatch")
+    assert arithmetic(run, 2).endswith(f"w = ({run.path[2, 0]:.6g}, {run.path[2, 1]:.6g})")
+
+
+@pytest.mark.parametrize(
+    "form", [{}, {"standardise": "on"}, {"step": "1e200"}, {"method": "minibatch", "step": "1e9"}]
+)
+@pytest.mark.parametrize("name", [name for name in TABLES if name != "many"])
+def test_any_table_draws_with_finite_numbers(name, form):
+    views = Views(run := Run.of(Line.of(*TABLES[name]), form))
+    markup = "".join([*views.backdrops().values(), *views.marks(len(run.trace)).values()])
+    assert not re.search("nan|inf", re.sub('href="[^"]*"', "", markup))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2\n3 4",
+        "1,2\n3,4",
+        "1\t2\n3\t4",
+        "1,0 2,0\n3,0 4,0",
+        "(1, 2),\n(3, 4)",
+        "1;2\n\n3;4\n",
+        " 1   2\n 3   4 ",
+    ],
+)
+def test_pairs_as_people_type_them(text):
+    agree([[1, 2], [3, 4]], data.read(text.encode(), "data", None).frame())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no rows"),
+        ("a\n1\n2", "one column"),
+        ("1,2\n3,4,5\n6,7", "line 2"),
+        ("1,2\n" * 100_001, "100,000"),
+    ],
+    ids=range(4),
+)
+def test_pairs_that_are_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        data.read(text.encode(), "data", None)
