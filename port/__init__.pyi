@@ -23,3 +23,36 @@ from .solvers.pca import pcr, prcomp
 from .solvers.ridge import ridge
 from .solvers.svd import pseudoinverse, svd_solve
 from .tables.reader import read_table
+
+__all__ = [
+    "ConvergenceError",
+    "ConvergenceWarning",
+    "EpochLimitError",
+    "Fit",
+    "FormulaError",
+    "IllConditionedError",
+    "InputError",
+    "PortError",
+    "RRandom",
+    "StepTooLargeError",
+    "UnreachableToleranceError",
+    "as_trace",
+    "error",
+    "factor",
+    "generate_data",
+    "grad_desc",
+    "gradient_descent",
+    "lm",
+    "lm_fit",
+    "minibatch_descent",
+    "newton",
+    "normal_equations",
+    "pcr",
+    "prcomp",
+    "pseudoinverse",
+    "r_round",
+    "read_table",
+    "ridge",
+    "seq",
+    "svd_solve",
+]

@@ -39,8 +39,7 @@ def collinear_features(seed: int = 1) -> pd.DataFrame:
         y = X.sum(axis=1) + 0.1 * noise
         fits = [_normal(X, y), ridge(X, y, 1).coefficients, svd_solve(X, y, rank=1).coefficients]
         rows += [
-            (gap, name, *fit)
-            for name, fit in zip(["normal equations", "ridge", "truncated SVD"], fits, strict=True)
+            (gap, name, *fit) for name, fit in zip(["normal equations", "ridge", "truncated SVD"], fits, strict=True)
         ]
     return pd.DataFrame(rows, columns=["gap", "method", "a", "b"])
 
@@ -53,10 +52,7 @@ def batch_sizes(seed: int = 1) -> pd.DataFrame:
     y = X @ np.arange(1.0, 7) + rng.rnorm(len(X))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is the point
         fits = {"full batch": gradient_descent(X, y, epochs=60)}
-        fits |= {
-            f"batches of {size}": minibatch_descent(X, y, epochs=60, batch_size=size, rng=rng)
-            for size in (32, 1)
-        }
+        fits |= {f"batches of {size}": minibatch_descent(X, y, epochs=60, batch_size=size, rng=rng) for size in (32, 1)}
     bowl = Bowl(X, y)
     return pd.DataFrame({name: bowl.excess(fit.path) for name, fit in fits.items()}).rename_axis("epoch")
 
@@ -64,9 +60,7 @@ def batch_sizes(seed: int = 1) -> pd.DataFrame:
 def reconstruction(seed: int = 1) -> pd.DataFrame:
     """Exercise 3: the error against k, for 200 rows of ten features that three causes drive."""
     rng = RRandom(seed)
-    X = rng.rnorm(600).reshape(200, 3) @ rng.rnorm(30).reshape(3, 10) + rng.rnorm(2000, 0, 0.3).reshape(
-        200, 10
-    )
+    X = rng.rnorm(600).reshape(200, 3) @ rng.rnorm(30).reshape(3, 10) + rng.rnorm(2000, 0, 0.3).reshape(200, 10)
     errors = prcomp(X).reconstruction_errors()
     return pd.DataFrame({"squared error": errors, "share left": errors / errors[0]})
 

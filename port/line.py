@@ -49,9 +49,7 @@ class Line:
         problem = Problem.of(xs, ys)
         line = cls(problem.X[:, 0], problem.y, x_name, y_name, rows_dropped=problem.rows_dropped)
         if np.ptp(line.x) <= 1e-12 * np.abs(line.x).max():
-            raise InputError(
-                f"{x_name} is {line.x[0]:g} in every complete row, so there is no slope. Choose another."
-            )
+            raise InputError(f"{x_name} is {line.x[0]:g} in every complete row, so there is no slope. Choose another.")
         return line
 
     @classmethod
@@ -101,9 +99,7 @@ class Line:
     def curvature(self) -> tuple[Floats, Floats]:
         """The eigenvalues of AᵀA, least first, and its eigenvectors as columns."""
         values, vectors = np.linalg.eigh(self.A.T @ self.A)
-        values[0] = (
-            len(self.x) ** 2 * self.A[:, 1].var() / values[1]
-        )  # by the determinant, which cannot cancel
+        values[0] = len(self.x) ** 2 * self.A[:, 1].var() / values[1]  # by the determinant, which cannot cancel
         return values, vectors
 
     @property
@@ -122,9 +118,7 @@ class Line:
         """A line that is plainly wrong, both along the valley and across it."""
         values, vectors = self.curvature
         directions = vectors * np.where(vectors[[0, 1], [0, 1]] < 0, -1, 1)
-        return self.optimum - directions @ (
-            np.array([0.6, 1.5]) * _spread(self.b) * np.sqrt(len(self.b) / values)
-        )
+        return self.optimum - directions @ (np.array([0.6, 1.5]) * _spread(self.b) * np.sqrt(len(self.b) / values))
 
     def settles(self, step: float, tolerance: float, start: ArrayLike) -> bool:
         """Whether descent meets the tolerance in reasonable time, and before rounding stalls it."""

@@ -57,9 +57,7 @@ def as_trace(A: ArrayLike, b: ArrayLike, path: ArrayLike) -> pd.DataFrame:
 
 
 @hot(seconds_per_unit=6e-7)
-def descend(
-    AtA: Floats, Atb: Floats, eps: float, delta: float, x: Floats, path: Floats, errors: Floats
-) -> int:
+def descend(AtA: Floats, Atb: Floats, eps: float, delta: float, x: Floats, path: Floats, errors: Floats) -> int:
     """Step until the error is at most delta, or overflows, or `path` is full. Return the steps taken."""
     gradient = np.empty(len(x))
     epoch = 0
@@ -75,12 +73,14 @@ def descend(
 @helper
 def _error(AtA: Floats, Atb: Floats, x: Floats, gradient: Floats) -> float:
     """Put (AᵀA)x − Aᵀb into `gradient`, and return its length."""
+    for i in range(len(x)):
+        gradient[i] = AtA[0, i] * x[0]
+    for j in range(1, len(x)):
+        for i in range(len(x)):
+            gradient[i] += AtA[j, i] * x[j]
     squares = 0.0
     for i in range(len(x)):
-        total = AtA[i, 0] * x[0]
-        for j in range(1, len(x)):
-            total += AtA[i, j] * x[j]
-        gradient[i] = total - Atb[i]
+        gradient[i] -= Atb[i]
         squares += gradient[i] * gradient[i]
     if 1e-280 < squares < 1e280:
         return math.sqrt(squares)

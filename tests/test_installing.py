@@ -14,9 +14,7 @@ from tests.helpers import ROOT
 pytestmark = [pytest.mark.installs, pytest.mark.xdist_group("installing")]
 
 FOLDERS = [each for each in os.environ["PATH"].split(os.pathsep) if not Path(each, "R").exists()]
-WITHOUT_R = {name: value for name, value in os.environ.items() if name != "R_HOME"} | {
-    "PATH": os.pathsep.join(FOLDERS)
-}
+WITHOUT_R = {name: value for name, value in os.environ.items() if name != "R_HOME"} | {"PATH": os.pathsep.join(FOLDERS)}
 
 
 def run(*command, cwd):
@@ -39,9 +37,7 @@ def clone(tmp_path_factory):
 
 def test_run_recovers_reuses_and_notices_changes(clone):
     command = [sys.executable, "run", "figures", "--out", "out"]
-    with subprocess.Popen(
-        command, cwd=clone, env=WITHOUT_R, stderr=subprocess.PIPE, start_new_session=True
-    ) as first:
+    with subprocess.Popen(command, cwd=clone, env=WITHOUT_R, stderr=subprocess.PIPE, start_new_session=True) as first:
         assert any(b"installing lsqport" in line for line in first.stderr)
         os.killpg(first.pid, signal.SIGKILL)
     second = run(*command, cwd=clone)

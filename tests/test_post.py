@@ -29,23 +29,13 @@ def test_the_posts_epochs(eps, epochs):
 
 
 @pytest.mark.parametrize("side", ["port", "r_reference"])
-@pytest.mark.parametrize(
-    "name", ["post", "half_step", "figure4_as_drawn", "falling", "biased_noise", "no_noise"]
-)
+@pytest.mark.parametrize("name", ["post", "half_step", "figure4_as_drawn", "falling", "biased_noise", "no_noise"])
 def test_runs_of_the_original_listing(shared, r, name, side):
     folder = shared / "post/traces"
     run = pd.read_csv(folder / "runs.csv", index_col="run").loc[name]
-    arguments, seed, start = (
-        run[["N", "slope", "intercept", "mean", "sd"]].tolist(),
-        int(run.seed),
-        [run.x1, run.x2],
-    )
+    arguments, seed, start = (run[["N", "slope", "intercept", "mean", "sd"]].tolist(), int(run.seed), [run.x1, run.x2])
     ours = side == "port"
-    data = (
-        generate_data(*arguments, rng=RRandom(seed))
-        if ours
-        else r.call("generate.data", *arguments, seed=seed)
-    )
+    data = generate_data(*arguments, rng=RRandom(seed)) if ours else r.call("generate.data", *arguments, seed=seed)
     agree(pd.read_csv(folder / f"{'post' if seed == 1 else name}_data.csv"), data, ulps=0)
 
     descent = (design(data[:, 0]), data[:, 1], run.eps, run.delta, start)
@@ -64,17 +54,11 @@ def test_200_generated_experiments(r):
     rng, epochs = np.random.default_rng(2016), []
     for seed in rng.integers(-(2**31) + 1, 2**31, 200).tolist():
         scale = 10.0 ** rng.integers(-6, 7)
-        arguments = (
-            int(rng.integers(3, 300)),
-            *(rng.uniform(-10, 10, 3) * scale),
-            rng.choice([0, 0.1, 5]) * scale,
-        )
+        arguments = (int(rng.integers(3, 300)), *(rng.uniform(-10, 10, 3) * scale), rng.choice([0, 0.1, 5]) * scale)
         experiment = Experiment(seed, arguments, start=tuple(rng.uniform(-20, 20, 2) * scale))
         A, b = experiment.design(r)
         eps = rng.uniform(0.2, 0.99) * 2 / np.linalg.eigvalsh(A.T @ A)[-1]
-        experiment = experiment._replace(
-            eps=eps, delta=error(A, experiment.start, b) * 10 ** rng.uniform(-6, 0.1)
-        )
+        experiment = experiment._replace(eps=eps, delta=error(A, experiment.start, b) * 10 ** rng.uniform(-6, 0.1))
         results = [check(experiment, r) for check in (check_data, check_errors, check_trace)]
         for result in [*results, check_control(A[:, 1], b, r)]:
             assert result.ok, f"{experiment}\n{result}"
@@ -97,13 +81,7 @@ def test_error_neither_overflows_nor_underflows(r, scale):
     "arguments",
     [
         (A, b, 5.0, 1e6, [8.0, 0.5]),  # too large a step, never taken
-        (
-            np.diag([1.0, 10.0]),
-            [1.0, 0.0],
-            0.5,
-            0.0,
-            [0.0, 0.0],
-        ),  # too large, along a direction with no error
+        (np.diag([1.0, 10.0]), [1.0, 0.0], 0.5, 0.0, [0.0, 0.0]),  # too large, along a direction with no error
         (A[:, 1:], b, 1e-4, 0.1, [0.0]),  # one coefficient
         (np.column_stack([A, A[:, 1]]), b, 5e-4, 1.0, [0.0, 0.0, 0.0]),  # singular
     ],
@@ -169,7 +147,7 @@ def test_finishing_on_the_cap_is_success():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"A": np.where(A == A[3, 1], np.nan, A)}, r"A\[3, 1\] is nan"),
+        ({"A": np.where(A[3, 1] == A, np.nan, A)}, r"A\[3, 1\] is nan"),
         ({"b": np.append(b[:-1], np.inf)}, r"b\[49\] is inf"),
         ({"b": b[:-1]}, "49 values but there are 50 rows"),
         ({"b": DATA}, "one-column"),
@@ -211,9 +189,7 @@ try:
 except port.EpochLimitError:
     print('compiled', flush=True)
 port.grad_desc(*arguments)"""
-    with subprocess.Popen(
-        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as child:
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         child.stdout.readline()
         time.sleep(1)
         child.send_signal(signal.SIGINT)

@@ -11,7 +11,7 @@ from port.base.checks import Floats
 from port.errors import InputError
 
 
-def r_round(x: ArrayLike, digits: int = 0) -> Any:
+def r_round(x: ArrayLike, digits: float = 0) -> Any:
     """R 4's `round(x, digits)`: a float for a number, an array for an array.
 
     Of the two doubles that stand for the decimals on either side of x, R takes the nearer as
@@ -54,9 +54,7 @@ def seq(start: float, stop: float, by: float | None = None, *, length_out: int |
         return start + math.copysign(1, span) * np.arange(count)
     by = checks.number("by", by)
     if span and (by == 0 or span / by < 0):
-        raise InputError(
-            f"Steps of {by:g} never lead from {start:g} to {stop:g}. Give by the sign of their gap."
-        )
+        raise InputError(f"Steps of {by:g} never lead from {start:g} to {stop:g}. Give by the sign of their gap.")
     if abs(span) <= 100 * math.ulp(1) * max(abs(start), abs(stop)):
         return np.array([start])
     steps = checks.whole("The length of the sequence", (span / by + 1e-10) // 1)

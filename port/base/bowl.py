@@ -7,6 +7,7 @@ import numpy as np
 from port.base.checks import Floats
 from port.base.linear.factor import lengths, triangular
 from port.base.linear.rank import independent
+from port.base.parallel import product, sum_of_squares
 
 
 class Bowl:
@@ -16,9 +17,10 @@ class Bowl:
         kept, R, qty = independent(X, self.R, qty, 1e-7)
         self.rank, self.bottom = len(kept), np.zeros(X.shape[1])
         self.bottom[kept] = np.linalg.solve(R, qty)
-        residuals = y - X @ self.bottom
-        self.least = float(residuals @ residuals)
-        self.size = float(lengths(qty))
+        self.size, total = float(lengths(qty)), sum_of_squares(y)
+        self.least = total - self.size * self.size
+        if not self.least > 1e-3 * total:  # too much cancelled
+            self.least = sum_of_squares(y - product(X, self.bottom))
 
     @cached_property
     def curvatures(self) -> Floats:

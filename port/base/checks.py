@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from port.base.parallel import sum_of_squares
 from port.errors import InputError
 
 Floats = NDArray[np.float64]
@@ -38,9 +39,7 @@ def number(name: str, value: Any, *, above: float = -math.inf, least: float = -m
 def whole(name: str, value: Any, *, least: int = 0, most: int = MAX_LENGTH) -> int:
     """A whole number within bounds. 1e6 counts as one, as it does in R."""
     if not (isinstance(value, numbers.Real) and least <= float(value) <= most and value == int(float(value))):
-        raise InputError(
-            f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}."
-        )
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}.")
     return int(float(value))
 
 
@@ -75,9 +74,7 @@ def matrix(name: str, value: ArrayLike) -> Floats:
     """A matrix with at least one cell. A flat sequence is one column."""
     array = doubles(name, value)
     if array.ndim not in (1, 2) or array.size == 0:
-        raise InputError(
-            f"{name} must be a matrix with at least one row and column; its shape is {array.shape}."
-        )
+        raise InputError(f"{name} must be a matrix with at least one row and column; its shape is {array.shape}.")
     return array.reshape(len(array), -1)
 
 
@@ -93,20 +90,25 @@ def finite(name: str, array: Floats, *, allow_missing: bool = False) -> Floats:
     bad = np.isinf(array) if allow_missing else ~np.isfinite(array)
     if bad.any():
         place = tuple(np.argwhere(bad)[0].tolist())
-        raise InputError(
-            f"{name}{list(place)} is {array[place]}. Remove or replace it: values must be finite."
-        )
+        raise InputError(f"{name}{list(place)} is {array[place]}. Remove or replace it: values must be finite.")
     return array
 
 
 def all_finite(array: Floats) -> bool:
-    """Any NaN or Inf shows in the sum of squares, which BLAS finds several times faster than a scan."""
-    flat = array.ravel(order="K")
-    with np.errstate(all="ignore"):
-        return math.isfinite(flat @ flat) or bool(np.isfinite(flat).all())
+    """Any NaN or Inf shows in the sum of squares, which is found several times faster than by a scan."""
+    return math.isfinite(sum_of_squares(array)) or bool(np.isfinite(array).all())
 
 
 def weights(values: Floats) -> Floats:
     if finite("weights", values).min() < 0 or values.max() == 0:
         raise InputError(f"weights must be zero or more, and not all zero; the least is {values.min():g}.")
     return values
+
+
+def same_order(table: Any, **others: Any) -> None:
+    """Rows pair by position. A Series with the table's labels in another order was meant to pair by label."""
+    for name, other in others.items():
+        if isinstance(table, pd.DataFrame | pd.Series) and isinstance(other, pd.DataFrame | pd.Series):
+            ours, theirs = table.index, other.index
+            if not ours.equals(theirs) and len(ours) == len(theirs) and ours.isin(theirs).all():
+                raise InputError(f"{name} has the same rows in another order. Reindex it, or pass its to_numpy().")

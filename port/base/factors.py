@@ -24,16 +24,14 @@ def factor(values: Any, levels: Any = None, *, ordered: bool | None = None) -> p
         is_text = any(isinstance(each, str) for each in distinct)
         order = sorted(labels, key=collation) if is_text else [labels[i] for i in distinct.argsort()]
     categories = pd.Index(dict.fromkeys(order if levels is None else map(label, levels)).keys(), dtype="str")
-    return pd.Categorical.from_codes(
-        np.append(categories.get_indexer(labels), -1)[codes], categories, bool(ordered)
-    )
+    return pd.Categorical.from_codes(np.append(categories.get_indexer(labels), -1)[codes], categories, bool(ordered))
 
 
 def label(value: Any) -> str:
     """R's `as.character`."""
     if isinstance(value, bool | np.bool_):
         return str(value).upper()
-    return format_number(value) if isinstance(value, float | np.floating) else str(value)
+    return format_number(float(value)) if isinstance(value, float | np.floating) else str(value)
 
 
 def collation(text: str) -> tuple[Any, ...]:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from port.base import checks
 from port.base.checks import Floats
+from port.base.parallel import sum_of_squares
 from port.errors import InputError
 
 
@@ -27,6 +28,7 @@ class Problem:
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Self:
         """Check the inputs and pair their rows by position. As in `lm`, incomplete rows are dropped."""
+        checks.same_order(X, y=y, weights=weights)
         parts = {"X": checks.design("X", X)}
         n = len(parts["X"])
         parts["y"] = checks.vector("y", y, n, "rows in X")
@@ -49,8 +51,7 @@ class Problem:
         """The root of the weighted sum of squares, about the weighted mean if `centred`."""
         values = values - np.average(values, weights=self.weights) if centred else values
         values = values if self.weights is None else values * np.sqrt(self.weights)
-        with np.errstate(all="ignore"):
-            squares = float(values @ values)
+        squares = sum_of_squares(values)
         return squares**0.5 if 1e-280 < squares < 1e280 else float(np.hypot.reduce(values, initial=0.0))
 
     def by_column(self, values: Floats) -> Any:

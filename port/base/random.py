@@ -20,6 +20,10 @@ MAX_SEED = 2**31 - 1
 MAX_POPULATION = 4_500_000_000_000_000
 BLOCK = 16384  # draws made at a time: they stay in the processor's cache, and Ctrl-C gets its turn
 
+# R seeds by repeating s ← 69069·s + 1 in 32 bits. After k + 1 rounds, that is multiplier[k]·s + increment[k].
+_MULTIPLIERS = np.cumprod(np.full(50 + 1 + stream.WORDS, 69069), dtype=np.uint32)
+_INCREMENTS = np.cumsum(np.insert(_MULTIPLIERS[:-1], 0, 1), dtype=np.uint32)
+
 
 class RRandom:
     """The stream that follows `set.seed(seed)`. With no seed, it takes one from the system.
@@ -32,9 +36,9 @@ class RRandom:
             raise InputError(f'sample_kind must be "Rejection" or "Rounding", not {sample_kind!r}.')
         if seed is None:
             seed = secrets.randbelow(MAX_SEED)
-        word = checks.whole("seed", seed, least=-MAX_SEED, most=MAX_SEED)
-        words = [word := (69069 * word + 1) & 0xFFFFFFFF for _ in range(50 + 1 + stream.WORDS)]
-        self._state = np.array([stream.WORDS, *words[51:]], dtype=np.uint32)
+        word = checks.whole("seed", seed, least=-MAX_SEED, most=MAX_SEED) % 2**32
+        self._state = (_MULTIPLIERS * word + _INCREMENTS)[50:]
+        self._state[0] = stream.WORDS
         self.sample_kind = sample_kind
 
     @classmethod
@@ -111,13 +115,7 @@ class RRandom:
     def _indices(self, out: stream.Integers, n: int, shrink: int) -> None:
         fill = stream.fill_indices.for_work(len(out))
         for done in range(0, len(out), BLOCK):
-            fill(
-                self._state,
-                out[done : done + BLOCK],
-                n - shrink * done,
-                shrink,
-                self.sample_kind == "Rounding",
-            )
+            fill(self._state, out[done : done + BLOCK], n - shrink * done, shrink, self.sample_kind == "Rounding")
 
     def _draw(self, loop: HotLoop, n: int, shift: Floats, scale: Floats, valid: Any) -> Floats:
         """shift + scale·draw. Where the answer needs no draw, R makes none, and so the stream stays put."""
@@ -130,12 +128,14 @@ class RRandom:
                 out[drawn] = self._draw(loop, int(drawn.sum()), shift[drawn], scale[drawn], np.True_)
             return out
         out, fill = np.empty(n), loop.for_work(n)
+        standard = len(shift) == 1 and shift[0] == 0 and scale[0] == 1
         for done in range(0, n, BLOCK):
             block = out[done : done + BLOCK]
             here = slice(done, done + BLOCK) if len(shift) > 1 else 0
             fill(self._state, block)
-            block *= scale[here]
-            block += shift[here]
+            if not standard:
+                block *= scale[here]
+                block += shift[here]
         return out
 
 

@@ -13,13 +13,7 @@ from numpy.typing import ArrayLike
 from port.base import checks
 from port.base.checks import Floats
 from port.base.jit import HotLoop
-from port.errors import (
-    ConvergenceError,
-    EpochLimitError,
-    InputError,
-    StepTooLargeError,
-    UnreachableToleranceError,
-)
+from port.errors import ConvergenceError, EpochLimitError, InputError, StepTooLargeError, UnreachableToleranceError
 
 MAX_EPOCHS = 10_000_000
 MAX_CELLS = 250_000_000  # numbers in one path: 2 GB
@@ -33,6 +27,7 @@ Progress = Callable[[int, float], None]
 
 def normal_system(A: ArrayLike, b: ArrayLike, x: ArrayLike) -> tuple[Floats, Floats, Floats]:
     """AᵀA, Aᵀb and a copy of x, all checked."""
+    checks.same_order(A, b=b)
     A = checks.design("A", A)
     b = checks.vector("b", b, A.shape[0], "rows in A")
     x = checks.finite("x", checks.vector("x", x, A.shape[1], "columns in A")).copy()
@@ -103,7 +98,7 @@ class Descent:
         else:
             problem = EpochLimitError(
                 f"After {self.epochs:,} epochs the error is still {self.errors[-1]:.3g}, above the tolerance "
-                f"{self.delta:g}. Standardise the data, or raise the tolerance, the cap on epochs "
+                f"{self.delta:g}. Standardise the data, or raise the tolerance "
                 f"or the step (up to {shown_below(limit)})."
             )
         problem.trace, problem.step_limit = self.trace(), limit
@@ -145,9 +140,7 @@ def record(
         if table[-1, done] <= delta or done == cap:
             break
         recent = table[:-1, max(0, done - LONGEST_CYCLE) : done].T
-        if repeats := delta > -math.inf and bool(
-            (recent == x).all(axis=1).any()
-        ):  # -inf asks for every epoch
+        if repeats := delta > -math.inf and bool((recent == x).all(axis=1).any()):  # -inf asks for every epoch
             break
         if progress:
             progress(done, float(table[-1, done]))
@@ -162,11 +155,7 @@ def tabulate(path: Floats, errors: Floats) -> pd.DataFrame:
     parity = np.zeros(epochs, np.int8)
     parity[::2] = 1
     columns = [np.arange(1, epochs + 1), path[0, :-1], second[:-1], path[0, 1:].copy(), second[1:].copy()]
-    columns += [
-        errors[:-1],
-        errors[1:].copy(),
-        pd.Categorical.from_codes(parity, dtype=PARITY, validate=False),
-    ]
+    columns += [errors[:-1], errors[1:].copy(), pd.Categorical.from_codes(parity, dtype=PARITY, validate=False)]
     for row in path[2:]:
         columns += [row[:-1], row[1:].copy()]
     return pd.DataFrame(dict(zip(_column_names(len(path)), columns, strict=True)), copy=False)

@@ -1,19 +1,21 @@
 """The `lsqport` command. A command's module, and with it NumPy, loads only once the arguments are sound."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
-from port.cli.arguments import parser
+from port.cli.arguments import parse
 from port.errors import PortError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 for success, 1 if R and Python differ, and 2 if the command could not do its job."""
-    arguments = parser().parse_args(argv)
+    arguments = parse(argv)
     try:
-        status = import_module(f"port.cli.{arguments.command}").run(arguments)
+        status = _load(arguments.command).run(arguments)
         sys.stdout.flush()
         return status
     except PortError as problem:
@@ -26,3 +28,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("lsqport: interrupted.", file=sys.stderr)
         return 130
     return 2
+
+
+def _load(command: str) -> ModuleType:
+    """Imports make many objects that last. Searching them for garbage, now and at exit, is wasted time."""
+    gc.disable()
+    try:
+        return import_module(f"port.cli.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()

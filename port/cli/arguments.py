@@ -2,9 +2,9 @@
 
 import argparse
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
-
 
 METHODS = ["lm", "normal", "svd", "newton", "descent", "minibatch", "pcr", "ridge"]
 EXIT_STATUS = "Exit status: 0 agree, 1 differ, 2 could not run."
@@ -19,10 +19,18 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
 
-def parser() -> argparse.ArgumentParser:
-    top = _Parser(
-        prog="lsqport", description="Least squares by gradient descent, ported from R and proved against it."
-    )
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    top = _parser()
+    arguments, rest = top.parse_known_args(argv)
+    if arguments.command == "compare" and not any(each.startswith("--") for each in rest):
+        arguments.arguments += rest  # argparse gives up on values that follow an option
+    elif rest:
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
+
+
+def _parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="lsqport", description="Least squares by gradient descent, ported from R and proved against it.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary, add_arguments in [
         ("figures", "draw the post's figures, for its data or your own", _figures),
@@ -32,9 +40,7 @@ def parser() -> argparse.ArgumentParser:
         ("verify", "check this port against R", _verify),
         ("compare", "check any Python function against its R original", _compare),
     ]:
-        add_arguments(
-            commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        )
+        add_arguments(commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."))
     return top
 
 
@@ -53,23 +59,12 @@ def _figures(command: argparse.ArgumentParser) -> None:
     add("--intercept", type=float, help="of the true line (10)")
     add("--mean", type=float, help="of the noise (0)")
     add("--sd", type=float, help="of the noise (3)")
-    add = command.add_argument_group(
-        "the descent (the post's settings, or ones derived from the data)"
-    ).add_argument
+    add = command.add_argument_group("the descent (the post's settings, or ones derived from the data)").add_argument
     add("--step", "--eps", type=float, help="for Figures 2 and 3 (0.001)")
-    add(
-        "--small-step",
-        type=float,
-        metavar="STEP",
-        help="for Figure 4 (0.6 of the step; the post's text says 0.0005)",
-    )
+    add("--small-step", type=float, metavar="STEP", help="for Figure 4 (0.6 of the step; the post's text says 0.0005)")
     add("--tolerance", "--delta", type=float, help="stop when the error is at most this (0.1)")
     add("--start", type=float, nargs=2, metavar=("INTERCEPT", "SLOPE"), help="the first guess (8 0.5)")
-    add(
-        "--standardise",
-        action=argparse.BooleanOptionalAction,
-        help="descend on standardised data (when needed)",
-    )
+    add("--standardise", action=argparse.BooleanOptionalAction, help="descend on standardised data (when needed)")
 
 
 def _fit(command: argparse.ArgumentParser) -> None:
@@ -91,9 +86,7 @@ def _lecture(command: argparse.ArgumentParser) -> None:
 
 
 def _playground(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--port", type=int, default=0, metavar="N", help="on this machine only (any free one)"
-    )
+    command.add_argument("--port", type=int, default=0, metavar="N", help="on this machine only (any free one)")
     command.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
@@ -132,12 +125,8 @@ def _report_options(command: argparse.ArgumentParser) -> None:
 
 
 def _output_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--out", type=Path, default=Path("figures"), metavar="DIR", help="where to write (figures)"
-    )
-    command.add_argument(
-        "--format", choices=["png", "svg", "pdf"], default="png", help="of the figures (png)"
-    )
+    command.add_argument("--out", type=Path, default=Path("figures"), metavar="DIR", help="where to write (figures)")
+    command.add_argument("--format", choices=["png", "svg", "pdf"], default="png", help="of the figures (png)")
 
 
 def _table_options(command: argparse.ArgumentParser) -> None:

@@ -23,7 +23,7 @@ from port.cli.reporting import deliver
 from port.errors import InputError
 from port.fidelity.verify import versions
 from port.harness import RSession, compare
-from port.harness.pairs import call_port, parameters, split_target
+from port.harness.pairs import call_original, call_port, parameters, split_target
 from port.harness.report import Outcome, Report
 from port.tables import read_table
 
@@ -36,6 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             positional.append(_value(text, arguments))
     file, function = split_target(arguments.original)
+    if function.lower().endswith(".r"):
+        raise InputError(f"{function} names no R function. Write it as {function}:FUNCTION.")
     # What either side prints must not mix with the report.
     with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings():
         warnings.showwarning = lambda message, category, *_: print(f"{category.__name__}: {message}")
@@ -44,16 +46,14 @@ def run(arguments: argparse.Namespace) -> int:
         with RSession(timeout=checks.number("--timeout", arguments.timeout, above=0)) as r:
             if file:
                 r.source(file)
-            from_r = r.call(
-                function, *map(_as_typed_in_r, positional), seed=arguments.seed, named=_as_typed_in_r(named)
-            )
+            from_r = call_original(r, function, positional, named, arguments.seed)
             used = versions(r.versions())
-        keywords = {name.replace(".", "_"): value for name, value in named.items()}
         if arguments.seed is not None and "rng" in parameters(port):
-            keywords["rng"] = RRandom(arguments.seed)
+            named["rng"] = RRandom(arguments.seed)
         with _users_code(arguments.port):
-            from_python = call_port(port, positional, keywords, arguments.seed)
-    result = compare(from_r, from_python, rtol=arguments.rtol, atol=arguments.atol, ulps=arguments.ulps)
+            from_python = call_port(port, positional, named, arguments.seed)
+    with _users_code(f"Comparing the result of {arguments.port}"):
+        result = compare(from_r, from_python, rtol=arguments.rtol, atol=arguments.atol, ulps=arguments.ulps)
     outcome = Outcome.of(f"{arguments.original} against {arguments.port}", result)
     return deliver(Report([outcome], used), str(result), arguments)
 
@@ -77,9 +77,7 @@ def _users_code(target: str) -> Iterator[None]:
 def _load(target: str) -> Callable[..., Any]:
     where, name = split_target(target)
     if where is None:
-        raise InputError(
-            f"{target!r} names no Python function. Write it as FILE.py:FUNCTION or MODULE:FUNCTION."
-        )
+        raise InputError(f"{target!r} names no Python function. Write it as FILE.py:FUNCTION or MODULE:FUNCTION.")
     if where.endswith(".py"):
         spec = spec_from_file_location(Path(where).stem, where)
         if not (Path(where).is_file() and spec and spec.loader):
@@ -99,12 +97,14 @@ def _value(text: str, arguments: argparse.Namespace) -> Any:
     if not text.startswith("@"):
         with contextlib.suppress(ValueError):
             return _with_arrays(json.loads(text))
+        if text.startswith(("[", "{")):
+            raise InputError(
+                f"{text[:60]} is not valid JSON. Write a missing value as null, and text in double quotes."
+            )
         with contextlib.suppress(ValueError):
             return float(text)  # such as .5 or Inf, which JSON lacks
         return {"TRUE": True, "FALSE": False, "NULL": None, "NA": np.nan}.get(text, text)
-    file, _, names = (
-        (text[1:], "", "") if Path(text[1:]).exists() or ":" not in text else text[1:].rpartition(":")
-    )
+    file, _, names = (text[1:], "", "") if Path(text[1:]).exists() or ":" not in text else text[1:].rpartition(":")
     if file.endswith(".json"):
         try:
             return _with_arrays(json.loads(Path(file).read_bytes()))
@@ -118,20 +118,11 @@ def _value(text: str, arguments: argparse.Namespace) -> Any:
 
 
 def _with_arrays(value: Any) -> Any:
-    """JSON's lists of numbers are vectors and matrices, in which null is missing."""
+    """JSON's lists of numbers are vectors and matrices of doubles, as c(1, 2) is in R. In them null is missing."""
     if isinstance(value, dict):
         return {name: _with_arrays(each) for name, each in value.items()}
     if isinstance(value, list):
         with contextlib.suppress(InputError):
             numbers = checks.doubles("value", value)
-            return np.array(value) if np.array(value).dtype.kind in "ib" else numbers
+            return np.array(value) if np.array(value).dtype.kind == "b" else numbers
     return value
-
-
-def _as_typed_in_r(value: Any) -> Any:
-    """Whoever types 100000 in R gets a double, whose square does not overflow as an integer's would."""
-    if isinstance(value, dict):
-        return {name: _as_typed_in_r(each) for name, each in value.items()}
-    if isinstance(value, np.ndarray) and value.dtype.kind == "i":
-        return value.astype(float)
-    return float(value) if type(value) is int else value

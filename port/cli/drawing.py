@@ -1,13 +1,15 @@
 """Draw a command's figures and write them with its other files, all or none."""
 
 import argparse
+import sys
+import warnings
 from collections.abc import Callable, Mapping
 
 import matplotlib
 from plotnine import ggplot
 
 from port.errors import InputError
-from port.figures.rendering import render
+from port.figures.rendering import render_all
 from port.files import write_files
 
 
@@ -20,6 +22,12 @@ def write_figures(
     if (data := getattr(arguments, "data", None)) and data.resolve() in [path.resolve() for path in paths]:
         raise InputError(f"The output would replace your data, {data}. Choose another folder with --out.")
     matplotlib.use("agg")
-    images = [render(make(), arguments.format) for make in figures.values()]
+    with warnings.catch_warnings(record=True) as noticed:
+        images = render_all(list(figures.values()), arguments.format)
+    if any("missing from font" in str(each.message) for each in noticed):
+        print(
+            "lsqport: some characters of the names have no font here. Install Noto Sans CJK to show them.",
+            file=sys.stderr,
+        )
     write_files(dict(zip(paths, [*images, *others.values()], strict=True)))
     return f"Wrote {', '.join(names)} in {arguments.out}"

@@ -40,9 +40,7 @@ def _study(arguments: argparse.Namespace) -> Study:
     if not given.keys() >= {"data", "x", "y"}:
         raise InputError("Your own table needs all three of --data FILE --x COLUMN --y COLUMN.")
     if generating:
-        raise InputError(
-            f"--{next(iter(generating)).lower()} is for generated data. Leave out either it or --data."
-        )
+        raise InputError(f"--{next(iter(generating)).lower()} is for generated data. Leave out either it or --data.")
     x, y = arguments.x, arguments.y
     table = read_table(arguments.data, wanted=(x, y), **reading_options(arguments))
     return table_study(pd.DataFrame({x: table.numbers(x), y: table.numbers(y)}), x, y, **settings)

@@ -21,10 +21,7 @@ from port.tables import read_table
 
 def run(arguments: argparse.Namespace) -> int:
     for option, method in (("weights", "lm"), ("lam", "ridge"), ("components", "pcr")):
-        if getattr(arguments, option) is not None and arguments.method not in (
-            method,
-            "all" * (method != "lm"),
-        ):
+        if getattr(arguments, option) is not None and arguments.method not in (method, "all" * (method != "lm")):
             raise InputError(f"--{option} is for --method {method}. Leave out one of the two.")
     control = _control(arguments)
     results = {"lm": _describe(control, control) | _inference(control)}
@@ -35,20 +32,16 @@ def run(arguments: argparse.Namespace) -> int:
                 fit, note = methods.solve(name)
                 results[name] = _describe(fit, control) | {"note": note}
             except PortError as problem:
-                if isinstance(
-                    problem, ConvergenceError
-                ):  # its advice is about options that only the library has
+                if isinstance(problem, ConvergenceError):  # its advice is about options that only the library has
                     problem = PortError(
-                        f"{name} had not converged after {len(problem.trace):,} epochs, since the predictors are "
+                        f"The descent had not converged after {len(problem.trace):,} epochs, since the predictors are "
                         "nearly dependent. Use --method lm."
                     )
                 if arguments.method != "all":
                     raise problem from None
                 results[name] = {"error": str(problem)}
     if arguments.json:
-        answer = (
-            results["lm"] | {"methods": results} if arguments.method == "all" else results[arguments.method]
-        )
+        answer = results["lm"] | {"methods": results} if arguments.method == "all" else results[arguments.method]
         print(json.dumps(_finite(answer), indent=2))
     elif arguments.method == "lm":
         print(control.summary())
@@ -62,7 +55,8 @@ def _control(arguments: argparse.Namespace) -> LinearModel:
     names = dict.fromkeys([*sides[0].names(), *sides[1].names(), *filter(None, [arguments.weights])])
     table = read_table(arguments.file, wanted=names.keys() - {"."}, **reading_options(arguments))
     used = [name for name in names if name != "." and (name in table.names or name not in CONSTANTS)]
-    frame = table.frame(used if "." not in names else table.all_names(used))
+    factors = [name for side in sides for name in side.names(inside={"factor", "as.factor", "ordered"})]
+    frame = table.frame(used if "." not in names else table.all_names(used), categories=factors)
     frame.index = frame.index.rename("line")
     return lm(arguments.formula, frame, weights=arguments.weights)
 
@@ -78,9 +72,7 @@ def _describe(fit: Fit, control: LinearModel) -> dict[str, Any]:
         "rank": fit.rank,
         "coefficients": fit.coefficients.to_dict(),
         "r_squared": 1 - (problem.length(residuals) / spread) ** 2,
-        "distance_from_lm": math.dist(fit.coefficients, control.coefficients.fillna(0))
-        if fit is not control
-        else 0.0,
+        "distance_from_lm": math.dist(fit.coefficients, control.coefficients.fillna(0)) if fit is not control else 0.0,
     }
 
 
@@ -105,9 +97,7 @@ def _finite(value: Any) -> Any:
 
 def _side_by_side(results: dict[str, dict[str, Any]], control: LinearModel) -> str:
     solved = {name: each for name, each in results.items() if "error" not in each}
-    rows = [
-        [name, *(f"{each['coefficients'][name]:.7g}" for each in solved.values())] for name in control.names
-    ]
+    rows = [[name, *(f"{each['coefficients'][name]:.7g}" for each in solved.values())] for name in control.names]
     rows.append(["R-squared", *(f"{each['r_squared']:.7g}" for each in solved.values())])
     rows.append(["distance from lm", *(f"{each['distance_from_lm']:.2g}" for each in solved.values())])
     table = format_table(

@@ -37,9 +37,7 @@ def _seq(r: Caller) -> Comparison:
 
 
 def check_control(x: Any, y: Any, r: Caller) -> Comparison:
-    return compare(
-        r.call("control", x, y), lm_fit(np.column_stack([np.ones(len(x)), x]), y).coefficients, rtol=1e-11
-    )
+    return compare(r.call("control", x, y), lm_fit(np.column_stack([np.ones(len(x)), x]), y).coefficients, rtol=1e-11)
 
 
 def _control(r: Caller) -> Comparison:

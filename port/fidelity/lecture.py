@@ -39,9 +39,7 @@ def _descent(r: Caller, X: Floats, y: Floats) -> Both:
 
 
 def _minibatch(size: int, decay: float, r: Caller, X: Floats, y: Floats) -> Both:
-    fit = port.minibatch_descent(
-        X, y, rate := 0.1 / len(y), epochs := 40, batch_size=size, decay=decay, rng=RRandom(5)
-    )
+    fit = port.minibatch_descent(X, y, rate := 0.1 / len(y), epochs := 40, batch_size=size, decay=decay, rng=RRandom(5))
     return _trace(r.call("minibatch.descent", X, y, rate, epochs, size, decay, seed=5)), _trace(fit.path)
 
 
@@ -78,9 +76,7 @@ def _components(scale: bool, r: Caller, X: Floats, y: Floats) -> Both:
 
 
 def _pcr(r: Caller, X: Floats, y: Floats) -> Both:
-    return r.call("component.regression", X[:, 1:], y, 2, True), port.pcr(
-        X[:, 1:], y, 2, scale=True
-    ).coefficients
+    return r.call("component.regression", X[:, 1:], y, 2, True), port.pcr(X[:, 1:], y, 2, scale=True).coefficients
 
 
 METHODS: dict[str, Callable[[Caller, Floats, Floats], Both]] = {
@@ -110,9 +106,7 @@ def example(rows: int = 24) -> tuple[Floats, Floats]:
 
 def check_method(name: str, rows: int, r: Caller) -> Comparison:
     """The values are of order 1 and the condition number is under 10, so 1e-12 is thousands of roundings."""
-    with warnings.catch_warnings(
-        action="ignore", category=port.ConvergenceWarning
-    ):  # the paths are cut short
+    with warnings.catch_warnings(action="ignore", category=port.ConvergenceWarning):  # the paths are cut short
         return compare(*METHODS[name](r, *example(rows)), rtol=1e-11, atol=1e-12)
 
 

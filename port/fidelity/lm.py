@@ -17,8 +17,7 @@ def check_lm(formula: str, frame: pd.DataFrame, weights: Any, r: Caller) -> Comp
     from_r, fit = r.call("lm.results", formula, frame, weights), lm(formula, frame, weights=weights)
     summary = fit.summary()
     ours = {
-        name: getattr(summary, name)
-        for name in ("sigma", "df_residual", "r_squared", "adj_r_squared", "fstatistic")
+        name: getattr(summary, name) for name in ("sigma", "df_residual", "r_squared", "adj_r_squared", "fstatistic")
     }
     ours |= {"names": fit.names, "coefficients": fit.coefficients, "table": summary.coefficients}
     ours |= {"confint": fit.confint(), "fitted_values": fit.fitted_values.to_numpy()}
@@ -30,13 +29,7 @@ def _table() -> pd.DataFrame:
     a, b, noise = RRandom(3).runif(90, 0, 8).reshape(3, 30)
     groups = ["low", "Mid", "high"] * 10
     dose = pd.Categorical.from_codes(np.arange(30) % 4, ["none", "some", "more", "most"], ordered=True)
-    columns = {
-        "y": 1 + 2 * a - b + noise,
-        "a": a,
-        "b.gaps": np.where(b < 1, np.nan, b),
-        "group": groups,
-        "dose": dose,
-    }
+    columns = {"y": 1 + 2 * a - b + noise, "a": a, "b.gaps": np.where(b < 1, np.nan, b), "group": groups, "dose": dose}
     return pd.DataFrame(columns)
 
 
@@ -53,10 +46,6 @@ def _lm_fit(r: Caller) -> Comparison:
 PAIRS = [
     Pair("lm.fit: a dependent column", "lm.R", _lm_fit),
     Pair("lm: text, ordered and missing values", "lm.R", partial(_formula, "y ~ .", False)),
-    Pair(
-        "lm: interactions and polynomials",
-        "lm.R",
-        partial(_formula, "log(y + 9) ~ poly(a, 2) * group", False),
-    ),
+    Pair("lm: interactions and polynomials", "lm.R", partial(_formula, "log(y + 9) ~ poly(a, 2) * group", False)),
     Pair("lm: weights, no intercept", "lm.R", partial(_formula, "y ~ 0 + group + I(a^2)", True)),
 ]

@@ -17,9 +17,7 @@ from port.harness.report import Outcome, Report
 def verify(*, reference: Path | None = None, replay: bool = False) -> Report:
     if reference is None and (replay or not r_is_installed()):
         records = [Replayer(pair.record, remedy="Reinstall lsqport.") for pair in PAIRS]
-        outcomes = [
-            _outcome(pair, partial(pair.run, record)) for pair, record in zip(PAIRS, records, strict=True)
-        ]
+        outcomes = [_outcome(pair, partial(pair.run, record)) for pair, record in zip(PAIRS, records, strict=True)]
         return Report(outcomes, versions(*(record.versions for record in records)), replayed=True)
     with RSession(echo=False) as r, warnings.catch_warnings(action="ignore", category=RWarning):
         if reference is None:
@@ -31,9 +29,7 @@ def verify(*, reference: Path | None = None, replay: bool = False) -> Report:
 
 
 def versions(*from_r: dict[str, str]) -> dict[str, str]:
-    ours = {"Python": platform.python_version()} | {
-        name: version(name) for name in ("lsqport", "numpy", "pandas")
-    }
+    ours = {"Python": platform.python_version()} | {name: version(name) for name in ("lsqport", "numpy", "pandas")}
     return {name: number for each in (*from_r, ours) for name, number in each.items()}
 
 

@@ -11,6 +11,7 @@ from plotnine import (
     geom_point,
     ggplot,
     guide_legend,
+    guides,
     labs,
     scale_color_manual,
     scale_x_continuous,
@@ -38,13 +39,9 @@ def figure5(study: Study | None = None) -> ggplot:
     study = study or post_study()
     line, size = study.line, max(1, len(study.line.b) // 5)
     rate = min(study.small_step / 2, safe_rate(line.A, size, line.curvature[0][1]))
-    with warnings.catch_warnings(
-        action="ignore", category=ConvergenceWarning
-    ):  # its wandering is what is shown
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # its wandering is what is shown
         epochs = min(len(study.small_trace), 10**8 // line.A.size)
-        shuffled = minibatch_descent(
-            line.A, line.b, rate, epochs, batch_size=size, rng=RRandom(1), start=study.start
-        )
+        shuffled = minibatch_descent(line.A, line.b, rate, epochs, batch_size=size, rng=RRandom(1), start=study.start)
     paths = [study.path(study.trace), shuffled.path, newton(line.A, line.b, start=study.start).path]
     points = pd.concat(
         pd.DataFrame(path[visible_epochs(len(path))], columns=["x", "y"]).assign(method=name)
@@ -55,7 +52,8 @@ def figure5(study: Study | None = None) -> ggplot:
     return (
         loss_surface(line, surface)
         + geom_path(aes(color="method"), points, size=style.LINE)
-        + scale_color_manual(PATH_COLOURS, guide=guide_legend(order=2))
+        + scale_color_manual(PATH_COLOURS)
+        + guides(color=guide_legend(order=2))
         + end_labels(surface)
     )
 
@@ -66,10 +64,9 @@ def exercise1(seed: int = 1) -> ggplot:
     return (
         _curves(table.assign(x=table["gap"], y=np.hypot(table["a"] - 1, table["b"] - 1)))
         + geom_point(size=style.POINT, stroke=0)
-        + scale_x_log10(breaks=10.0 ** -np.arange(0, 9, 2), minor_breaks=[])
+        + scale_x_log10(breaks=[1e-8, 1e-6, 1e-4, 1e-2, 1], minor_breaks=[])
         + labs(
-            x="gap between the features (normal equations refuse the smallest)",
-            y="distance from the true coefficients",
+            x="gap between the features (normal equations refuse the smallest)", y="distance from the true coefficients"
         )
     )
 

@@ -3,8 +3,18 @@
 import numpy as np
 import pandas as pd
 from mizani.breaks import breaks_extended
-from plotnine import aes, geom_abline, geom_line, geom_segment, ggplot, scale_color_cmap, scale_color_manual
-from plotnine import guide_legend, scale_alpha_continuous
+from plotnine import (
+    aes,
+    geom_abline,
+    geom_line,
+    geom_segment,
+    ggplot,
+    guide_legend,
+    guides,
+    scale_alpha_continuous,
+    scale_color_cmap,
+    scale_color_manual,
+)
 
 from port.figures import style
 from port.figures.layers import end_labels, loss_surface, scatter
@@ -41,12 +51,11 @@ def figure3(study: Study | None = None) -> ggplot:
     return (
         plot
         + geom_abline(
-            aes(intercept="intercept", slope="slope", color="epoch", alpha="1 / epoch"),
-            lines,
-            size=style.LINE,
+            aes(intercept="intercept", slope="slope", color="epoch", alpha="1 / epoch"), lines, size=style.LINE
         )
         + style.blended(scale_color_cmap, "inferno", breaks=marks)
-        + scale_alpha_continuous(range=(0.1, 1), guide=None)
+        + scale_alpha_continuous(range=(0.1, 1))
+        + guides(alpha="none")
     )
 
 
@@ -65,5 +74,5 @@ def _descent(study: Study, trace: pd.DataFrame) -> ggplot:
         steps["parity"] = trace["even_odd"].to_numpy()[shown[:-1]]
         # One group keeps the segments in the order of their epochs.
         plot += geom_segment(aes(xend="xend", yend="yend", color="parity", group=1), steps, size=style.LINE)
-        plot += scale_color_manual(PARITY_COLOURS, name="even.odd", guide=guide_legend(order=2))
+        plot += [scale_color_manual(PARITY_COLOURS, name="even.odd"), guides(color=guide_legend(order=2))]
     return plot + end_labels(study.surface)

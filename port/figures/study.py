@@ -59,7 +59,7 @@ def post_study(line: Line | None = None, **settings: Any) -> Study:
     The post's step, tolerance and start are the defaults wherever they work on the data.
     """
     line = line or Line.generated()
-    step = POST_STEP if POST_STEP < 0.98 * line.step_limit else line.good_step()
+    step = POST_STEP if 0.98 * line.step_limit > POST_STEP else line.good_step()
     if not settings.get("standardise") and line.settles(step * SMALLER, POST_TOLERANCE, POST_START):
         posts = {"step": step, "tolerance": POST_TOLERANCE, "start": POST_START}
         settings = posts | {name: value for name, value in settings.items() if value is not None}
@@ -98,9 +98,7 @@ def _study(
     start: ArrayLike | None = None,
     standardise: bool | None = None,
 ) -> Study:
-    given = (
-        None if start is None else checks.finite("start", checks.vector("start", start, 2, "coefficients"))
-    )
+    given = None if start is None else checks.finite("start", checks.vector("start", start, 2, "coefficients"))
     if standardise is None and step is None and small_step is None and tolerance is None:
         first = line.good_start() if given is None else given
         standardise = not line.settles(line.good_step() * SMALLER, line.good_tolerance(), first)

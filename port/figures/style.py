@@ -2,22 +2,13 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps, font_manager
-from plotnine import (
-    element_blank,
-    element_line,
-    element_rect,
-    element_text,
-    guide_colorbar,
-    theme,
-    theme_gray,
-)
+from plotnine import element_blank, element_line, element_rect, element_text, guide_colorbar, theme, theme_gray
 
 SIZE = (6.5, 3.66)
 DPI = 200
@@ -70,9 +61,7 @@ def blended(scale: Any, colours: str, **options: Any) -> Any:
 
     def palette(shares: Any) -> list[str]:
         channels = [np.interp(shares, np.linspace(0, 1, 256), each).round() for each in entries.T]
-        return [
-            f"#{code:06x}" for code in np.nan_to_num(np.dot([65536, 256, 1], channels)).astype(int).tolist()
-        ]
+        return [f"#{code:06x}" for code in np.nan_to_num(np.dot([65536, 256, 1], channels)).astype(int).tolist()]
 
     made = scale(colours, labels=numerals, guide=colour_bar(), **options)
     made.palette = palette
@@ -88,7 +77,7 @@ def plain(text: str, width: int = 55) -> str:
     return textwrap.fill(" ".join(text.split()), width, max_lines=3, placeholder="…").replace("$", r"\$")
 
 
-def numerals(breaks: Sequence[float]) -> list[str]:
+def numerals(breaks: Any) -> list[str]:
     """Just enough digits to tell the breaks apart. Thousands are grouped from 100,000, so years are not."""
     values = np.asarray(breaks, dtype=float)
     size = np.abs(values).max(initial=0)
@@ -96,9 +85,7 @@ def numerals(breaks: Sequence[float]) -> list[str]:
         return ["0"] * len(values)
     gap = np.diff(np.sort(values)).min(initial=size) or size
     magnitude = math.floor(math.log10(size))
-    exact = (
-        d for d in range(-magnitude, 16 - magnitude) if np.abs(values.round(d) - values).max() < gap / 1000
-    )
+    exact = (d for d in range(-magnitude, 16 - magnitude) if np.abs(values.round(d) - values).max() < gap / 1000)
     decimals = next(exact, 15 - magnitude)
     values = np.where(np.abs(values) < gap / 1000, 0.0, values)
     if magnitude < -5 or (magnitude > 8 and decimals < -6):

@@ -43,8 +43,7 @@ class Surface:
 def published_surface(line: Line, trace: pd.DataFrame) -> Surface:
     """The post's grid, with the limits, levels and label places that it chose by eye."""
     intercepts, slopes = (
-        seq(r_round(old.min(), 1) - 1, r_round(old.max(), 1) + 1, 0.1)
-        for old in (trace["x_old"], trace["y_old"])
+        seq(r_round(old.min(), 1) - 1, r_round(old.max(), 1) + 1, 0.1) for old in (trace["x_old"], trace["y_old"])
     )
     loss, limits = _loss(line, intercepts, slopes), (7.75, 10.5)
     shown = (intercepts >= limits[0]) & (intercepts <= limits[1])
@@ -62,7 +61,7 @@ def surface_around(line: Line, start: Floats, paths: Sequence[Floats]) -> Surfac
     intercepts, slopes = (_axis((a + b) / 2, 1.5 * size) for a, b, size in zip(low, high, span, strict=True))
     loss = _loss(line, intercepts, slopes)
     fill = (loss.min(), loss.max())
-    levels = breaks_extended(n=8)(fill)
+    levels = np.asarray(breaks_extended(n=8)(fill), np.float64)
     half = (intercepts[1] - intercepts[0]) / 2
     # Each label stands above or below its point, on the side that the path leaves free.
     first = paths[0][min(1, len(paths[0]) - 1)]
@@ -89,7 +88,7 @@ def _axis(middle: float, span: float) -> Floats:
     """A grid whose spacing has few bits, so that it is exactly even at any scale."""
     fraction, exponent = math.frexp(span / CELLS)
     spacing = math.ldexp(math.ceil(fraction * 32), exponent - 5)
-    return (round(middle / spacing) + np.arange(-CELLS // 2, CELLS // 2 + 1)) * spacing
+    return (round(middle / spacing) + np.arange(-CELLS // 2, CELLS // 2 + 1, dtype=np.float64)) * spacing
 
 
 def _loss(line: Line, intercepts: Floats, slopes: Floats) -> Floats:

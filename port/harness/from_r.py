@@ -81,9 +81,7 @@ def _column(node: Node) -> tuple[Any, Attributes]:
         return values, rest | {STORAGE: wire.text(node.type)}
     if node.type == "integer" and classes in (["factor"], ["ordered", "factor"]):
         levels, codes = _strings(rest, "levels"), np.where(node.values == NA_INTEGER, 0, node.values) - 1
-        if "levels" in rest and len(set(levels) - {None}) == len(rest["levels"].values) > codes.max(
-            initial=-1
-        ):
+        if "levels" in rest and len(set(levels) - {None}) == len(rest["levels"].values) > codes.max(initial=-1):
             del rest["class"]
             return pd.Categorical.from_codes(codes, _index(rest.pop("levels")), len(classes) == 2), rest
     if node.type in ("integer", "double") and (times := _times(node, classes)):
@@ -92,9 +90,7 @@ def _column(node: Node) -> tuple[Any, Attributes]:
 
 
 def _numbers(node: Node) -> Any:
-    return (
-        np.where(node.values == NA_INTEGER, NA_REAL, node.values) if node.type == "integer" else node.values
-    )
+    return np.where(node.values == NA_INTEGER, NA_REAL, node.values) if node.type == "integer" else node.values
 
 
 def _times(node: Node, classes: list[str]) -> tuple[Any, Attributes] | None:
@@ -102,9 +98,7 @@ def _times(node: Node, classes: list[str]) -> tuple[Any, Attributes] | None:
     if classes == ["Date"]:
         days = _ticks(_numbers(node), 1, 1)
         return (
-            None
-            if days is None or np.abs(days[days > -(2**63)]).max(initial=0) > 1e9
-            else (days.view("M8[D]"), rest)
+            None if days is None or np.abs(days[days > -(2**63)]).max(initial=0) > 1e9 else (days.view("M8[D]"), rest)
         )
     [unit] = _strings(rest, "units")[:1] or [None]
     if classes != ["POSIXct", "POSIXt"] and not (classes == ["difftime"] and unit in SECONDS_IN):
@@ -173,8 +167,7 @@ def _array(node: Node) -> Any:
         return values.view(RArray).keeping(rest) if rest else values
     del rest["dimnames"]
     axes = [
-        pd.RangeIndex(n) if each.type == "NULL" else _index(each)
-        for each, n in zip(labels.values, shape, strict=True)
+        pd.RangeIndex(n) if each.type == "NULL" else _index(each) for each, n in zip(labels.values, shape, strict=True)
     ]
     for axis, title in zip(axes, _strings(labels.attributes, "names"), strict=False):
         axis.name = title
@@ -184,9 +177,7 @@ def _array(node: Node) -> Any:
 
 
 def _plain_dimnames(labels: Node) -> bool:
-    return not any(each.attributes for each in labels.values) and None not in _strings(
-        labels.attributes, "names"
-    )
+    return not any(each.attributes for each in labels.values) and None not in _strings(labels.attributes, "names")
 
 
 def _list(node: Node) -> Any:
@@ -202,12 +193,7 @@ def _list(node: Node) -> Any:
 def _frame(node: Node) -> pd.DataFrame | None:
     """None if pandas has no such table: one with a matrix or another table as a column, say."""
     own, names = dict(node.attributes), _strings(node.attributes, "names")
-    if (
-        own.pop("names", None) is None
-        or len(names) != len(node.values)
-        or None in names
-        or "row.names" not in own
-    ):
+    if own.pop("names", None) is None or len(names) != len(node.values) or None in names or "row.names" not in own:
         return None
     rows = own.pop("row.names")
     if rows.type == "character":
@@ -216,20 +202,14 @@ def _frame(node: Node) -> pd.DataFrame | None:
         index = pd.RangeIndex(abs(int(rows.values[1])))
     else:
         index = pd.Index(rows.values.astype(np.int64) - 1)
-    if any(
-        len(each.values) != len(index) or {"dim", "row.names"} & set(each.attributes) for each in node.values
-    ):
+    if any(len(each.values) != len(index) or {"dim", "row.names"} & set(each.attributes) for each in node.values):
         return None
     columns = [_column(each) for each in node.values]
-    notes = {
-        name: (values.dtype.kind, rest) for name, (values, rest) in zip(names, columns, strict=True) if rest
-    }
+    notes = {name: (values.dtype.kind, rest) for name, (values, rest) in zip(names, columns, strict=True) if rest}
     if any(names.count(name) > 1 for name in notes):
         return None
     frame = pd.DataFrame(
-        {j: _as_series(values) for j, (values, _) in enumerate(columns)},
-        pd.RangeIndex(len(index)),
-        copy=False,
+        {j: _as_series(values) for j, (values, _) in enumerate(columns)}, pd.RangeIndex(len(index)), copy=False
     )
     frame.index, frame.columns = index, pd.Index(names, dtype="str")
     if _strings(own, "class") == ["data.frame"]:

@@ -16,17 +16,13 @@ def r_home() -> str:
     """R's folder: R_HOME, or the R of this Python environment, or the R on the PATH."""
     home = os.environ.get("R_HOME")
     if home and not Path(home, "bin", "R").exists():
-        raise RUnavailableError(
-            f"R_HOME is {home}, which holds no R. Unset it, or set it to what `R RHOME` prints."
-        )
+        raise RUnavailableError(f"R_HOME is {home}, which holds no R. Unset it, or set it to what `R RHOME` prints.")
     if not home and Path(sys.prefix, "lib", "R", "bin", "R").exists():
         home = str(Path(sys.prefix, "lib", "R"))
     if not home and shutil.which("R"):
         home = subprocess.run(["R", "RHOME"], capture_output=True, text=True).stdout.strip()
     if not home:
-        raise RUnavailableError(
-            f"R was not found. Install it and put it on the PATH, or set R_HOME. {REMEDY}"
-        )
+        raise RUnavailableError(f"R was not found. Install it and put it on the PATH, or set R_HOME. {REMEDY}")
     if not find_spec("rpy2"):
         raise RUnavailableError(f"rpy2 is not installed. Run: pip install rpy2. {REMEDY}")
     return home

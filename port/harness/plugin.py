@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from port import harness
+from port.errors import InputError
 
 if TYPE_CHECKING:
     from port.harness.session import Caller, RSession
@@ -57,10 +58,12 @@ def r_check(pytestconfig: pytest.Config) -> Callable[..., Any]:
         **keywords: Any,
     ) -> Any:
         __tracebackhide__ = True
-        from port.harness.pairs import call_port, split_target
+        from port.harness.pairs import call_original, call_port, split_target
 
+        if not isinstance(tolerance, dict | None):
+            raise InputError(f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.')
         file, function = split_target(original)
-        from_r = _run(pytestconfig).caller(file).call(function, *arguments, seed=seed, named=keywords)
+        from_r = call_original(_run(pytestconfig).caller(file), function, arguments, keywords, seed)
         result = harness.compare(from_r, call_port(port, arguments, keywords, seed), **tolerance or {})
         if not result.ok:
             raise AssertionError(str(result))

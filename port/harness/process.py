@@ -59,9 +59,7 @@ class Worker:
     def alive(self) -> bool:
         return self.kill.alive and self._process.poll() is None
 
-    def exchange(
-        self, request: Iterable[bytes | memoryview], seconds: float | None, hear: Listener
-    ) -> memoryview:
+    def exchange(self, request: Iterable[bytes | memoryview], seconds: float | None, hear: Listener) -> memoryview:
         """Send a request and return the reply. Whatever comes between the two ends the process."""
         self._hear, self._seconds = hear, seconds
         self._deadline = time.monotonic() + (math.inf if seconds is None else seconds)
@@ -125,9 +123,7 @@ class Worker:
         self._drain()
         status = self._process.returncode
         if status is not None and status < 0:
-            return RCrashError(
-                f"R crashed ({signal.strsignal(-status)}). Look at the compiled code that it ran."
-            )
+            return RCrashError(f"R crashed ({signal.strsignal(-status)}). Look at the compiled code that it ran.")
         return RCrashError(f"R quit with status {status} instead of answering. Take quit() out of the code.")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from port.errors import InputError
 from port.files import write_files
-from port.harness.errors import RecordError
+from port.harness.errors import RecordError, RError
 from port.harness.record_format import fingerprint, from_json, to_json
 from port.harness.session import Caller, RSession
 from port.harness.wire import Node
@@ -32,7 +32,12 @@ class Recorder(Caller):
 
     def answer(self, asked: dict[str, Node], timeout: float | None = None) -> Node:
         step = _step(asked)
-        result = self.session.answer(asked, timeout)
+        try:
+            result = self.session.answer(asked, timeout)
+        except RError as problem:
+            if type(problem) is RError:  # an error is an answer too; a crash or a timeout is not
+                self.steps.append(step | {"error": str(problem)})
+            raise
         self.steps.append(step | {"result": to_json(result)})
         return result
 
@@ -42,9 +47,7 @@ class Recorder(Caller):
             if not finished and json.loads(self.path.read_bytes())["steps"][: len(self.steps)] == self.steps:
                 return
         record = {"format": FORMAT, "versions": self.session.versions(), "steps": self.steps}
-        write_files(
-            {self.path: (json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()}
-        )
+        write_files({self.path: (json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()})
 
 
 class Replayer(Caller):
@@ -54,19 +57,13 @@ class Replayer(Caller):
     """
 
     def __init__(
-        self,
-        path: str | os.PathLike[str],
-        *,
-        session: RSession | None = None,
-        remedy: str = "Record it with R.",
+        self, path: str | os.PathLike[str], *, session: RSession | None = None, remedy: str = "Record it with R."
     ) -> None:
         self.path, self.session, self.remedy = Path(path), session, remedy
         try:
             record = json.loads(self.path.read_bytes())
             if record["format"] > FORMAT:
-                raise RecordError(
-                    f"{path} is in format {record['format']}, from a later lsqport. Upgrade lsqport."
-                )
+                raise RecordError(f"{path} is in format {record['format']}, from a later lsqport. Upgrade lsqport.")
             self.versions: dict[str, str] = record["versions"]
             self._steps = iter([dict(step) for step in record["steps"]])
         except FileNotFoundError:
@@ -94,6 +91,8 @@ class Replayer(Caller):
             raise self._stale(f"the inputs or the seed of {text[:60]!r} have changed")
         if self.session:
             return self.session.answer(asked, timeout)
+        if "error" in step:
+            raise RError(step["error"])
         try:
             return from_json(step["result"])
         except (ValueError, KeyError, TypeError):
@@ -103,9 +102,7 @@ class Replayer(Caller):
         return RecordError(f"The record {self.path} is stale: {why}. {self.remedy}")
 
     def _damaged(self) -> RecordError:
-        return RecordError(
-            f"{self.path} is damaged, or is not a record. Restore it from git. Or: {self.remedy}"
-        )
+        return RecordError(f"{self.path} is damaged, or is not a record. Restore it from git. Or: {self.remedy}")
 
 
 def _step(asked: dict[str, Node]) -> dict[str, Any]:

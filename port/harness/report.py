@@ -42,10 +42,7 @@ class Outcome:
         data: dict[str, Any] = {"name": self.name, "status": self.status, "report": self.detail}
         if (result := self.comparison) is not None:
             data |= {"compared": result.compared, "differing": result.differing}
-            data |= {
-                "first": result.first and result.first._asdict(),
-                "cause": result.cause and result.cause.kind,
-            }
+            data |= {"first": result.first and result.first._asdict(), "cause": result.cause and result.cause.kind}
         return data
 
 
@@ -67,9 +64,7 @@ class Report:
         if self.status == "agree":
             return f"All {len(self.outcomes)} checks agree."
         return (
-            f"Of {len(self.outcomes)} checks, "
-            + ", ".join(f"{n} {status}" for status, n in counts.items() if n)
-            + "."
+            f"Of {len(self.outcomes)} checks, " + ", ".join(f"{n} {status}" for status, n in counts.items() if n) + "."
         )
 
     @property
@@ -91,12 +86,11 @@ class Report:
 
     def as_html(self) -> str:
         rows = "".join(
-            f'<tr><td>{escape(each.name)}<td class="{each.status.split()[0]}">{each.status}<td><pre>{escape(each.detail)}</pre>'
+            f'<tr><td>{escape(each.name)}<td class="{each.status.split()[0]}">{each.status}'
+            f"<td><pre>{escape(each.detail)}</pre>"
             for each in self.outcomes
         )
-        plots = "".join(
-            _plot(each.name, each.comparison) for each in self.outcomes if each.comparison is not None
-        )
+        plots = "".join(_plot(each.name, each.comparison) for each in self.outcomes if each.comparison is not None)
         heading = (
             "<h2>Along each trace</h2><p>Each curve is one column's difference divided by its tolerance. "
             "Below the dashed line, R and Python agree; on the floor, they are equal or nearly so.</p>"
@@ -132,14 +126,10 @@ def _plot(title: str, comparison: Comparison) -> str:
     for k, (name, levels) in enumerate(list(curves.items())[:14]):
         starts = np.unique(np.linspace(0, len(levels) - 1, 320).astype(int))
         peaks = height(np.maximum.reduceat(levels, starts))  # thinning must not hide a spike
-        points = " ".join(
-            f"{45 + 320 * i / (rows - 1):.1f},{y:.1f}" for i, y in zip(starts, peaks, strict=True)
-        )
+        points = " ".join(f"{45 + 320 * i / (rows - 1):.1f},{y:.1f}" for i, y in zip(starts, peaks, strict=True))
         colour = COLOURS[k % len(COLOURS)]
         parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}"/>')
         parts.append(f'<text x="372" y="{20 + 13 * k}" fill="{colour}">{escape(name)}</text>')
-    parts.append(
-        f'<text x="45" y="195">row 1</text><text x="365" y="195" text-anchor="end">row {rows:,}</text>'
-    )
+    parts.append(f'<text x="45" y="195">row 1</text><text x="365" y="195" text-anchor="end">row {rows:,}</text>')
     svg = f'<svg viewBox="0 0 460 200" role="img" aria-label="Differences along the rows">{"".join(parts)}</svg>'
     return f"<figure><figcaption>{escape(title)}</figcaption>{svg}</figure>"

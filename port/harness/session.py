@@ -42,10 +42,11 @@ class Caller(ABC):
     @abstractmethod
     def source(self, file: str | os.PathLike[str]) -> list[Path]: ...
 
-    def eval(
-        self, code: str, /, *, seed: int | None = None, timeout: float | None = None, **values: Any
-    ) -> Any:
-        """Run R code and return its last value. Keywords become variables, local to this code."""
+    def eval(self, code: str, /, *, seed: int | None = None, timeout: float | None = None, **values: Any) -> Any:
+        """Run R code and return its last value, or None after an assignment.
+
+        Keywords become variables, and the code then runs in a scope of its own.
+        """
         return from_r(self.answer(request("eval", code, to_r(values, "values"), seed), timeout))
 
     def call(
@@ -118,14 +119,12 @@ class RSession(Caller):
         with self._lock:
             if not self._worker.alive:
                 self._restart()
-            status, warned, value = self._exchange(
-                asked, self.timeout if timeout is None else timeout, self.echo
-            )
+            status, warned, value = self._exchange(asked, self.timeout if timeout is None else timeout, self.echo)
         for message in warned:
             warnings.warn(message, RWarning, stacklevel=3)
         if status == "unconvertible":
             raise ConversionError(
-                f"{value.values[0]}, which Python cannot hold. Return only the parts you need."
+                f"{value.values[0]}, which Python cannot hold. Leave out that part, or set that attribute to NULL."
             )
         if status == "error":
             raise RError(f"R stopped: {value.values[0]}")
@@ -138,9 +137,7 @@ class RSession(Caller):
             status, _, value = self._exchange(request("source", str(path), Node("NULL")), self.timeout, False)
             if status != "ok":
                 self._worker.kill()
-                raise RError(
-                    f"R restarted, but {path} no longer runs: {value.values[0]}. Mend it, or call forget()."
-                )
+                raise RError(f"R restarted, but {path} no longer runs: {value.values[0]}. Mend it, or call forget().")
 
     def _exchange(self, asked: dict[str, Node], seconds: float | None, echo: bool) -> tuple[str, Any, Node]:
         def hear(stream: str, text: str) -> None:

@@ -44,9 +44,7 @@ def to_r(value: Any, place: str = "the value") -> Node:
         return _vector(
             value.array, kept | ({"names": labels} if (labels := _labels(value.index, place)) else {}), place
         )
-    if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray) and not isinstance(
-        value, pd.MultiIndex
-    ):
+    if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray) and not isinstance(value, pd.MultiIndex):
         return _vector(pd.array(value), {}, place)
     if isinstance(value, np.ndarray):
         return _array(value, kept, place)
@@ -63,9 +61,7 @@ def to_r(value: Any, place: str = "the value") -> Node:
             if any(each is not None for each in value) and (vector := _unboxed(cells, place)) is not None:
                 return _vector(vector, {}, place)
         return Node("list", [to_r(each, f"{place}[{i}]") for i, each in enumerate(value)], kept)
-    raise _refusal(
-        place, f"of type {type(value).__name__}", "Pass numbers, text, arrays, tables, lists or dicts."
-    )
+    raise _refusal(place, f"of type {type(value).__name__}", "Pass numbers, text, arrays, tables, lists or dicts.")
 
 
 def _refusal(place: str, what: str, remedy: str) -> ConversionError:
@@ -81,11 +77,7 @@ def _labels(index: pd.Index, place: str) -> Node | None:
     """An index as names. Integers are positions, and so give none."""
     if isinstance(index, pd.MultiIndex):
         raise _refusal(place, "indexed by several levels", "Call reset_index() first.")
-    return (
-        None
-        if index.dtype.kind in "iu"
-        else _text(index.astype("str").to_numpy(object, na_value=None), place)
-    )
+    return None if index.dtype.kind in "iu" else _text(index.astype("str").to_numpy(object, na_value=None), place)
 
 
 def _text(cells: Any, place: str) -> Node:
@@ -100,7 +92,7 @@ def _text(cells: Any, place: str) -> Node:
 def _array(array: Any, kept: Attributes, place: str) -> Node:
     flat = np.asarray(array).ravel(order="F")
     if np.ma.is_masked(array):
-        flat = np.where(array.mask.ravel(order="F"), None, flat.astype(object))
+        flat = np.where(array.mask.ravel(order="F"), np.array(None), flat.astype(object))
     shape = {"dim": Node("integer", np.array(array.shape, np.int32))} if array.ndim > 1 else {}
     return _vector(flat, shape | kept, place)
 
@@ -126,7 +118,9 @@ def _vector(values: Any, kept: Attributes, place: str) -> Node:
     """A flat array as an R vector. Remembered attributes go back on it, and NULL removes one."""
     kept = dict(kept)
     storage = kept.pop(STORAGE).values[0] if STORAGE in kept else None
-    if isinstance(values, pd.arrays.NumpyExtensionArray) and not isinstance(values.dtype, pd.StringDtype):
+    if isinstance(values, pd.arrays.NumpyExtensionArray | pd.arrays.SparseArray) and not isinstance(
+        values.dtype, pd.StringDtype
+    ):
         values = np.asarray(values)
     if values.dtype == object and storage != "list" and (unboxed := _unboxed(values, place)) is not None:
         values = unboxed
@@ -176,13 +170,10 @@ def _unboxed(cells: Any, place: str) -> Any:
     if kind == "complex":
         return np.where(absent, complex(NA_REAL, NA_REAL), cells).astype(np.complex128)
     if kind == "date" and not any(isinstance(cell, datetime.datetime) for cell in cells):
-        return np.where(pd.isna(cells), None, cells).astype("M8[D]")
+        return np.where(pd.isna(cells), np.array(None), cells).astype("M8[D]")
     if kind == "datetime64":
         return np.array(np.where(absent, np.datetime64("NaT", "D"), cells).tolist())
-    if (
-        kind in ("datetime", "timedelta", "timedelta64")
-        and (times := pd.array(cells.tolist())).dtype.kind in "Mm"
-    ):
+    if kind in ("datetime", "timedelta", "timedelta64") and (times := pd.array(cells.tolist())).dtype.kind in "Mm":
         return times
     return None
 
@@ -197,19 +188,12 @@ def _atomic(values: Any, place: str) -> Node:
     if kind in "UT" or isinstance(values.dtype, pd.StringDtype):
         return _text(values.astype(object) if numpy else values.to_numpy(object, na_value=None), place)
     if kind == "b":
-        return Node(
-            "logical", values.astype(np.int32) if numpy else values.to_numpy(np.int32, na_value=NA_INTEGER)
-        )
+        return Node("logical", values.astype(np.int32) if numpy else values.to_numpy(np.int32, na_value=NA_INTEGER))
     if kind in "iu":
-        return (
-            _integers(values, None, place)
-            if numpy
-            else _integers(values.fillna(0).to_numpy(), values.isna(), place)
-        )
+        return _integers(values, None, place) if numpy else _integers(values.fillna(0).to_numpy(), values.isna(), place)
     if kind == "f" and values.dtype.itemsize <= 8:
         return Node(
-            "double",
-            values.astype(np.float64, copy=False) if numpy else values.to_numpy(float, na_value=NA_REAL),
+            "double", values.astype(np.float64, copy=False) if numpy else values.to_numpy(float, na_value=NA_REAL)
         )
     if kind == "c" and values.dtype.itemsize <= 16:
         return Node("complex", np.asarray(values, np.complex128))
@@ -235,10 +219,16 @@ def _times(values: Any, kept: Attributes) -> Node:
     elif days:
         seconds, attributes = SECONDS_IN["days"], {"class": wire.text("Date")}
     else:
-        zone = "" if times.tz is None else getattr(times.tz, "key", "UTC")
+        zone = "" if times.tz is None else getattr(times.tz, "key", None) or _fixed_zone(times.tz)
         seconds, attributes = 1, {"class": wire.text("POSIXct", "POSIXt"), "tzone": wire.text(zone)}
     numbers = wire.in_units(times.asi8, seconds * TICKS_PER_SECOND[times.unit])
     return Node("double", np.where(times.isna(), NA_REAL, numbers), attributes)
+
+
+def _fixed_zone(zone: datetime.tzinfo) -> str:
+    """A zone without a name, in POSIX's notation, which counts westward."""
+    minutes = int((zone.utcoffset(None) or datetime.timedelta()).total_seconds() // 60)
+    return f"UTC{'-' if minutes > 0 else '+'}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}" if minutes else "UTC"
 
 
 def _is_coarse(values: Any) -> bool:

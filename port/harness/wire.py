@@ -49,14 +49,11 @@ def in_units(ticks: Any, per_unit: int) -> Any:
 def pack(node: Node) -> Iterator[bytes | memoryview]:
     body: list[bytes | memoryview] = []
     if node.type == "character":
-        missing = np.flatnonzero(np.equal(node.values, None))
+        missing = np.flatnonzero(np.equal(node.values, np.array(None)))
         strings = node.values.tolist()
         for i in missing.tolist():
             strings[i] = ""
-        body = [
-            np.append(len(missing), missing + 1).astype("i4").tobytes(),
-            "\0".join([*strings, ""]).encode(),
-        ]
+        body = [np.append(len(missing), missing + 1).astype("i4").tobytes(), "\0".join([*strings, ""]).encode()]
     elif node.type in DTYPES:
         body = [np.ascontiguousarray(node.values, DTYPES[node.type]).view("u1").data]
     size = len(body[1]) if node.type == "character" else 0

@@ -83,7 +83,7 @@ local(envir = new.env(parent = baseenv()), {
     } else {
       get0(name, globalenv(), mode = "function")
     }
-    if (is.null(found)) stop("there is no function named ", name, ". Source its file first.", call. = FALSE)
+    if (is.null(found)) stop("there is no function named ", name, ". Define it in a file that is sourced.", call. = FALSE)
     found
   }
 

@@ -28,12 +28,12 @@ def main(channel: socket.socket, scratch: str) -> None:
     from rpy2 import rinterface
     from rpy2.rinterface_lib import callbacks, embedded, openrlib
 
-    callbacks.consolewrite_print = lambda text: print(text, end="", flush=True)
-    callbacks.consolewrite_warnerror = lambda text: print(text, end="", file=sys.stderr, flush=True)
+    callbacks.consolewrite_print = lambda s: print(s, end="", flush=True)
+    callbacks.consolewrite_warnerror = lambda s: print(s, end="", file=sys.stderr, flush=True)
     callbacks.cleanup = lambda save, status, run_last: os._exit(status)
-    embedded.set_initoptions(("R", "--vanilla", "--quiet"))
+    embedded.set_initoptions(("R", "--vanilla", "--quiet"))  # type: ignore[arg-type]
     rinterface.initr(interactive=False)
-    serve = rinterface.evalr(Path(__file__).with_suffix(".R").read_text(encoding="utf-8"))
+    serve: Any = rinterface.evalr(Path(__file__).with_suffix(".R").read_text(encoding="utf-8"))
     allocate = rinterface.baseenv["raw"]
 
     def memory_of(raw_vector: Any) -> memoryview:

@@ -44,7 +44,8 @@ def application() -> Starlette:
 
     async def new_run(request: Request) -> Response:
         await _body(request, "application/json")
-        form, answer = await request.json(), {}
+        form = await request.json()
+        answer: dict[str, Any] = {}
         try:
             views = await run_in_threadpool(_begin, form, answer)
         except PortError as problem:
@@ -65,9 +66,7 @@ def application() -> Starlette:
     def start(request: Request) -> Response:
         views = find(request)
         intercept, slope = views.start_at(request.path_params["across"], request.path_params["up"])
-        digits = 4 + len(
-            f"{abs(views.run.line.x.mean()) / views.run.line.x.std():.0f}"
-        )  # an offset magnifies rounding
+        digits = 4 + len(f"{abs(views.run.line.x.mean()) / views.run.line.x.std():.0f}")  # an offset magnifies rounding
         return JSONResponse({"intercept": f"{intercept:.{digits}g}", "slope": f"{slope:.{digits}g}"})
 
     def export(request: Request) -> Response:

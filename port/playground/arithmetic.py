@@ -9,11 +9,7 @@ BATCHES_SHOWN = 4
 def arithmetic(run: Run, epoch: int) -> str:
     A, b, bowl = run.line.A, run.line.b, run.line.bowl
     if epoch == 0:
-        lines = [
-            "A is a column of ones beside x, and b is y.",
-            f"AᵀA = {_rows(bowl.XtX)}",
-            f"Aᵀb = {_pair(bowl.Xty)}",
-        ]
+        lines = ["A is a column of ones beside x, and b is y.", f"AᵀA = {_rows(bowl.XtX)}", f"Aᵀb = {_pair(bowl.Xty)}"]
         return "\n".join(
             [*lines, f"w   = {_pair(run.start)}, the start", "", "Press Step to take the first step."][
                 : None if len(run.trace) else -2
@@ -40,9 +36,7 @@ def arithmetic(run: Run, epoch: int) -> str:
         lines.append(f"  g{j} = {products} − {_term(target)} = {half_gradient[j]:.6g}")
     lines.append("w ← w − d, where AᵀA·d = g" if run.method == "newton" else "w ← w − step × g")
     for j in range(2):
-        move = (
-            _term(old[j] - new[j]) if run.method == "newton" else f"{run.step:g} × {_term(half_gradient[j])}"
-        )
+        move = _term(old[j] - new[j]) if run.method == "newton" else f"{run.step:g} × {_term(half_gradient[j])}"
         lines.append(f"  w{j} = {old[j]:.6g} − {move} = {new[j]:.6g}")
     met = run.errors[epoch] <= run.tolerance
     lines.append(

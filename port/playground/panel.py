@@ -66,8 +66,7 @@ class Panel:
             [*(f"M{a:.1f} {TOP}V{BOTTOM}" for a in across), *(f"M{self.left} {b:.1f}H{RIGHT}" for b in down)]
         )
         labels = [
-            f'<text x="{a:.1f}" y="{BOTTOM + 15}">{text}</text>'
-            for a, text in zip(across, self.x_labels, strict=True)
+            f'<text x="{a:.1f}" y="{BOTTOM + 15}">{text}</text>' for a, text in zip(across, self.x_labels, strict=True)
         ]
         labels += [
             f'<text class="y" x="{self.left - 4}" y="{b + 4:.1f}">{text}</text>'
@@ -75,9 +74,11 @@ class Panel:
         ]
         return (
             f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{escape(description)}">'
-            f'<clipPath id="{name}-clip"><rect {box}/></clipPath><rect class="panel" {box}/><path class="grid" d="{grid}"/>'
-            f'{"".join(labels)}<text class="title" x="{(self.left + RIGHT) / 2}" y="{HEIGHT - 6}">{escape(x_title[:60])}</text>'
-            f'<text class="title" transform="translate(13 {(TOP + BOTTOM) / 2}) rotate(-90)">{escape(y_title[:36])}</text>'
+            f'<clipPath id="{name}-clip"><rect {box}/></clipPath>'
+            f'<rect class="panel" {box}/><path class="grid" d="{grid}"/>{"".join(labels)}'
+            f'<text class="title" x="{(self.left + RIGHT) / 2}" y="{HEIGHT - 6}">{escape(x_title[:60])}</text>'
+            f'<text class="title" transform="translate(13 {(TOP + BOTTOM) / 2}) rotate(-90)">'
+            f"{escape(y_title[:36])}</text>"
             f'<g clip-path="url(#{name}-clip)">{content}<g id="{name}"></g></g></svg>'
         )
 

@@ -67,10 +67,7 @@ class Run:
         if self.method == "newton":
             return as_trace(A, b, newton(A, b, start=self.start).path), True
         if self.method == "minibatch":
-            cap, setting = (
-                min(SHUFFLED_EPOCHS, SHUFFLED_ROWS // len(b)),
-                Setting(Problem.of(A, b), self.start, False),
-            )
+            cap, setting = (min(SHUFFLED_EPOCHS, SHUFFLED_ROWS // len(b)), Setting(Problem.of(A, b), self.start, False))
             return Shuffled(self.step / 2, 0, self.batch_size).run(
                 setting, cap, self.tolerance, RRandom(SEED)
             ).trace(), False
@@ -82,8 +79,8 @@ class Run:
     @cached_property
     def trace(self) -> pd.DataFrame:
         whole = self._result[0]
-        blown = np.flatnonzero(whole["error_new"] > SHOWN_GROWTH * self.first_error) if self.diverges else []
-        return whole[: blown[0] + 1] if len(blown) else whole
+        blown = np.flatnonzero(whole["error_new"] > SHOWN_GROWTH * self.first_error)
+        return whole[: blown[0] + 1] if self.diverges and len(blown) else whole
 
     @cached_property
     def first_error(self) -> float:
@@ -124,9 +121,11 @@ class Run:
         if self.errors[-1] <= self.tolerance:
             return f"Meets the tolerance after {epochs}."
         if self.method == "minibatch":
-            return f"Stopped after {epochs}. Each batch pulls its own way, so with a fixed step the path never quite rests."
+            return f"Stopped after {epochs}. Each batch pulls its own way, so with a fixed step the path never rests."
         if self._result[1]:
-            return f"After {epochs}, rounding keeps the error from falling further. Raise the tolerance, or standardise."
+            return (
+                f"After {epochs}, rounding keeps the error from falling further. Raise the tolerance, or standardise."
+            )
         return f"Still short of the tolerance after {epochs}. Try a larger step, or standardise the data."
 
 
@@ -140,7 +139,5 @@ def _field(form: Mapping[str, Any], name: str, default: float) -> float:
         else next((v for mark in ".," if (v := numerals.value(text, mark)) is not None), None)
     )
     if value is None or not math.isfinite(value):
-        raise InputError(
-            f"The {name} {text[:40]!r} is not a plain number. Write one like 0.001, or clear the field."
-        )
+        raise InputError(f"The {name} {text[:40]!r} is not a plain number. Write one like 0.001, or clear the field.")
     return value

@@ -39,7 +39,7 @@ class Views:
         surface = (
             f'<image x="{left}" y="{top}" width="{right - left}" height="{bottom - top}" preserveAspectRatio="none" '
             f'href="data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"/>'
-            + "".join(plane.line(*curve.T, "contour") for curve in self.surface.contours())
+            + "".join(plane.line(curve[:, 0], curve[:, 1], "contour") for curve in self.surface.contours())
             + f'<path class="optimum" d="M{x - 4:.1f} {y - 4:.1f}l8 8m0 -8l-8 8"/>'
         )
         loss = self._losses(last, "ahead")
@@ -47,9 +47,7 @@ class Views:
             loss += self.loss.line(self.loss.x, [self.least] * 2, "control")
         units = " (standardised)" * line.standardised
         return {
-            "data-view": self.data.svg(
-                "data-marks", "The points and two lines", line.x_name, line.y_name, data
-            ),
+            "data-view": self.data.svg("data-marks", "The points and two lines", line.x_name, line.y_name, data),
             "surface-view": plane.svg(
                 "surface-marks", "The loss surface", f"w0: intercept{units}", f"w1: slope{units}", surface
             ),
@@ -60,25 +58,18 @@ class Views:
         path = self.run.path
         corners = self.plane.points(*path[visible_epochs(epoch + 1)].T)
         steps = [f"M{a}L{b}" for a, b in zip(corners, corners[1:], strict=False)]  # noqa: RUF007
-        zigzag = (
-            f'<path class="odd" d="{"".join(steps[::2])}"/><path class="even" d="{"".join(steps[1::2])}"/>'
-        )
-        earlier = [
-            self._fit(self.run.line.in_data_units(*each), "earlier")
-            for each in path[max(0, epoch - 5) : epoch]
-        ]
+        zigzag = f'<path class="odd" d="{"".join(steps[::2])}"/><path class="even" d="{"".join(steps[1::2])}"/>'
+        earlier = [self._fit(self.run.line.in_data_units(*each), "earlier") for each in path[max(0, epoch - 5) : epoch]]
         return {
             "data-marks": "".join(earlier) + self._fit(self.run.line.in_data_units(*path[epoch]), "current"),
-            "surface-marks": zigzag + self.plane.dots(*path[epoch], "here"),
+            "surface-marks": zigzag + self.plane.dots(path[epoch, 0], path[epoch, 1], "here"),
             "loss-marks": self._losses(epoch, "current")
             + self.loss.dots(np.log10(1 + epoch), self.levels[epoch], "now"),
         }
 
     def start_at(self, across: float, up: float) -> Floats:
         """The intercept and slope, in the data's units, at these shares of the surface's width and height."""
-        spot = (
-            low + share * (high - low) for share, (low, high) in ((across, self.plane.x), (up, self.plane.y))
-        )
+        spot = (low + share * (high - low) for share, (low, high) in ((across, self.plane.x), (up, self.plane.y)))
         return self.run.line.in_data_units(*spot)
 
     def _fit(self, coefficients: Floats, look: str) -> str:
@@ -99,7 +90,6 @@ def _steady_surface(run: Run) -> Surface:
     usual = line.good_start()
     surface = surface_around(line, usual, [opening(usual)])
     inside = all(
-        axis[0] <= at <= axis[-1]
-        for axis, at in zip((surface.intercepts, surface.slopes), run.start, strict=True)
+        axis[0] <= at <= axis[-1] for axis, at in zip((surface.intercepts, surface.slopes), run.start, strict=True)
     )
     return surface if inside else surface_around(line, run.start, [opening(run.start)])

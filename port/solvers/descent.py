@@ -73,11 +73,7 @@ def in_lecture_terms(run: Descent) -> Descent:
 
 def first_guess(start: ArrayLike | None, problem: Problem) -> Floats:
     p = problem.X.shape[1]
-    return (
-        np.zeros(p)
-        if start is None
-        else checks.finite("start", checks.vector("start", start, p, "columns in X"))
-    )
+    return np.zeros(p) if start is None else checks.finite("start", checks.vector("start", start, p, "columns in X"))
 
 
 class Setting:

@@ -41,9 +41,7 @@ class Methods:
         scaled = np.array(fit.coefficients)
         if self._scaling.intercept is not None:
             scaled[self._scaling.intercept] += self.problem.y.mean()
-        return Fit(
-            fit.method, self.problem.by_column(self._scaling.back(scaled)), self.problem, fit.rank
-        ), note
+        return Fit(fit.method, self.problem.by_column(self._scaling.back(scaled)), self.problem, fit.rank), note
 
     @cached_property
     def _scaling(self) -> Scaling:
@@ -80,10 +78,7 @@ class Methods:
         size, cap = min(32, max(1, len(y) // 4)), min(2_000_000, max(100, MINIBATCH_WORK // X.size))
         tol, rng = self._tolerance(MINIBATCH_ACCURACY), RRandom(self.seed)
         fit = minibatch_descent(X, y, None, cap, batch_size=size, tol=tol, rng=rng, progress=self.progress)
-        return (
-            fit,
-            f"{fit.epochs:,} epochs in batches of {size}, to within {MINIBATCH_ACCURACY:g} of the spread of y",
-        )
+        return (fit, f"{fit.epochs:,} epochs in batches of {size}, to within {MINIBATCH_ACCURACY:g} of the spread of y")
 
     def _ridge(self) -> Answer:
         fit = ridge(*self._data, self.lam, standardise=True)
@@ -92,8 +87,6 @@ class Methods:
     def _pcr(self) -> Answer:
         X, y = self._data
         if self._scaling.intercept != 0 or X.shape[1] < 2:
-            raise InputError(
-                "Regression on components needs an intercept and a predictor. Change the formula."
-            )
+            raise InputError("Regression on components needs an intercept and a predictor. Change the formula.")
         k = min(X.shape[1] - 1, len(y)) if self.components is None else self.components
         return pcr(X[:, 1:], y, k), f"{k} of {X.shape[1] - 1} components"

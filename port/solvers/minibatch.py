@@ -46,17 +46,11 @@ def minibatch_descent(
     if rate is None:
         rate = safe_rate(setting.X, size, bowl.curvatures[0]) / 2
         decay = rate * bowl.curvatures[-1] * (size < n) if decay is None else decay
-    shuffled = Shuffled(
-        checks.number("rate", rate, above=0), checks.number("decay", decay or 0, least=0), size
-    )
+    shuffled = Shuffled(checks.number("rate", rate, above=0), checks.number("decay", decay or 0, least=0), size)
     cap = epoch_cap(DEFAULT_EPOCHS if epochs is None and tol is None else epochs, len(setting.start))
     delta = -math.inf if tol is None else checks.number("tol", tol, least=0) / 2
     run = shuffled.run(setting, cap, delta, RRandom.given(rng), progress)
-    if (
-        run.epochs < cap
-        and not run.converged
-        or not bowl.excess(run.path[:, -1]) <= 100 * bowl.loss(setting.start)
-    ):
+    if (run.epochs < cap and not run.converged) or not bowl.excess(run.path[:, -1]) <= 100 * bowl.loss(setting.start):
         limit = safe_rate(setting.X, size, bowl.curvatures[0])
         if shuffled.rate > limit:
             problem = StepTooLargeError(
@@ -66,9 +60,7 @@ def minibatch_descent(
             raise problem
     if tol is not None and not run.converged:
         raise in_lecture_terms(run).failure(eps_per_step=2, blame_step=False)
-    return setting.result(
-        "mini-batch descent", run.path.T, shuffled.rate, None if tol is not None else CLOSENESS
-    )
+    return setting.result("mini-batch descent", run.path.T, shuffled.rate, None if tol is not None else CLOSENESS)
 
 
 def safe_rate(X: Floats, size: int, greatest: float) -> float:
@@ -83,9 +75,7 @@ class Shuffled:
     decay: float
     size: int
 
-    def run(
-        self, setting: Setting, cap: int, delta: float, rng: RRandom, progress: Progress | None = None
-    ) -> Descent:
+    def run(self, setting: Setting, cap: int, delta: float, rng: RRandom, progress: Progress | None = None) -> Descent:
         """Epochs until the post's error is at most delta, or overflows, or `cap` is met."""
         X, y, bowl = np.ascontiguousarray(setting.X), np.array(setting.problem.y), setting.bowl
         beta, done = setting.start.copy(), 0
@@ -108,9 +98,7 @@ class Shuffled:
                 self.rate / (1 + self.decay * np.arange(done, done + count)),
                 np.empty((count, len(beta))),
             )
-            _epochs.for_work(count * X.size)(
-                X, y, rng.shuffles(len(X), count), self.size, rates, beta, stretch
-            )
+            _epochs.for_work(count * X.size)(X, y, rng.shuffles(len(X), count), self.size, rates, beta, stretch)
             done += count
 
 

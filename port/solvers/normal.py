@@ -36,9 +36,7 @@ def _solve(problem: Problem, start: Floats | None = None) -> Floats:
         gram = X.T @ X
         size = np.sqrt(np.diag(gram))
         alike = gram / np.outer(size, size)
-    eigenvalues = (
-        np.linalg.eigvalsh(alike) if np.isfinite(alike).all() and size.min() > 1e-140 else np.zeros(1)
-    )
+    eigenvalues = np.linalg.eigvalsh(alike) if np.isfinite(alike).all() and size.min() > 1e-140 else np.zeros(1)
     if eigenvalues[0] * HOPELESS <= eigenvalues[-1]:
         raise IllConditionedError(
             "XᵀX is singular, or so nearly that solving it would give noise. Use lm, which drops a dependent "

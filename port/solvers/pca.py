@@ -30,34 +30,30 @@ class Components:
     @cached_property
     def x(self) -> Any:
         """The scores: each row in terms of the components."""
-        scores = (checks.matrix("X", self.data) - self.center) @ (
-            np.asarray(self.rotation) / self.scale[:, None]
-        )
+        scores = (checks.matrix("X", self.data) - self.center) @ (np.asarray(self.rotation) / self.scale[:, None])
         return _like(self.data, scores, columns=getattr(self.rotation, "columns", None))
 
     def reconstruct(self, k: int) -> Any:
         """The data as the top k components give them back, in their own units."""
         k = checks.whole("k", k, most=len(self.sdev))
         return _like(
-            self.data,
-            np.asarray(self.x)[:, :k] @ np.asarray(self.rotation)[:, :k].T * self.scale + self.center,
+            self.data, np.asarray(self.x)[:, :k] @ np.asarray(self.rotation)[:, :k].T * self.scale + self.center
         )
 
     def reconstruction_errors(self) -> pd.Series:
         """The sum of squared errors of `reconstruct(k)` for each k from 0, in the data's own units."""
-        parts = (
-            max(1, len(self.data) - 1)
-            * (self.sdev * lengths(np.asarray(self.rotation) * self.scale[:, None])) ** 2
-        )
+        parts = max(1, len(self.data) - 1) * (self.sdev * lengths(np.asarray(self.rotation) * self.scale[:, None])) ** 2
         return pd.Series(np.append(np.cumsum(parts[::-1])[::-1], 0)).rename_axis("k")
 
 
 def prcomp(X: ArrayLike, *, center: bool = True, scale: bool = False) -> Components:
     """`prcomp(X, center, scale.)`. Variances and scales divide by n − 1."""
     values = checks.matrix("X", X)
-    if not checks.all_finite(values):
+    with np.errstate(all="ignore"):
+        means = column_means(values)
+    if not np.isfinite(means).all():
         checks.finite("X", values)
-    centre = column_means(values) if center else np.zeros(values.shape[1])
+    centre = means if center else np.zeros(len(means))
     small, root = reduced(values, centre=centre)[0], np.sqrt(max(1, len(values) - 1))
     scales = lengths(small) / root if scale else np.ones(len(centre))
     if scale and (flat := np.flatnonzero(scales <= 1e-14 * np.abs(centre))).size:

@@ -1,7 +1,7 @@
 """Ridge regression, with λ given or chosen by cross-validation."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from port.base import checks
 from port.base.checks import Floats
-from port.base.linear.factor import lengths, reduced
+from port.base.linear.factor import lengths, reduced, triangular
+from port.base.parallel import sum_of_squares
 from port.base.problem import Fit, Problem
 from port.base.random import RRandom
 from port.errors import InputError
@@ -29,10 +30,7 @@ class RidgeFit(Fit):
     @property
     def gcv(self) -> float:
         """Generalised cross-validation, as `lm.ridge` defines it."""
-        return (
-            self.problem.length(np.asarray(self.residuals)) ** 2
-            / (len(self.problem.y) - self.effective_df) ** 2
-        )
+        return self.problem.length(np.asarray(self.residuals)) ** 2 / (len(self.problem.y) - self.effective_df) ** 2
 
 
 def ridge(
@@ -53,18 +51,24 @@ def ridge(
     """
     problem = Problem.of(X, y)
     scaling = Scaling.of(problem.X, standardise)
-    whole = _Path(*reduced(problem.X, problem.y, centre=scaling.centre), len(problem.y), scaling, standardise)
+    mean = 0 if scaling.intercept is None else problem.y.mean()
+    n, y = len(problem.y), problem.y - mean if mean else problem.y
+    groups = [None] if folds is None else _folds(n, folds, RRandom.given(rng))
+    parts = [_Rows.of(problem.X, y, rows, scaling) for rows in groups]
+    whole = _Path(parts, scaling, standardise)
     lams = whole.grid() if lam is None else checks.finite("lam", checks.doubles("lam", lam).ravel())
     if not len(lams) or lams.min() < 0:
         raise InputError("lam must be zero or more. Pass None to have it chosen.")
     errors = None
     if len(lams) > 1:
         if folds is None:
-            errors = _leave_one_out(problem, scaling, whole, lams)
+            errors = _leave_one_out(problem.X, y, scaling, whole, lams)
         else:
-            errors = _k_fold(problem, scaling, standardise, lams, folds, RRandom.given(rng))
-    best = lams[[0 if errors is None else errors.argmin()]]
+            errors = _k_fold(parts, scaling, standardise, lams)
+    best = lams[:1] if errors is None else lams[errors.argmin(keepdims=True)]
     beta = whole.coefficients(best)[0]
+    if scaling.intercept is not None:
+        beta[scaling.intercept] += mean / scaling.scale[scaling.intercept]
     return RidgeFit(
         "ridge",
         problem.by_column(scaling.back(beta * scaling.scale)),
@@ -77,10 +81,30 @@ def ridge(
     )
 
 
-class _Path:
-    """The solutions for every λ from one SVD. X and y may be any matrix and vector with the data's cross-products."""
+class _Rows(NamedTuple):
+    """Some of the data, reduced to a few rows with the same cross-products."""
 
-    def __init__(self, X: Floats, y: Floats, rows: int, scaling: Scaling, standardise: bool) -> None:
+    X: Floats
+    y: Floats
+    size: int
+    unexplained: float
+    """The part of y's sum of squares that the reduction left out, which no coefficients could explain."""
+
+    @classmethod
+    def of(cls, X: Floats, y: Floats, rows: Any, scaling: Scaling) -> "_Rows":
+        X, y = (X, y) if rows is None else (X.take(rows, axis=0), y.take(rows))
+        small, response = reduced(X, y, centre=scaling.centre)
+        return cls(small, response, len(y), max(0.0, sum_of_squares(y) - sum_of_squares(response)))
+
+
+class _Path:
+    """The solutions for every λ, from one SVD."""
+
+    def __init__(self, parts: list[_Rows], scaling: Scaling, standardise: bool) -> None:
+        X, y = np.vstack([part.X for part in parts]), np.concatenate([part.y for part in parts])
+        if len(parts) > 1 and len(X) > 200 > X.shape[1]:  # an SVD is slow to clear away spare rows
+            X, y = triangular(X, y)
+        rows = sum(part.size for part in parts)
         self.intercept, self.penalised = scaling.intercept, np.arange(X.shape[1]) != scaling.intercept
         rest, before = X[:, self.penalised], lengths(X[:, self.penalised])
         if self.intercept is not None:  # centre by projecting out the constant column
@@ -88,13 +112,13 @@ class _Path:
             self.means, self.mean = ones @ rest / (ones @ ones), ones @ y / (ones @ ones)
             rest, y = rest - np.outer(ones, self.means), y - ones * self.mean
         self.scale: Any = 1.0
-        if (
-            standardise
-        ):  # a column that is constant in these rows has only rounding left, which must not be blown up
+        if standardise:  # a column that is constant in these rows has only rounding left, which must not be blown up
             varies = lengths(rest) > 1e-10 * before
             rest, self.scale = rest * varies, np.where(varies, lengths(rest) / np.sqrt(rows), 1)
         U, values, Vt = np.linalg.svd(rest / self.scale, full_matrices=False)
         k = usable(values, rest.shape)
+        if k and not 1e-140 < values[k - 1] <= values[0] < 1e140:
+            raise InputError("The squares of these data overflow or vanish. Rescale them to ordinary units.")
         self.values, self.along, self.directions = values[:k], y @ U[:, :k], Vt[:k] / self.scale
 
     def grid(self) -> Floats:
@@ -116,16 +140,15 @@ class _Path:
         return beta
 
 
-def _leave_one_out(problem: Problem, scaling: Scaling, path: _Path, lams: Floats) -> Floats:
+def _leave_one_out(X: Floats, y: Floats, scaling: Scaling, path: _Path, lams: Floats) -> Floats:
     """Leaving a row out divides its residual by 1 − its leverage. The scales stay those of all the rows."""
-    n, centred = len(problem.y), scaling.intercept is not None
-    y, shrinkage = problem.y - problem.y.mean() * centred, path.shrinkage(lams).T
-    to_components = np.zeros((problem.X.shape[1], len(path.values)))
+    n, centred, shrinkage = len(y), scaling.intercept is not None, path.shrinkage(lams).T
+    to_components = np.zeros((X.shape[1], len(path.values)))
     to_components[path.penalised] = path.directions.T / path.values
     total, height = np.zeros(len(lams)), 1024
     with np.errstate(all="ignore"):
         for start in range(0, n, height):
-            U = (problem.X[start : start + height] - scaling.centre) @ to_components
+            U = (X[start : start + height] - scaling.centre) @ to_components
             misses = U @ (shrinkage * path.along[:, None])
             misses -= y[start : start + height, None]
             leverages = (U * U) @ shrinkage
@@ -135,22 +158,16 @@ def _leave_one_out(problem: Problem, scaling: Scaling, path: _Path, lams: Floats
     return np.where(np.isnan(total), np.inf, total / n)
 
 
-def _k_fold(
-    problem: Problem, scaling: Scaling, standardise: bool, lams: Floats, folds: int, rng: RRandom
-) -> Floats:
-    """Each fold is reduced once to a few rows with its cross-products. Fitting and testing use only those."""
-    n = len(problem.y)
-    membership = (rng.sample_int(n) - 1) % checks.whole("folds", folds, least=2, most=min(n, 1000))
-    members = [np.flatnonzero(membership == fold) for fold in range(int(folds))]
-    centre = np.append(scaling.centre, problem.y.mean() * (scaling.intercept is not None))
-    parts = [
-        reduced(np.column_stack([problem.X[rows], problem.y[rows]]), centre=centre)[0] for rows in members
-    ]
+def _folds(n: int, folds: int, rng: RRandom) -> list[Any]:
+    folds = checks.whole("folds", folds, least=2, most=min(n, 1000))
+    membership = ((rng.sample_int(n).astype(np.uint32) - 1) % folds).astype(np.int16)
+    return [np.flatnonzero(membership == fold) for fold in range(folds)]
+
+
+def _k_fold(parts: list[_Rows], scaling: Scaling, standardise: bool, lams: Floats) -> Floats:
+    """Both fitting and testing use only the reduced folds, so the data are read once."""
     total = np.zeros(len(lams))
     for fold, held in enumerate(parts):
-        rest = np.vstack(parts[:fold] + parts[fold + 1 :])
-        beta = _Path(rest[:, :-1], rest[:, -1], n - len(members[fold]), scaling, standardise).coefficients(
-            lams
-        )
-        total += np.sum((held[:, :-1] @ beta.T - held[:, -1:]) ** 2, axis=0)
-    return total / n
+        beta = _Path(parts[:fold] + parts[fold + 1 :], scaling, standardise).coefficients(lams)
+        total += np.sum((beta @ held.X.T - held.y) ** 2, axis=1) + held.unexplained
+    return total / sum(part.size for part in parts)

@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 
 from port.base.checks import Floats
+from port.base.parallel import by_parts
+from port.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Scaling:
         if intercept is not None:
             centre[constant], centre[intercept] = X[0, constant], 0
         scale = root_mean_squares(X, centre)
+        if not np.isfinite(scale).all() or (np.delete(scale, constant) < 1e-150).any():
+            raise InputError("The squares of these data overflow or vanish. Rescale them to ordinary units.")
         if intercept is not None:
             scale[intercept] = X[0, intercept]
         return cls(centre, np.where(scale == 0, 1, scale), intercept)
@@ -52,7 +56,8 @@ class Scaling:
 
 
 def column_means(X: Floats) -> Floats:
-    return np.ones(len(X)) @ X / len(X)  # BLAS is several times faster at this than mean()
+    """einsum is several times faster at this than mean()."""
+    return np.sum(by_parts(lambda rows: np.einsum("ij->j", X[rows]), *X.shape), axis=0) / len(X)
 
 
 def root_mean_squares(X: Floats, centre: Floats) -> Floats:

@@ -35,9 +35,7 @@ def svd_solve(
     return SVDFit("SVD", problem.by_column(beta), problem, k, singular_values=values)
 
 
-def pseudoinverse(
-    X: ArrayLike, *, rank: int | None = None, rtol: float | None = None, atol: float = 0.0
-) -> Floats:
+def pseudoinverse(X: ArrayLike, *, rank: int | None = None, rtol: float | None = None, atol: float = 0.0) -> Floats:
     """VΣ⁺Uᵀ from at most `rank` singular values, each above `atol` and above `rtol` times the greatest.
 
     By default only rounding noise is cut: `rtol` is max(n, p)·2⁻⁵². `rtol=2**-26` gives
@@ -50,11 +48,7 @@ def pseudoinverse(
 
 
 def usable(
-    values: Floats,
-    shape: tuple[int, ...],
-    rank: int | None = None,
-    rtol: float | None = None,
-    atol: float = 0.0,
+    values: Floats, shape: tuple[int, ...], rank: int | None = None, rtol: float | None = None, atol: float = 0.0
 ) -> int:
     """How many singular values stand above the cut."""
     relative = max(shape) * math.ulp(1) if rtol is None else checks.number("rtol", rtol, least=0)

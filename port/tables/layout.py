@@ -42,9 +42,7 @@ def find_layout(lines: list[str], wanted: Collection[str], unnamed: Sequence[str
         raise InputError("has no rows of data under a header. Check that it is the right file")
     named = [name for name in layout.header if name]
     if all(map(numerals.is_number, named)) and not set(named) & set(wanted):
-        raise InputError(
-            f"starts with numbers ({', '.join(named[:3])}), not with column names. Add a header row"
-        )
+        raise InputError(f"starts with numbers ({', '.join(named[:3])}), not with column names. Add a header row")
     return layout
 
 
@@ -54,9 +52,7 @@ def _attempt(
     """The layout if this is the separator, after a score of how well it accounts for the lines."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        numbered = [
-            (reader.line_num, [cell.strip() for cell in row]) for row in itertools.islice(reader, SAMPLE_ROWS)
-        ]
+        numbered = [(reader.line_num, [cell.strip() for cell in row]) for row in itertools.islice(reader, SAMPLE_ROWS)]
     except csv.Error:
         numbered = []
     numbered = [(line, row) for line, row in numbered if any(row) and not (row[0] == "sep=" and line == 1)]
@@ -67,11 +63,9 @@ def _attempt(
         return (-1,), Layout(separator, [], 0, [])
     top = 0 if numbered[0][0] == 0 else _header_row(rows, [line for line, _ in numbered], wanted)
     header, sample = rows[top], rows[top + 1 :]
-    if sample and numbered[top][0] and _has_row_names(header, sample, lines[numbered[top + 1][0] - 1]):
+    if sample and numbered[top][0] and _has_row_names(header, sample, lines[numbered[top + 1][0] - 1], separator):
         header = ["", *header]
-    header = header + [""] * (
-        min((len(row) for row in sample if not any(row[len(header) :])), default=0) - len(header)
-    )
+    header = header + [""] * (min((len(row) for row in sample if not any(row[len(header) :])), default=0) - len(header))
     regular = sum(len(row) == len(header) for row in sample) / max(len(sample), 1)
     numeric = any(numerals.is_number(cell) for row in sample[:20] for cell in row)
     score = (
@@ -103,10 +97,10 @@ def _header_row(rows: list[Row], lines: list[int], wanted: Collection[str]) -> i
     return full[-1]
 
 
-def _has_row_names(header: Row, sample: list[Row], first_line: str) -> bool:
+def _has_row_names(header: Row, sample: list[Row], first_line: str, separator: str) -> bool:
     """R's `write.table` gives row names no heading. A decimal comma left unquoted must not pass for that."""
     firsts = [row[0] for row in sample]
     if any(len(row) != len(header) + 1 for row in sample) or not any(row[-1] for row in sample):
         return False
-    counting = firsts == [str(i + 1) for i in range(len(firsts))]
+    counting = separator != "," and firsts == [str(i + 1) for i in range(len(firsts))]
     return first_line.startswith('"') or counting or not any(map(numerals.is_number, firsts))

@@ -47,8 +47,10 @@ def is_ambiguous(cell: str) -> bool:
 def evident_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark that the cells show, going by those that are numbers under one mark only."""
     lead = sum(
-        (value(cell, ".") is not None) - (value(cell, ",") is not None)
-        for cell in cells
-        if "." in cell or "," in cell
+        (value(cell, ".") is not None) - (value(cell, ",") is not None) for cell in cells if "." in cell or "," in cell
     )
     return None if lead == 0 else "." if lead > 0 else ","
+
+
+def usual_mark(separator: str) -> str:
+    return "," if separator == ";" else "."

@@ -38,13 +38,7 @@ def exact(X, y, weights=None):
     return system[:, -1].astype(float)
 
 
-@given(
-    st.integers(0, 10**6),
-    st.integers(2, 7),
-    st.integers(0, 11),
-    st.sampled_from([0, 1e-8, 1, 1e4]),
-    st.booleans(),
-)
+@given(st.integers(0, 10**6), st.integers(2, 7), st.integers(0, 11), st.sampled_from([0, 1e-8, 1, 1e4]), st.booleans())
 def test_ill_conditioned_problems_are_solved_to_the_last_digit(seed, p, log_condition, noise, weighted):
     rng = np.random.default_rng(seed)
     left, right = (np.linalg.qr(rng.normal(size=shape))[0] for shape in [(25, p), (p, p)])

@@ -61,16 +61,10 @@ def test_formulas_mean_and_print_what_they_do_in_r(r, data, formula):
     assert result.ok, str(result)
 
     fit, rows = lm(formula, frame), frame.iloc[::-3]
-    width = max(
-        80, *(len(line) + 1 for line in str(fit.summary()).splitlines()[4:])
-    )  # we never wrap the table
-    code = "fit <- lm(as.formula(f), d); saved <- options(width = width); on <- capture.output(summary(fit)); options(saved)"
+    width = max(80, *(len(line) + 1 for line in str(fit.summary()).splitlines()[4:]))  # we never wrap the table
+    code = "fit <- lm(as.formula(f), d); o <- options(width = width); on <- capture.output(summary(fit)); options(o)"
     printed, predicted = r.eval(
-        f"{code}; list(on, predict(fit, new, interval = 'prediction'))",
-        f=formula,
-        d=frame,
-        new=rows,
-        width=width,
+        f"{code}; list(on, predict(fit, new, interval = 'prediction'))", f=formula, d=frame, new=rows, width=width
     )
     assert str(fit.summary()).splitlines()[4:] == printed[4:-1].tolist()
     agree(predicted.to_numpy(), fit.predict(rows, interval="prediction").to_numpy(), rtol=1e-8)
@@ -81,7 +75,8 @@ def test_weights(r):
     assert check_lm("mpg ~ wt + hp", frame, weights, r).ok
     fit = lm("mpg ~ wt + hp", frame, weights="disp")
     printed, bands = r.eval(
-        "f <- lm(mpg ~ wt + hp, mtcars, weights = disp); list(capture.output(summary(f)), predict(f, interval = 'conf', level = 0.8))"
+        "f <- lm(mpg ~ wt + hp, mtcars, weights = disp); "
+        "list(capture.output(summary(f)), predict(f, interval = 'conf', level = 0.8))"
     )
     assert str(fit.summary()).splitlines()[4:] == printed[4:-1].tolist()
     agree(bands, fit.predict(interval="confidence", level=0.8))
@@ -92,11 +87,7 @@ def test_weights(r):
 def mixed():
     rng = np.random.default_rng(1)
     columns = {name: rng.normal(size=40) for name in ("y", "u", "v.w")}
-    columns |= {
-        "f": rng.choice(["b", "A", "c"], 40),
-        "g": rng.choice(["p", "q"], 40),
-        "l": rng.random(40) < 0.5,
-    }
+    columns |= {"f": rng.choice(["b", "A", "c"], 40), "g": rng.choice(["p", "q"], 40), "l": rng.random(40) < 0.5}
     return pd.DataFrame(columns | {"o": pd.Categorical(rng.integers(3, size=40), ordered=True)})
 
 
@@ -113,9 +104,7 @@ sides = st.recursive(
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from(["", "", "0 + ", "-1 + ", "1 + "]),
-    sides,
-    st.sampled_from(["", "", " - 1", " + 1", " + 0", " - 0"]),
+    st.sampled_from(["", "", "0 + ", "-1 + ", "1 + "]), sides, st.sampled_from(["", "", " - 1", " + 1", " + 0", " - 0"])
 )
 def test_any_formula_gives_rs_model_matrix_or_is_refused(r, mixed, before, side, after):
     formula = f"y ~ {before}{side}{after}"
@@ -139,10 +128,7 @@ SMALL = SMALL.assign(o=SMALL.h.cat.as_ordered(), t1=1.7e9 + 3600 * a, t2=1.7e9 +
 @pytest.mark.parametrize(
     ("formula", "expected"),  # coef(lm(formula))
     [
-        (
-            "y ~ a + a2 + b",
-            {"1": 1.7433728981206704, "a": 1.1610121991427633, "a2": np.nan, "b": 0.024919221892515664},
-        ),
+        ("y ~ a + a2 + b", {"1": 1.7433728981206704, "a": 1.1610121991427633, "a2": np.nan, "b": 0.024919221892515664}),
         (
             "y ~ a2 + a + b",
             {"1": 1.7433728981206704, "a2": 0.58050609957138166, "a": np.nan, "b": 0.024919221892515664},
@@ -152,30 +138,15 @@ SMALL = SMALL.assign(o=SMALL.h.cat.as_ordered(), t1=1.7e9 + 3600 * a, t2=1.7e9 +
         ("y ~ I(a + 20000)", {"1": -25380.158823555746, "I(a + 20000)": 1.2691176470601395}),
         (
             "y ~ a + g",
-            {
-                "1": 1.7878787878787865,
-                "a": 1.278787878787879,
-                "glow": 0.025757575757574491,
-                "gmid": 1.0575757575757574,
-            },
+            {"1": 1.7878787878787865, "a": 1.278787878787879, "glow": 0.025757575757574491, "gmid": 1.0575757575757574},
         ),
         (
             "y ~ a + h",
-            {
-                "1": 1.813636363636363,
-                "a": 1.278787878787879,
-                "hmid": 1.0318181818181829,
-                "hhigh": -0.02575757575757465,
-            },
+            {"1": 1.813636363636363, "a": 1.278787878787879, "hmid": 1.0318181818181829, "hhigh": -0.02575757575757465},
         ),
         (
             "y ~ a + o",
-            {
-                "1": 2.1489898989898979,
-                "a": 1.278787878787879,
-                "o.L": -0.01821335648510735,
-                "o.Q": -0.85299150386313261,
-            },
+            {"1": 2.1489898989898979, "a": 1.278787878787879, "o.L": -0.01821335648510735, "o.Q": -0.85299150386313261},
         ),
     ],
 )
@@ -203,11 +174,7 @@ def test_rounding_noise_is_never_taken_for_a_predictor(rows):
     x, group = np.resize(a, rows), np.arange(rows) % 2
     t = 1.7e9 + 0.1 * x
     for columns in ([t, x], [x, t], [t, 3 * t], [x, np.where(group, 0.1 + 0.2, 0.3)], [group, 1 - group]):
-        assert np.isnan(lm_fit(design(*columns), np.resize(y, rows)).coefficients).tolist() == [
-            False,
-            False,
-            True,
-        ]
+        assert np.isnan(lm_fit(design(*columns), np.resize(y, rows)).coefficients).tolist() == [False, False, True]
 
 
 def test_missing_rows_are_dropped_and_inf_is_refused():
@@ -292,3 +259,28 @@ def test_a_notebook_shows_names_as_text():
 
 def test_a_model_with_no_degrees_of_freedom_still_prints():
     assert "ALL 2 residuals are 0" in str(lm("y ~ a + b", SMALL[:2]).summary())
+
+
+@pytest.mark.parametrize("formula", ["y ~ time", "y ~ day", "y ~ I(as.numeric(time) %% 7L)", "y ~ I((a > 3) %in% 1)"])
+def test_times_count_in_seconds_and_dates_in_days(r, formula):
+    time = pd.Timestamp("2020-01-01") + pd.to_timedelta(a, "D")
+    result = check_lm(formula, SMALL.assign(time=time, day=time.date), None, r)
+    assert result.ok, str(result)
+
+
+def test_arithmetic_on_times_is_refused():
+    with pytest.raises(FormulaError, match=r"as\.numeric"):
+        lm("y ~ I(time - 1)", SMALL.assign(time=pd.to_datetime(a)))
+
+
+def test_a_series_in_another_order_is_refused():
+    for attempt in (
+        lambda: lm("y ~ a", SMALL, weights=SMALL.b.sort_values()),
+        lambda: lm_fit(SMALL[["a"]], SMALL.y[::-1]),
+    ):
+        with pytest.raises(InputError, match="another order"):
+            attempt()
+
+
+def test_predicting_no_rows():
+    assert lm("y ~ a + g", SMALL).predict(SMALL[:0]).empty

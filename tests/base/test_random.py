@@ -34,38 +34,26 @@ def test_ten_million_mixed_draws(r):
         ["runif", 30_000, [0.0, 1.0], [1.0, 2.0, 3.0]],
         ["sample.int", 4e15, 10_000, True],
     ]
-    results = [
-        check_draws(seed, ["Rejection", "Rounding"][i % 4 == 3], draws, r) for i, seed in enumerate(SEEDS)
-    ]
+    results = [check_draws(seed, ["Rejection", "Rounding"][i % 4 == 3], draws, r) for i, seed in enumerate(SEEDS)]
     assert all(results), [str(each) for each in results if not each]
     assert len(set(SEEDS)) == 20
     assert sum(each.compared for each in results) >= 10_000_000
 
 
 sizes = st.integers(0, 700)
-parameters = st.lists(
-    st.sampled_from([0.0, 1.0, -2.5, 1e-300, 1e300, np.inf, np.nan]), min_size=1, max_size=3
-)
-populations = st.one_of(
-    st.integers(1, 300), st.builds(lambda k, d: 2**k + d, st.integers(24, 51), st.integers(-1, 1))
-)
+parameters = st.lists(st.sampled_from([0.0, 1.0, -2.5, 1e-300, 1e300, np.inf, np.nan]), min_size=1, max_size=3)
+populations = st.one_of(st.integers(1, 300), st.builds(lambda k, d: 2**k + d, st.integers(24, 51), st.integers(-1, 1)))
 samples = st.builds(
     lambda n, size, replace: ["sample.int", n, size if replace else min(n, size), replace],
     populations,
     sizes,
     st.booleans(),
 )
-draws = st.one_of(
-    st.tuples(st.sampled_from(["runif", "rnorm"]), sizes, parameters, parameters).map(list), samples
-)
+draws = st.one_of(st.tuples(st.sampled_from(["runif", "rnorm"]), sizes, parameters, parameters).map(list), samples)
 
 
 @pytest.mark.filterwarnings("ignore:.*produced")
-@given(
-    st.integers(-(2**31) + 1, 2**31 - 1),
-    st.sampled_from(["Rejection", "Rounding"]),
-    st.lists(draws, max_size=5),
-)
+@given(st.integers(-(2**31) + 1, 2**31 - 1), st.sampled_from(["Rejection", "Rounding"]), st.lists(draws, max_size=5))
 def test_any_interleaving(r, seed, kind, draws):
     result = check_draws(seed, kind, [*draws, ["runif", 2, 0.0, 1.0]], r)
     assert result.ok, str(result)

@@ -31,11 +31,7 @@ def test_without_r_verify_says_that_it_replayed(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("listing", "expected", "words"),
     [
-        (
-            f"library(tibble)\n{POST}\nprint(generate.data(3, 1, 1, 0, 1)); plot(1:3); warning('w')",
-            0,
-            "checks agree",
-        ),
+        (f"library(tibble)\n{POST}\nprint(generate.data(3, 1, 1, 0, 1)); plot(1:3); warning('w')", 0, "checks agree"),
         (POST.replace("N, 0, 10", "N, 1, 10"), 1, "another range"),
         (POST.replace('"EVEN"', '"<b>"'), 1, "even.odd[2]"),
         (POST.replace("grad.desc", "descend"), 2, "no function named grad.desc"),
@@ -78,6 +74,9 @@ def pair(cli):
         ("model.R:draw model.py:absent 1", 2, "no attribute 'absent'"),
         ("model.R:draw model.py:fit 1", 2, "failed at line 3"),
         ("absent.R:f model.py:fit", 2, "no R file"),
+        ("median numpy:median --rtol 1e-3 [1,2]", 0, "agree"),
+        ("median numpy:median [1,NA]", 2, "not valid JSON"),
+        ("model.R model.py:fit", 2, "model.R:FUNCTION"),
         ("sum absent.py:f", 2, "no Python file"),
         ("Sys.sleep time:sleep 5 --timeout 0.2", 2, "did not finish"),
     ],

@@ -88,10 +88,7 @@ def test_the_raster_and_labels(panels):
     agree(to_rgb(colormaps["viridis"](0)), darkest[darkest.sum(1).argmin()], atol=0.01)
     labels = {text.get_text(): text.get_position() for text in panels[2].texts}
     assert labels == {"initial guess": (8, 0.3), "optimal solution": (10.15, 1.7)}
-    agree(
-        [[10.188148401272445, 2.0203367767346663]],
-        np.asarray(marks(panels[2], PathCollection)[0].get_offsets()),
-    )
+    agree([[10.188148401272445, 2.0203367767346663]], np.asarray(marks(panels[2], PathCollection)[0].get_offsets()))
 
 
 def test_users_can_add_layers():

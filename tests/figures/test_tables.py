@@ -71,9 +71,7 @@ offsets = st.sampled_from([0, 1, -3, 30, 1e3, -1e6, 1e9])
 @given(powers, offsets, powers, offsets, st.sampled_from([0, 1, -50]), st.integers(2, 40))
 def test_the_descent_ends_at_the_control_at_any_scale(x_scale, x_offset, y_scale, y_offset, slope, n):
     x = area[:n] / 100
-    assert_ends_at_the_control(
-        study_of((x + x_offset) * x_scale, (slope * x + noise[:n] + y_offset) * y_scale)
-    )
+    assert_ends_at_the_control(study_of((x + x_offset) * x_scale, (slope * x + noise[:n] + y_offset) * y_scale))
 
 
 def test_data_are_standardised_only_when_they_need_it():

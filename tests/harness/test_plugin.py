@@ -19,9 +19,7 @@ def test_spread(r_check):
 
 @pytest.fixture
 def project(pytester):
-    pytester.makefile(
-        ".R", model='source("helper.R")\nspread <- function(x) root(var(x))\n', helper="root <- sqrt"
-    )
+    pytester.makefile(".R", model='source("helper.R")\nspread <- function(x) root(var(x))\n', helper="root <- sqrt")
     pytester.makepyfile(test_model=TEST)
     return pytester
 
@@ -39,10 +37,7 @@ def test_record_then_replay_where_there_is_no_r(project, monkeypatch):
     assert not (project.path / "r_records").exists()
     run(project, "--r-mode=record").assert_outcomes(passed=1)
     record = json.loads((project.path / "r_records/test_model/test_spread.json").read_text())
-    assert record["versions"]["R"].startswith("4.") and list(record["steps"][0]["files"]) == [
-        "model.R",
-        "helper.R",
-    ]
+    assert record["versions"]["R"].startswith("4.") and list(record["steps"][0]["files"]) == ["model.R", "helper.R"]
     assert "replayed" not in run(project).stdout.str()
 
     monkeypatch.setenv("R_HOME", str(project.path))
@@ -126,3 +121,20 @@ def test_a_record_in_format_1_still_opens():
     assert value["d"][0] == 0.1 and not is_na(value["d"][1]) and is_na(value["na2"])
     assert (value["s"].tolist(), value["m"].tolist()) == (["é", None], [[1, 0], [0, 1]])
     assert (value["b"], value["z"], value["l"]) == (b"\0", 1j, True)
+
+
+def test_errors_are_recorded_and_arguments_are_as_typed_in_r(project):
+    project.makepyfile(
+        test_model="""
+        import pytest
+        from port.harness import RError
+
+        def test_pairs(r_check):
+            with pytest.raises(RError, match="non-numeric"):
+                r_check("sqrt", float, "a")
+            r_check("*", lambda a, b: a * b, 100000, 100000)
+            r_check("sum", lambda x, na_rm: x[0], [1.5, None], **{"na.rm": True})
+        """
+    )
+    for mode in ("record", "replay"):
+        run(project, f"--r-mode={mode}").assert_outcomes(passed=1)

@@ -9,15 +9,7 @@ from pathlib import Path
 import pytest
 
 from port import InputError, PortError
-from port.harness import (
-    RCrashError,
-    RError,
-    RSession,
-    RTimeoutError,
-    RUnavailableError,
-    RWarning,
-    installation,
-)
+from port.harness import RCrashError, RError, RSession, RTimeoutError, RUnavailableError, RWarning, installation
 from tests.helpers import python
 
 pytestmark = pytest.mark.r_live
@@ -25,9 +17,7 @@ pytestmark = pytest.mark.r_live
 
 def running(pid):
     """A dead process that nobody has waited for yet does not count."""
-    state = subprocess.run(
-        ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
-    ).stdout.strip()
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
     return state[:1] not in ("", "Z")
 
 
@@ -171,8 +161,6 @@ def test_an_rpy2_too_new_for_its_r_names_the_remedy(monkeypatch, tmp_path):
 
 
 def test_the_harness_knows_nothing_of_least_squares():
-    script = "import sys; from port.harness import *; print(*sorted(m for m in sys.modules if m.startswith(('port.', 'rpy2'))))"
-    assert {name for name in python("-c", script).stdout.split() if ".harness" not in name} == {
-        "port.errors",
-        "port.files",
-    }
+    script = "import sys; from port.harness import *; print(*sys.modules)"
+    loaded = [name for name in python("-c", script).stdout.split() if name.startswith(("port.", "rpy2"))]
+    assert {name for name in loaded if ".harness" not in name} == {"port.errors", "port.files"}

@@ -91,8 +91,7 @@ def test_the_posts_run_and_the_views_move_together(page):
     page.click("#end")
     assert [page.text(name) for name in ("epoch", "w0", "w1")] == ["526 of 526", "10.17829", "2.021819"]
     assert all(
-        page.find(f"#{name}-marks").get_property("innerHTML") not in before
-        for name in ("data", "surface", "loss")
+        page.find(f"#{name}-marks").get_property("innerHTML") not in before for name in ("data", "surface", "loss")
     )
     page.click("#reset")
     page.click("#play")
@@ -164,9 +163,7 @@ def test_the_keyboard_alone(page):
             page.press(*[Keys.LEFT] * 3)
         if reached[-1] == "forward":
             page.press(Keys.ENTER, Keys.SPACE)
-    assert {"data", "upload", "method", "step", "intercept", "standardise", "reset", "play", "end"} <= set(
-        reached
-    )
+    assert {"data", "upload", "method", "step", "intercept", "standardise", "reset", "play", "end"} <= set(reached)
     page.press(Keys.RIGHT)
     assert page.text("epoch").startswith("3 of") and 0.0009 < float(page.value("step")) < 0.001
 
@@ -175,9 +172,7 @@ def test_the_width_of_a_phone(page):
     """Firefox has no window this narrow, so the page is framed."""
     page.browser.execute_script("document.body.innerHTML = '<iframe src=/ width=360 height=800></iframe>'")
     page.browser.switch_to.frame(0)
-    WebDriverWait(page.browser, 30).until(
-        lambda browser: browser.find_elements("css selector", "#surface-marks path")
-    )
+    WebDriverWait(page.browser, 30).until(lambda browser: browser.find_elements("css selector", "#surface-marks path"))
     page.click("#forward")
     assert page.text("epoch") == "1 of 526"
     assert page.browser.execute_script("return document.documentElement.scrollWidth") <= 360
@@ -185,9 +180,7 @@ def test_the_width_of_a_phone(page):
     page.browser.switch_to.default_content()
 
 
-@pytest.mark.parametrize(
-    ("headers", "status"), [({"Host": "example.org"}, 400), ({"Content-Type": "text/plain"}, 415)]
-)
+@pytest.mark.parametrize(("headers", "status"), [({"Host": "example.org"}, 400), ({"Content-Type": "text/plain"}, 415)])
 def test_other_sites_cannot_use_the_server(browser, headers, status):
     request = urllib.request.Request(
         browser.current_url + "runs", b"{}", {"Content-Type": "application/json"} | headers

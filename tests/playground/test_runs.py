@@ -46,9 +46,7 @@ def test_the_batches_shown_lead_to_the_epochs_end():
     assert arithmetic(run, 2).endswith(f"w = ({run.path[2, 0]:.6g}, {run.path[2, 1]:.6g})")
 
 
-@pytest.mark.parametrize(
-    "form", [{}, {"standardise": "on"}, {"step": "1e200"}, {"method": "minibatch", "step": "1e9"}]
-)
+@pytest.mark.parametrize("form", [{}, {"standardise": "on"}, {"step": "1e200"}, {"method": "minibatch", "step": "1e9"}])
 @pytest.mark.parametrize("name", [name for name in TABLES if name != "many"])
 def test_any_table_draws_with_finite_numbers(name, form):
     views = Views(run := Run.of(Line.of(*TABLES[name]), form))
@@ -58,15 +56,7 @@ def test_any_table_draws_with_finite_numbers(name, form):
 
 @pytest.mark.parametrize(
     "text",
-    [
-        "1 2\n3 4",
-        "1,2\n3,4",
-        "1\t2\n3\t4",
-        "1,0 2,0\n3,0 4,0",
-        "(1, 2),\n(3, 4)",
-        "1;2\n\n3;4\n",
-        " 1   2\n 3   4 ",
-    ],
+    ["1 2\n3 4", "1,2\n3,4", "1\t2\n3\t4", "1,0 2,0\n3,0 4,0", "(1, 2),\n(3, 4)", "1;2\n\n3;4\n", " 1   2\n 3   4 "],
 )
 def test_pairs_as_people_type_them(text):
     agree([[1, 2], [3, 4]], data.read(text.encode(), "data", None).frame())
@@ -74,12 +64,7 @@ def test_pairs_as_people_type_them(text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [
-        ("", "no rows"),
-        ("a\n1\n2", "one column"),
-        ("1,2\n3,4,5\n6,7", "line 2"),
-        ("1,2\n" * 100_001, "100,000"),
-    ],
+    [("", "no rows"), ("a\n1\n2", "one column"), ("1,2\n3,4,5\n6,7", "line 2"), ("1,2\n" * 100_001, "100,000")],
     ids=range(4),
 )
 def test_pairs_that_are_refused(text, message):

@@ -49,9 +49,7 @@ def test_labels_carry_through_and_bad_input_is_refused(solver):
             SOLVERS[solver](*arguments)
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in METHODS if "leave-one-out" not in name and "stochastic" not in name]
-)
+@pytest.mark.parametrize("name", [name for name in METHODS if "leave-one-out" not in name and "stochastic" not in name])
 def test_tall_problems_against_r(r, name):
     result = check_method(name, 45_000 if "folds" in name else 15_000, r)
     assert result.ok, str(result)
@@ -76,9 +74,7 @@ def test_ridge_as_mass_printed_it():
     fit = ridge(X, y, 2, standardise=True)  # MASS::lm.ridge(y ~ a + b, lambda = 2)
     agree([2.8880031107005344, 0.84125983371677737, 0.033985678224900132], fit.coefficients, rtol=1e-13)
     agree(
-        [2.3124021020025483, 0.77042533349225251, 0.2283303393392481],
-        [*fit.scaled_coefficients, fit.gcv],
-        rtol=1e-13,
+        [2.3124021020025483, 0.77042533349225251, 0.2283303393392481], [*fit.scaled_coefficients, fit.gcv], rtol=1e-13
     )
 
 
@@ -96,8 +92,7 @@ def test_cross_validation_shrinks_noise_and_spares_signal():
     wide = design(*rng.normal(size=(30, 40)))
     for options in ({}, {"folds": 5, "rng": RRandom(1)}):
         signal, noise = (
-            ridge(wide, each, None, standardise=True, **options)
-            for each in (wide.sum(1), rng.normal(size=40))
+            ridge(wide, each, None, standardise=True, **options) for each in (wide.sum(1), rng.normal(size=40))
         )
         assert signal.lam < 0.01 and noise.lam > 30
         assert signal.lam == signal.cv_errors.idxmin()
@@ -125,10 +120,7 @@ def test_pca_as_r_printed_it():
     Z = pd.DataFrame({"a": a, "b": b})
     pca = prcomp(Z)
     agree([24.883776851029513, 2.5555787918789172], pca.sdev, rtol=1e-13)
-    agree(
-        [[0.064332991644965407, -0.99792848751100827], [0.99792848751100827, 0.064332991644965407]],
-        pca.rotation,
-    )
+    agree([[0.064332991644965407, -0.99792848751100827], [0.99792848751100827, 0.064332991644965407]], pca.rotation)
     agree({"PC1": -8.5519583652899449, "PC2": 3.122962857165652}, pca.x.iloc[0])
     agree([1.2353264454470525, 0.68845375529453656], prcomp(Z, scale=True).sdev, rtol=1e-13)
     agree(Z, pca.reconstruct(2))
@@ -177,9 +169,7 @@ def test_the_lectures_settings_and_a_rate_of_our_choosing():
         agree(lm_fit(X, y).coefficients, fit.coefficients)
     for size in (1, 32, 1000):
         agree(
-            lm_fit(X, y).coefficients,
-            minibatch_descent(X, y, batch_size=size, rng=RRandom(1)).coefficients,
-            atol=0.01,
+            lm_fit(X, y).coefficients, minibatch_descent(X, y, batch_size=size, rng=RRandom(1)).coefficients, atol=0.01
         )
 
 

@@ -46,9 +46,7 @@ def parsed(text, **options):
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_every_form_reads_alike(form, wanted):
     agree(
-        pd.DataFrame({"x": [1.5, -3, 5], "y": [2000, 4.25, 6]}),
-        parsed(SAVED_AS[form], wanted=wanted).frame(),
-        ulps=0,
+        pd.DataFrame({"x": [1.5, -3, 5], "y": [2000, 4.25, 6]}), parsed(SAVED_AS[form], wanted=wanted).frame(), ulps=0
     )
 
 
@@ -63,7 +61,7 @@ def test_every_form_reads_alike(form, wanted):
 )
 def test_files_that_r_writes(r, tmp_path, writer):
     frame = pd.DataFrame(
-        {"y": y, "a": a, "b": np.where(b == 50, np.nan, b), "g": list('pq;,"r')[:4] + ["two words", "z"]}
+        {"y": y, "a": a, "b": np.where(b == 50, np.nan, b), "g": ["p", "q", ";", ",", "two words", "z"]}
     )
     r.eval(writer, d=frame, f=str(tmp_path / "t"))
     agree(frame, read_table(tmp_path / "t").frame(), ulps=0)
@@ -81,10 +79,7 @@ def test_rows_of_missing_values_count_and_empty_rows_do_not():
     assert column.isna().tolist() == [False, True, True, True]
 
 
-@given(
-    st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2),
-    st.sampled_from([",.", ";,", "\t."]),
-)
+@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2), st.sampled_from([",.", ";,", "\t."]))
 def test_doubles_are_read_to_the_bit(values, marks):
     rows = "".join(f"{value!r}\0 0.5\n".replace(".", marks[1]).replace("\0 ", marks[0]) for value in values)
     assert parsed(f"x{marks[0]}y\n{rows}").numbers("x").tolist() == values
@@ -111,6 +106,10 @@ def test_rs_spelling_of_a_name_finds_the_column():
         ("x,y\n1,2\n3,4\n5,6,7,8,9\n", "line 4 has more fields"),
         ('x,y\n1,2\n3,4\n"5,6\n', "never closed"),
         ("name,x\na,1\nb,2\nTotal,3\n", "line 4 is a row of totals"),
+        ("name,x\na,1\nb,2\nTotal,3\nSource: us,\n", "line 4 is a row of totals"),
+        ("x,y\n1,5,1\n2,5,2\n", "line 2 has more fields"),
+        ('g,x\n"a\nb",1\nc,2\nd,oops\n', "line 5: 'oops'"),
+        ("x,y\n2020-01-01,1\n", "nor are the rest"),
         ("x\0,y\n", "not utf-8 text"),
     ],
 )
@@ -131,3 +130,9 @@ def test_options_settle_the_doubt():
 def test_a_stray_word_does_not_turn_numbers_into_categories():
     with pytest.raises(InputError, match="line 3: 'oops'"):
         parsed("x,y\n1,2\noops,3\n4,5\n").frame()
+
+
+def test_words_among_numbers_are_categories_only_when_asked():
+    assert parsed("g,y\n1,1\n2,2\n3+,3\n").frame(categories=["g"]).g.tolist() == ["1", "2", "3+"]
+    with pytest.raises(InputError, match="line 3: '-'"):
+        parsed("x,y\n1,1\n-,2\n-,3\n").frame()

@@ -12,8 +12,9 @@ from formulaic.transforms.contrasts import PolyContrasts
 
 from port.base import checks
 from port.base.checks import Floats
-from port.base.formula.evaluation import Columns, Logical, as_factor, evaluate, is_text, numbers
+from port.base.formula.evaluation import Columns, Logical, Time, as_factor, evaluate, is_text, numbers
 from port.base.formula.terms import Terms, expand
+from port.base.parallel import by_parts
 from port.base.problem import Problem
 from port.errors import FormulaError, InputError
 
@@ -36,9 +37,7 @@ class Design:
         }
         for i, value in values.items():
             if len(_cells(value)) != len(frame):
-                raise FormulaError(
-                    f"{self.terms.variables[i].text} does not have one value a row. Take it out."
-                )
+                raise FormulaError(f"{self.terms.variables[i].text} does not have one value a row. Take it out.")
         return values
 
     def learn_levels(self, values: dict[int, Any]) -> None:
@@ -64,15 +63,20 @@ class Design:
                 f"The limits are {checks.MAX_COLUMNS:,} columns and {checks.MAX_LENGTH:,} cells. Take out a term."
             )
         X, names = np.empty((rows, width), order="F"), ["(Intercept)"] * self.terms.intercept
-        X[:, : len(names)] = 1
+        recipes = [[np.broadcast_to(1.0, rows)]] * self.terms.intercept
         for term in codings:
             parts = [self._columns(i, values[i], full) for i, full in term]
             for combination in itertools.product(*reversed(parts)):  # the first variable varies fastest
-                column = X[:, len(names)]
-                column[:] = combination[-1][1]
-                for _, other in combination[-2::-1]:
-                    column *= other
                 names.append(":".join(name for name, _ in reversed(combination)))
+                recipes.append([column for _, column in reversed(combination)])
+
+        def fill(part: slice) -> None:
+            for j, (first, *others) in enumerate(recipes):
+                X[part, j] = first[part]
+                for other in others:
+                    X[part, j] *= other[part]
+
+        by_parts(fill, rows, width)
         return X, names
 
     def offset(self, values: dict[int, Any]) -> Any:
@@ -106,10 +110,7 @@ class Design:
             if is_text(value):
                 raise InputError(f"{name} was numbers in the fit, but is text here. Convert it.")
             if isinstance(value, Columns):
-                return [
-                    (name + suffix, column)
-                    for suffix, column in zip(value.suffixes, value.values.T, strict=True)
-                ]
+                return [(name + suffix, column) for suffix, column in zip(value.suffixes, value.values.T, strict=True)]
             return [(name, numbers(value))]
         levels, given = self.levels[i].categories, as_factor(value)
         if len(new := given.categories.difference(levels)):
@@ -128,31 +129,27 @@ def model(formula: str, frame: Any, weights: Any = None) -> tuple[Design, Proble
     design = Design(expand(formula, tuple(frame.columns)))
     values = design.values(frame, response=True)
     if is_text(values[0]) or isinstance(values[0], Columns):
-        raise InputError(
-            f"The response {design.terms.variables[0].text} must be one column of numbers. Convert it."
-        )
+        raise InputError(f"The response {design.terms.variables[0].text} must be one column of numbers. Convert it.")
     if isinstance(weights, str) and weights not in frame:
         raise InputError(f"There is no column {weights!r} for the weights. Check its spelling.")
     if weights is not None:
+        checks.same_order(frame, weights=weights)
         values[-1] = checks.vector(
             "weights", frame[weights] if isinstance(weights, str) else weights, len(frame), "rows"
         )
-    index, missing = frame.index, incomplete(values, len(frame))
+    doubtful = {i: value for i, value in values.items() if is_text(value) or not checks.all_finite(_cells(value))}
+    index, missing = frame.index, incomplete(doubtful, len(frame))
     if missing.all():
-        raise InputError(
-            "No row is complete in the columns that the formula uses. Take out those with most gaps."
-        )
+        gaps = {i: incomplete({i: value}, len(frame)).sum() for i, value in values.items() if i >= 0}
+        worst = design.terms.variables[max(gaps, key=gaps.__getitem__)].text
+        raise InputError(f"No row is complete in the columns used; {worst} has most gaps. Fill it in or take it out.")
     if missing.any():
         index, values = index[~missing], {i: _rows(value, ~missing) for i, value in values.items()}
-    for i in {0, *itertools.chain(*design.terms.terms), *design.terms.offsets}:
+    for i in doubtful.keys() & {0, *itertools.chain(*design.terms.terms), *design.terms.offsets}:
         if not is_text(values[i]) and not checks.all_finite(cells := _cells(values[i])):
             row = index[np.argwhere(np.isinf(cells))[0, 0]]
-            place = (
-                f"{index.name or 'row'} {row!r}" if isinstance(row, str) else f"{index.name or 'row'} {row}"
-            )
-            raise InputError(
-                f"{design.terms.variables[i].text} is infinite at {place}. Remove the row, or make it NA."
-            )
+            place = f"{index.name or 'row'} {row!r}" if isinstance(row, str) else f"{index.name or 'row'} {row}"
+            raise InputError(f"{design.terms.variables[i].text} is infinite at {place}. Remove the row, or make it NA.")
     design.learn_levels(values)
     X, names = design.matrix(values, len(index))
     if not names:
@@ -166,21 +163,21 @@ def as_frame(frame: Any) -> pd.DataFrame:
     try:
         frame = frame if isinstance(frame, pd.DataFrame) else pd.DataFrame(frame)
     except (ValueError, TypeError):
-        raise InputError("The data must be a DataFrame, or a dict of columns of equal length.") from None
+        raise InputError('The data must be a DataFrame, or a dict of equally long lists such as {"a": [1]}.') from None
     return frame if frame.columns.dtype == "str" else frame.rename(columns=str)
 
 
 def incomplete(values: dict[int, Any], rows: int) -> Any:
     missing = np.zeros(rows, bool)
     for value in values.values():
-        if is_text(value) or not checks.all_finite(_cells(value)):
-            missing |= pd.isna(_cells(value)).reshape(rows, -1).any(axis=1)
+        gaps = pd.isna(_cells(value))
+        missing |= gaps if gaps.ndim == 1 else gaps.any(axis=1)
     return missing
 
 
 def _cells(value: Any) -> Any:
-    return value.values if isinstance(value, Logical | Columns) else value
+    return value.values if isinstance(value, Logical | Time | Columns) else value
 
 
 def _rows(value: Any, keep: Any) -> Any:
-    return value._replace(values=value.values[keep]) if isinstance(value, Logical | Columns) else value[keep]
+    return value._replace(values=value.values[keep]) if isinstance(value, Logical | Time | Columns) else value[keep]

@@ -1,6 +1,6 @@
 """Evaluate a formula's variables on a table, with R's meanings.
 
-A value is an array of doubles, `Logical`, `Columns` or a Categorical. Text is an array of objects.
+A value is an array of doubles, `Logical`, `Time`, `Columns` or a Categorical. Text is an array of objects.
 """
 
 import inspect
@@ -16,7 +16,7 @@ from formulaic.transforms import poly as orthogonal_polynomials
 from port.base import checks
 from port.base.arithmetic import r_round, seq
 from port.base.checks import Floats
-from port.base.factors import factor, label
+from port.base.factors import factor
 from port.base.formula.syntax import Expression
 from port.errors import FormulaError
 
@@ -25,6 +25,10 @@ CONSTANTS = {"pi": np.pi, "T": True, "F": False, "NA": np.nan}
 
 class Logical(NamedTuple):
     values: Floats  # 0, 1 or NaN
+
+
+class Time(NamedTuple):
+    values: Floats  # since 1970: R counts a Date in days, and a time in seconds
 
 
 class Columns(NamedTuple):
@@ -42,19 +46,17 @@ def evaluate(expression: Expression, frame: pd.DataFrame, memory: dict[str, Any]
     function = FUNCTIONS.get(expression.head)
     if function is None:
         known = ", ".join(name for name in FUNCTIONS if name[0].isalpha())
-        raise FormulaError(
-            f"{expression.head} is not available in formulas. Compute it as a column, or use: {known}."
-        )
+        raise FormulaError(f"{expression.head} is not available in formulas. Compute it as a column, or use: {known}.")
     arguments = [evaluate(each, frame, memory) for each in expression.arguments]
     keywords = {name.replace(".", "_"): evaluate(each, frame, memory) for name, each in expression.keywords}
+    if expression.head != "as.numeric" and any(isinstance(each, Time) for each in arguments):
+        raise FormulaError(f"{expression.text} computes with a date or time. Put as.numeric() around that first.")
     if function in (_poly, _scale):
         keywords["memory"] = memory.setdefault(expression.text, {})
     try:
         inspect.signature(function).bind(*arguments, **keywords)
     except TypeError:
-        raise FormulaError(
-            f"The arguments of {expression.text} are not available. Compute it as a column."
-        ) from None
+        raise FormulaError(f"The arguments of {expression.text} are not available. Compute it as a column.") from None
     try:
         with np.errstate(all="ignore"):
             return function(*arguments, **keywords)
@@ -66,23 +68,30 @@ def evaluate(expression: Expression, frame: pd.DataFrame, memory: dict[str, Any]
 
 def _column(frame: pd.DataFrame, name: str, memory: dict[str, Any]) -> Any:
     if name not in frame:
-        raise FormulaError(
-            f"There is no column {name!r}. Choose from: {', '.join(map(str, frame.columns[:30]))}."
-        )
+        raise FormulaError(f"There is no column {name!r}. Choose from: {', '.join(map(str, frame.columns[:30]))}.")
     column = frame[name]
     if isinstance(column, pd.DataFrame):
         raise FormulaError(f"There are {column.shape[1]} columns named {name!r}. Rename all but one.")
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.array.rename_categories(list(map(label, column.array.categories)))
+        return factor(column, column.array.categories)
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if kind == "string":
         return column.to_numpy(object, na_value=None)
-    if kind in ("date", "datetime", "datetime64"):  # R counts a Date in days, and a time in seconds
+    if kind in ("date", "datetime", "datetime64"):
         times = pd.to_datetime(column, utc=True)
-        unit = memory.setdefault(
-            f"unit of {name}", "D" if (times == times.dt.normalize())[times.notna()].all() else "s"
+        is_date = kind == "date" or (
+            column.dtype == "datetime64[s]" and (times.dt.normalize() == times).sum() == times.count()
         )
-        return ((times - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(1, unit)).to_numpy()
+        unit = memory.setdefault(f"unit of {name}", "D" if is_date else "s")
+        return Time(((times - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(1, unit)).to_numpy())
+    if column.dtype.kind not in "biuf" and kind not in (
+        "boolean",
+        "integer",
+        "floating",
+        "mixed-integer-float",
+        "empty",
+    ):
+        raise FormulaError(f"Column {name!r} holds {kind} values. Convert it to numbers, text or a Categorical.")
     values = checks.doubles(f"Column {name!r}", column)
     return Logical(values) if kind == "boolean" else values
 
@@ -96,7 +105,7 @@ def numbers(value: Any) -> Floats:
         raise ValueError("it is text or a factor, not numbers")
     if isinstance(value, Columns) and len(value.suffixes) > 1:
         raise ValueError("it has several columns")
-    return value.values.ravel() if isinstance(value, Logical | Columns) else value
+    return value.values.ravel() if isinstance(value, Logical | Time | Columns) else value
 
 
 def _numeric(function: Callable[..., Any]) -> Callable[..., Floats]:
@@ -204,10 +213,13 @@ def _scale(x: Any, center: Any = None, scale: Any = None, *, memory: dict[str, A
     if not memory:
         known = x[~np.isnan(x)]
         memory["centre"] = setting(center, known.mean(), 0)
-        memory["scale"] = setting(
-            scale, np.sqrt(np.sum((known - memory["centre"]) ** 2) / max(1, len(known) - 1)), 1
-        )
+        memory["scale"] = setting(scale, np.sqrt(np.sum((known - memory["centre"]) ** 2) / max(1, len(known) - 1)), 1)
     return (x - memory["centre"]) / memory["scale"]
+
+
+def _is_in(a: Any, b: Any) -> Logical:
+    alike = _as_text if is_text(a) or is_text(b) else numbers
+    return Logical(pd.Index(alike(a)).isin(alike(b)).astype(float))
 
 
 def _combine(*parts: Any) -> Any:
@@ -217,21 +229,7 @@ def _combine(*parts: Any) -> Any:
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _ARITHMETIC |= {"%%": np.mod, "%/%": np.floor_divide}
 _COMPARISONS = {"<": "lt", ">": "gt", "<=": "le", ">=": "ge", "==": "eq", "!=": "ne"}
-_ELEMENTWISE = [
-    "log2",
-    "log10",
-    "log1p",
-    "exp",
-    "expm1",
-    "sqrt",
-    "abs",
-    "sign",
-    "sin",
-    "cos",
-    "tan",
-    "tanh",
-    "floor",
-]
+_ELEMENTWISE = ["log2", "log10", "log1p", "exp", "expm1", "sqrt", "abs", "sign", "sin", "cos", "tan", "tanh", "floor"]
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{sign: _arithmetic(function) for sign, function in _ARITHMETIC.items()},
@@ -241,7 +239,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "&": _and,
     "|": lambda a, b: _not(_and(_not(a), _not(b))),
     ":": lambda a, b: seq(numbers(a).item(), numbers(b).item()),
-    "%in%": lambda a, b: Logical(pd.Index(_as_text(a)).isin(_as_text(b)).astype(float)),
+    "%in%": _is_in,
     "I": lambda x: x,
     "offset": lambda x: numbers(x),
     "log": lambda x, base=None: np.log(numbers(x)) / (1 if base is None else np.log(numbers(base))),

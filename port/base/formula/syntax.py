@@ -1,6 +1,7 @@
 """Read the part of R's grammar that formulas use, and write it back as R would. Nothing is ever executed."""
 
 import re
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from port.base.formatting import format_number
@@ -27,9 +28,13 @@ class Expression(NamedTuple):
     arguments: tuple["Expression", ...] = ()
     keywords: tuple[tuple[str, "Expression"], ...] = ()
 
-    def names(self) -> list[str]:
-        inner = [*self.arguments, *(value for _, value in self.keywords)]
-        return [self.head] if self.kind == "name" else [name for each in inner for name in each.names()]
+    def names(self, inside: Collection[str] = ()) -> list[str]:
+        """The variables in it, or only those that are the first argument of one of these functions."""
+        if self.kind == "name":
+            return [] if inside else [self.head]
+        if self.kind == "call" and self.head in inside and self.arguments and self.arguments[0].kind == "name":
+            return self.arguments[0].names()
+        return [name for each in (*self.arguments, *dict(self.keywords).values()) for name in each.names(inside)]
 
 
 def variable(name: str) -> Expression:
@@ -68,9 +73,7 @@ class _Reader:
     def unexpected(self) -> FormulaError:
         _, token, at = self.tokens[self.position]
         if not token:
-            return FormulaError(
-                f"The formula {self.source!r} ends too soon. Complete its last term or bracket."
-            )
+            return FormulaError(f"The formula {self.source!r} ends too soon. Complete its last term or bracket.")
         return FormulaError(
             f"The formula cannot have {token!r} after {self.source[:at][-40:]!r}. "
             "Write it as y ~ a + b, with columns named directly, and in `backticks` if they hold spaces or signs."
@@ -82,9 +85,7 @@ class _Reader:
             self.position += 1
             right = self.expression(BINDING[operator] - (operator == "^"))  # ^ groups to the right
             gap = "" if operator in UNSPACED else " "
-            left = Expression(
-                "operator", operator, f"{left.text}{gap}{operator}{gap}{right.text}", (left, right)
-            )
+            left = Expression("operator", operator, f"{left.text}{gap}{operator}{gap}{right.text}", (left, right))
         return left
 
     def operand(self) -> Expression:
@@ -94,9 +95,7 @@ class _Reader:
         self.position += 1
         if kind == "number":
             value = float(token.rstrip("L"))
-            return Expression(
-                "constant", value, f"{value:.0f}L" if token.endswith("L") else format_number(value)
-            )
+            return Expression("constant", value, format_number(value))
         if kind == "text":
             return Expression("constant", token[1:-1], '"{}"'.format(token[1:-1].replace('"', '\\"')))
         if token in ("TRUE", "FALSE"):
@@ -119,8 +118,5 @@ class _Reader:
             given.append((keyword, self.expression(0)))
         self.expect(")")
         text = ", ".join(f"{keyword} = {value.text}" if keyword else value.text for keyword, value in given)
-        arguments, keywords = (
-            (value for keyword, value in given if not keyword),
-            (each for each in given if each[0]),
-        )
+        arguments, keywords = ((value for keyword, value in given if not keyword), (each for each in given if each[0]))
         return Expression("call", function, f"{function}({text})", tuple(arguments), tuple(keywords))

@@ -37,9 +37,7 @@ def expand(formula: str, columns: tuple[str, ...]) -> Terms:
     except FormulaicError:
         raise FormulaError(f"{right.text} is not a valid model. Put arithmetic inside I().") from None
     variables = list(algebra.variables.values())
-    found = [
-        tuple(sorted(int(each.expr[1:]) for each in term.factors if each.expr != "1")) for term in expanded
-    ]
+    found = [tuple(sorted(int(each.expr[1:]) for each in term.factors if each.expr != "1")) for term in expanded]
     offsets = [i for i, each in enumerate(variables) if each[:2] == ("call", "offset")]
     terms = [term for term in dict.fromkeys(found) if term not in ((), (0,)) and not set(term) & set(offsets)]
     return Terms(f"{response.text} ~ {right.text}", variables, sorted(terms, key=len), offsets, () in found)
@@ -66,9 +64,7 @@ class _Algebra:
     def product(self, part: Expression) -> tuple[str, int]:
         if part[:2] == ("name", "."):
             if not self.rest:
-                raise FormulaError(
-                    "The formula has a . but the table has no other columns. Write y ~ 1 for a mean."
-                )
+                raise FormulaError("The formula has a . but the table has no other columns. Write y ~ 1 for a mean.")
             return f"({' + '.join(map(self.symbol, self.rest))})", len(self.rest)
         if part.kind in ("name", "call"):
             return self.symbol(part), 1
@@ -76,16 +72,12 @@ class _Algebra:
             text, count = self.write(part.arguments[0], top=False)
             return f"({text})", count
         if part.kind == "constant" or part.head not in ("*", ":", "/", "^", "%in%"):
-            raise FormulaError(
-                f"{part.text} cannot be a term here. Put arithmetic and comparisons inside I()."
-            )
+            raise FormulaError(f"{part.text} cannot be a term here. Put arithmetic and comparisons inside I().")
         left, count = self.product(part.arguments[0])
         if part.head == "^":
             power = part.arguments[1].head
             if not (isinstance(power, float) and power.is_integer() and 1 < power < 20):
-                raise FormulaError(
-                    f"{part.text} is not a crossing of terms. For a power, write I({part.text})."
-                )
+                raise FormulaError(f"{part.text} is not a crossing of terms. For a power, write I({part.text}).")
             text, count = f"({left}**{power:.0f})", count ** int(power)
         else:
             right, other = self.product(part.arguments[1])

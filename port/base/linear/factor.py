@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from port.base.checks import Floats
+from port.base.parallel import by_parts
 from port.errors import InputError
 
 BLOCK_CELLS = 40_000  # a block of rows stays in the processor's cache
@@ -19,18 +20,33 @@ def triangular(
     A Cholesky factor of XᵀX costs a fraction of Householder QR, and is used when X, with its
     columns scaled alike, is so well conditioned that little is lost.
     """
-    p = X.shape[1]
-    with np.errstate(all="ignore"):
-        if X.size > BLOCK_CELLS and len(X) > p:
-            gram = np.zeros((p + 1, p + 1))
-            for block in _blocks(X, y, weights, centre):
-                gram += block.T @ block
-            if _well_conditioned(gram):
-                R = np.linalg.cholesky(gram[:p, :p]).T
-                return R, np.linalg.solve(R.T, gram[:p, p])
+    n, p = X.shape
+
+    @np.errstate(all="ignore")
+    def cross_products(rows: slice) -> Floats:
+        total = np.zeros((p, p + 1))
+        for block, response in _blocks(X, y, weights, centre, rows):
+            total[:, :p] += np.dot(block.T, block)  # unlike @, dot lets other threads run meanwhile
+            total[:, p] += 0 if y is None else np.dot(response, block)
+        return total
+
+    @np.errstate(all="ignore")
+    def householder(rows: slice) -> Floats:
         top = np.zeros((0, p + 1))
-        for block in _blocks(X, y, weights, centre):
-            top = np.linalg.qr(np.vstack([top, block]), mode="r")
+        for block, response in _blocks(X, y, weights, centre, rows):
+            stack = np.empty((len(top) + len(block), p + 1), order="F")
+            stack[: len(top)], stack[len(top) :, :p], stack[len(top) :, p] = top, block, response
+            top = np.linalg.qr(stack, mode="r")
+        return top
+
+    if X.size > BLOCK_CELLS and n > p:
+        with np.errstate(all="ignore"):
+            gram = np.sum(by_parts(cross_products, n, p), axis=0)
+        if _well_conditioned(gram):
+            R = np.linalg.cholesky(gram[:, :p]).T
+            return R, np.linalg.solve(R.T, gram[:, p])
+    tops = by_parts(householder, n, p)
+    top = tops[0] if len(tops) == 1 else np.linalg.qr(np.vstack(tops), mode="r")
     if not np.isfinite(top).all():
         raise InputError("The sums of these data overflow. Rescale them to smaller units.")
     top = np.vstack([top, np.zeros((p + 1 - len(top), p + 1))])
@@ -50,27 +66,29 @@ def lengths(columns: Floats) -> Floats:
 
 
 def _well_conditioned(gram: Floats) -> bool:
-    squares = np.diag(gram)
-    if not ((squares[:-1] > 1e-200).all() and (squares < 1e200).all()):
+    """`gram` is XᵀX with Xᵀy beside it."""
+    squares, products = np.diag(gram), np.abs(gram[:, -1]).max()
+    if not (squares.min() > 1e-200 and squares.max() < 1e200 and products < 1e200):
         return False
-    size = np.sqrt(squares[:-1])
-    eigenvalues = np.linalg.eigvalsh(gram[:-1, :-1] / np.outer(size, size))
+    eigenvalues = np.linalg.eigvalsh(gram[:, :-1] / np.outer(np.sqrt(squares), np.sqrt(squares)))
     return bool(eigenvalues[0] * CHOLESKY_CONDITION**2 > eigenvalues[-1])
 
 
-def _blocks(X: Floats, y: Floats | None, weights: Floats | None, centre: Floats | None) -> Iterator[Floats]:
-    """Rows of [X y], a block at a time. Each block overwrites the last."""
-    n, p = X.shape
-    height = min(n, max(BLOCK_CELLS // (p + 1), 8 * p))
-    buffer = np.zeros((height, p + 1), order="F" if X.flags.f_contiguous else "C")
-    for start in range(0, n, height):
-        rows, block = slice(start, start + height), buffer[: n - start]
-        if centre is None:
-            block[:, :p] = X[rows]
-        else:
-            np.subtract(X[rows], centre, out=block[:, :p])
-        if y is not None:
-            block[:, p] = y[rows]
+def _blocks(
+    X: Floats, y: Floats | None, weights: Floats | None, centre: Floats | None, part: slice
+) -> Iterator[tuple[Floats, Floats]]:
+    """Centred and weighted rows of X and y, a block at a time."""
+    p = X.shape[1]
+    height = min(part.stop - part.start, max(BLOCK_CELLS // p, 8 * p))
+    centres = None
+    if centre is not None and centre.any():  # NumPy is slow to broadcast along a short row
+        centres = np.empty_like(X[:height])
+        centres[:] = centre
+    for start in range(part.start, part.stop, height):
+        rows = slice(start, min(start + height, part.stop))
+        block = X[rows] if centres is None else X[rows] - centres[: rows.stop - start]
+        response = np.zeros(len(block)) if y is None else y[rows]
         if weights is not None:
-            block *= np.sqrt(weights[rows, None])
-        yield block
+            roots = np.sqrt(weights[rows])
+            block, response = block * roots[:, None], response * roots
+        yield block, response

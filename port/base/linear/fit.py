@@ -43,9 +43,7 @@ class LinearFit(Fit):
     @cached_property
     def names(self) -> list[str]:
         given = self.problem.names
-        return (
-            [f"x{j + 1}" for j in range(len(self.coefficients))] if given is None else list(map(str, given))
-        )
+        return [f"x{j + 1}" for j in range(len(self.coefficients))] if given is None else list(map(str, given))
 
     @property
     def aliased(self) -> list[str]:
@@ -87,10 +85,7 @@ class LinearFit(Fit):
 
     def confint(self, level: float = 0.95) -> pd.DataFrame:
         """A confidence interval for each coefficient."""
-        reach, beta = (
-            self._t_quantile(level) * np.asarray(self.standard_errors),
-            np.asarray(self.coefficients),
-        )
+        reach, beta = (self._t_quantile(level) * np.asarray(self.standard_errors), np.asarray(self.coefficients))
         labels = [f"{text} %" for text in format_numbers([50 - 50 * level, 50 + 50 * level], 3)]
         return pd.DataFrame(np.column_stack([beta - reach, beta + reach]), self.names, labels)
 
@@ -118,9 +113,7 @@ class LinearFit(Fit):
             X = X[names]
         rows = checks.matrix("X", X)
         if rows.shape[1] != len(self.names):
-            raise InputError(
-                f"X has {rows.shape[1]} columns but the fit has {len(self.names)}. Give it the same ones."
-            )
+            raise InputError(f"X has {rows.shape[1]} columns but the fit has {len(self.names)}. Give it the same ones.")
         fit = rows @ np.nan_to_num(self.coefficients)
         return rows, pd.Series(fit, X.index) if isinstance(X, pd.DataFrame) else fit
 

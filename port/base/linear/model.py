@@ -38,9 +38,7 @@ class LinearModel(LinearFit):
         values = self.design.values(frame, response=False)
         rows, _ = self.design.matrix(values, len(frame))
         rows[incomplete(values, len(frame))] = np.nan
-        return rows, pd.Series(
-            rows @ np.nan_to_num(self.coefficients) + self.design.offset(values), frame.index
-        )
+        return rows, pd.Series(rows @ np.nan_to_num(self.coefficients) + self.design.offset(values), frame.index)
 
     def __repr__(self) -> str:
         texts = [text.replace("NaN", "NA") for text in format_numbers(self.coefficients, 4)]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from port.base.checks import Floats
 from port.base.jit import helper, hot
 from port.base.linear.factor import lengths
+from port.base.parallel import by_parts, product
 
 Real = TypeVar("Real", float, Floats)
 
@@ -32,11 +33,17 @@ def refined(
     shrinkage = min(1.0, 16 * ROUNDOFF * float(np.sum(inverse**2)))  # of the error, at each correction
     beta, beta_low = inverse @ (qty * y_scale), np.zeros(len(kept))
     columns, w = np.array(kept, np.int64), np.empty(0) if weights is None else weights
-    residuals, gradient, last = np.empty(len(y)), np.empty(len(kept)), math.inf
+    residuals, last = np.empty(len(y)), math.inf
     X, y, w = _read_only(X), _read_only(np.ascontiguousarray(y)), _read_only(np.ascontiguousarray(w))
+
+    def gradient_of(rows: slice) -> Floats:
+        pair = np.empty((2, len(kept)))
+        evaluate(X[rows], y[rows], w[rows], columns, scales, y_scale, beta, beta_low, residuals[rows], pair)
+        return pair
+
     for attempt in range(MOST_CORRECTIONS):
         evaluate = _residuals_and_gradient.for_work(len(y) * (len(kept) + 1))
-        evaluate(X, y, w, columns, scales, y_scale, beta, beta_low, residuals, gradient)
+        gradient = np.array([math.fsum(each) for each in np.vstack(by_parts(gradient_of, *X.shape)).T.tolist()])
         correction = inverse @ (gradient @ inverse)
         size = float(np.abs(correction).max(initial=0))
         if attempt > 1 and not size < last:  # noise is all that is left
@@ -46,7 +53,7 @@ def refined(
         if shrinkage * size <= ROUNDOFF * smallest:
             change = np.zeros(X.shape[1])
             change[kept] = correction * scales
-            residuals -= X @ change
+            residuals -= product(X, change)
             break
         last = size
     residuals /= y_scale
@@ -130,4 +137,4 @@ def _residuals_and_gradient(
         for i in range(lanes):
             total, carry = _two_sum(total, sums[j, i])
             total_low += carry + sums_low[j, i]
-        gradient[j] = total + total_low
+        gradient[0, j], gradient[1, j] = total, total_low

@@ -52,7 +52,7 @@ class Summary:
     def _repr_html_(self) -> str:
         header, *rows = ([escape(cell) for cell in row] for row in self._cells)
         body = "".join(f"<tr><th>{row[0]}</th><td>{'</td><td>'.join(row[1:])}</td></tr>" for row in rows)
-        before, after = ([self._fit.call, "", *self._residuals()], [*self._legend()][1:] + [*self._closing()])
+        before, after = ([self._fit.call, "", *self._residuals()], [*list(self._legend())[1:], *self._closing()])
         top, bottom = (escape("\n".join(lines)) for lines in (before, after))
         return (
             f"<pre>{top}</pre><table><caption>{escape(self._title())}</caption>"
@@ -71,7 +71,7 @@ class Summary:
             yield from format_named(["Min", "1Q", "Median", "3Q", "Max"], format_numbers(quartiles, DIGITS))
         elif self.df_residual:
             index = pd.RangeIndex(len(residuals)) if problem.index is None else problem.index
-            names = index + 1 if index.dtype.kind in "iu" else index  # R numbers rows from 1
+            names = index + 1 if index.dtype.kind in "iu" and not index.name else index  # R numbers rows from 1
             yield from format_named(list(map(str, names)), format_numbers(residuals, DIGITS))
         else:
             yield f"ALL {len(self._fit.kept)} residuals are 0: no residual degrees of freedom!"
@@ -86,24 +86,14 @@ class Summary:
         sizes = np.abs(table[:, :2])[np.isfinite(table[:, :2]) & (table[:, :2] != 0)]
         decimals = min(308, max(1, DIGITS - 1 - math.floor(math.log10(sizes.min())))) if sizes.size else 1
         both = format_numbers(r_round(table[:, :2].T.ravel(), decimals), DIGITS)
-        columns = [
-            both[: len(table)],
-            both[len(table) :],
-            format_numbers(r_round(table[:, 2], DIGITS - 1), DIGITS),
-        ]
+        columns = [both[: len(table)], both[len(table) :], format_numbers(r_round(table[:, 2], DIGITS - 1), DIGITS)]
         columns.append(format_p_values(table[:, 3], DIGITS - 1))
         shown = dict(zip(self._fit.kept, zip(*columns, strict=True), strict=True))
-        rows = [
-            ["", *COLUMNS],
-            *([name, *shown.get(j, ["NA"] * 4)] for j, name in enumerate(self._fit.names)),
-        ]
+        rows = [["", *COLUMNS], *([name, *shown.get(j, ["NA"] * 4)] for j, name in enumerate(self._fit.names))]
         if not any(self._legend()):
             return rows
         p_values = dict(zip(self._fit.kept, table[:, 3], strict=True))
-        stars = [
-            next((mark for level, mark in STARS if p_values.get(j, 1) <= level), "")
-            for j in range(len(rows) - 1)
-        ]
+        stars = [next((mark for level, mark in STARS if p_values.get(j, 1) <= level), "") for j in range(len(rows) - 1)]
         width = max(len(mark.strip()) for mark in stars)
         return [[*row, mark[:width]] for row, mark in zip(rows, ["", *stars], strict=True)]
 

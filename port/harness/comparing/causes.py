@@ -43,9 +43,7 @@ def likely_cause(block: Block) -> Cause | None:
         return _explain(r[:n], python[:n], columns, names, numeric, failing[0])
 
 
-def _explain(
-    r: Any, python: Any, columns: list[int], names: list[str], numeric: bool, first: Run
-) -> Cause | None:
+def _explain(r: Any, python: Any, columns: list[int], names: list[str], numeric: bool, first: Run) -> Cause | None:
     """Try each explanation on all the columns that differ, and then on the one that differs first."""
     arithmetic: list[Callable[[Any, Any], Cause | None]] = [_missing, _flipped, _single, _factor, _offset]
     tests = [*(arithmetic if numeric else [_relabelled] * (len(columns) == 1)), _shifted]
@@ -108,9 +106,7 @@ def _lost_row(r: Any, python: Any) -> Cause | None:
 def _missing(r: Any, python: Any) -> Cause | None:
     for side, other, a, b in (("R", "Python", r, python), ("Python", "R", python, r)):
         if (gone := np.isnan(a) & ~np.isnan(b)).any() and _near(a[~gone], b[~gone]):
-            return Cause(
-                "missing", f"{side} has NA where {other} has a number; look at how each treats missing values"
-            )
+            return Cause("missing", f"{side} has NA where {other} has a number; look at how each treats missing values")
     return None
 
 
@@ -141,9 +137,7 @@ def _factor(r: Any, python: Any) -> Cause | None:
     # One value has some ratio to any other. It is evidence only if it is a famous one, and not by small integers.
     if len(np.unique(a[a != 0])) < 2 and not (known and ((a % 1).any() or factor in (2, 0.5))):
         return None
-    return Cause(
-        "factor", f"a constant factor: Python's values are {factor:.10g} times R's{known and f', {known}'}"
-    )
+    return Cause("factor", f"a constant factor: Python's values are {factor:.10g} times R's{known and f', {known}'}")
 
 
 def _recognised(factor: float) -> str:
@@ -176,9 +170,7 @@ def _rescaled(r: Any, python: Any) -> Cause | None:
     slope = (b[a.argmax()] - b[a.argmin()]) / np.ptp(a)
     intercept = b[a.argmin()] - slope * a.min()
     if slope and _explains(intercept + slope * r, r, python):
-        return Cause(
-            "rescaled", f"another range: Python's values are {intercept:.6g} plus {slope:.6g} times R's"
-        )
+        return Cause("rescaled", f"another range: Python's values are {intercept:.6g} plus {slope:.6g} times R's")
     return None
 
 
@@ -206,14 +198,8 @@ def _growing(r: Any, python: Any) -> Cause | None:
     """The gap starts at rounding level and rises without a leap."""
     gap = np.nan_to_num(np.abs(python - r) / np.maximum.accumulate(np.abs(r)), posinf=1).max(axis=1)
     rising = np.maximum.accumulate(np.maximum(gap, 2.0**-52))
-    if (
-        len(r) >= 10
-        and rising[1] < 1e-14
-        and rising[-1] > 30 * rising[1]
-        and (rising[1:] < 100 * rising[:-1]).all()
-    ):
+    if len(r) >= 10 and rising[1] < 1e-14 and rising[-1] > 30 * rising[1] and (rising[1:] < 100 * rising[:-1]).all():
         return Cause(
-            "growth",
-            f"rounding that grows along the rows, from the last bit to {rising[-1]:.1g} of the values",
+            "growth", f"rounding that grows along the rows, from the last bit to {rising[-1]:.1g} of the values"
         )
     return None

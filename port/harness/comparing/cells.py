@@ -42,19 +42,14 @@ def as_numbers(values: Any, kind: str) -> Any:
     if isinstance(values, np.ndarray) and values.dtype.kind != "O":
         return values.astype(np.float64, copy=False) if values.dtype.kind == "f" else values
     if isinstance(values, np.ndarray):
-        return np.where([cell is None or cell is pd.NA for cell in values], wire.NA_REAL, values).astype(
-            float
-        )
+        return np.where([cell is None or cell is pd.NA for cell in values], wire.NA_REAL, values).astype(float)
     return values.to_numpy(float, na_value=wire.NA_REAL)
 
 
 def as_codes(r: Any, python: Any) -> tuple[Any, Any]:
     """Text as integers that are equal where the text is."""
     both = np.concatenate(
-        [
-            np.asarray(each.astype("str") if isinstance(each, pd.Categorical) else each, object)
-            for each in (r, python)
-        ]
+        [np.asarray(each.astype("str") if isinstance(each, pd.Categorical) else each, object) for each in (r, python)]
     )
     codes = pd.factorize(both)[0]
     return codes[: len(r)], codes[len(r) :]
@@ -102,9 +97,7 @@ class Run:
         elif self.kind == "logical values" or self.tolerance == Tolerance():
             inside = r == python
         else:
-            inside = np.abs(
-                np.subtract(python, r, dtype=np.result_type(r, python, float))
-            ) <= self.tolerance.allowed(r)
+            inside = np.abs(np.subtract(python, r, dtype=np.result_type(r, python, float))) <= self.tolerance.allowed(r)
             inside &= np.isfinite(r)
         if inside.all():
             return ~inside
@@ -122,11 +115,7 @@ class Run:
 
 
 def _differing_text(r: Any, python: Any) -> Any:
-    if (
-        isinstance(r, pd.Categorical)
-        and isinstance(python, pd.Categorical)
-        and r.categories.equals(python.categories)
-    ):
+    if isinstance(r, pd.Categorical) and isinstance(python, pd.Categorical) and r.categories.equals(python.categories):
         return np.flatnonzero(r.codes != python.codes)
     if not any(isinstance(each, pd.Categorical) for each in (r, python)):
         try:
@@ -152,6 +141,5 @@ class Block:
     def failing(self) -> list[Run]:
         """The runs with a difference, the earliest row first."""
         return sorted(
-            (run for run in self.runs if self.aligned and len(run.differing)),
-            key=lambda run: run.differing[0],
+            (run for run in self.runs if self.aligned and len(run.differing)), key=lambda run: run.differing[0]
         )

@@ -31,21 +31,17 @@ def compare(
 ) -> "Comparison":
     """Compare structure, then every element. `result.ok` is the verdict and `str(result)` the report.
 
-    By default numbers may differ by a part in 10⁹ and integers not at all. Give any of `rtol`,
+    By default numbers may differ by a part in 10⁹ and two integers not at all. Give any of `rtol`,
     `atol` and `ulps`, and the others are zero. `columns` sets tolerances for named columns or
     fields. NA matches NaN, since NumPy has only that, unless `strict_na` is set.
     """
-    given = {
-        name: value for name, value in dict(rtol=rtol, atol=atol, ulps=ulps).items() if value is not None
-    }  # noqa: C408
+    given = {name: value for name, value in (("rtol", rtol), ("atol", atol), ("ulps", ulps)) if value is not None}
     columns = columns or {}
     if not all(isinstance(each, Tolerance) for each in columns.values()):
         raise InputError('columns takes a Tolerance for each name, as in {"error": Tolerance(atol=1e-9)}.')
     walk = Walk(columns, strict_na)
     walk.visit(from_r, from_python, Place(), Tolerance(**given) if given else DEFAULT)
-    if not walk.mismatches and (
-        unknown := [name for name in columns if same_name(name) not in walk.names_seen]
-    ):
+    if not walk.mismatches and (unknown := [name for name in columns if same_name(name) not in walk.names_seen]):
         raise InputError(f"There is a tolerance for {unknown[0]!r}, but no such column. Check its spelling.")
     return Comparison(walk.mismatches, walk.blocks, [run for block in walk.blocks for run in block.failing()])
 
@@ -83,7 +79,16 @@ class Comparison:
     def cause(self) -> Cause | None:
         suspects = [block for block in self.blocks if block.failing()]
         suspects = suspects or [block for block in self.blocks if self.mismatches and _uneven(block)]
-        return likely_cause(suspects[0]) if suspects else None
+        cause = likely_cause(suspects[0]) if suspects else None
+        if cause and len(suspects) > 1:  # it has to hold in the next part that differs, or else it may be chance
+            if (second := likely_cause(suspects[1])) and second.kind == cause.kind:
+                return cause
+            return (
+                None
+                if sum(map(len, suspects[0].runs)) < 2
+                else cause._replace(text=f"in the first part that differs, {cause.text}")
+            )
+        return cause
 
     def along_rows(self) -> dict[str, tuple[Any, Any]]:
         """For each numeric column of a table: every row's difference, and the difference allowed."""
@@ -109,7 +114,7 @@ class Comparison:
             if (worst := self._worst()) not in (None, first):
                 yield from _cell("Worst difference", *worst)
         elif self.compared:
-            yield f"The {self.compared:,} values that both have agree."
+            yield f"The values that both have agree ({self.compared:,} of them)."
         if self.cause:
             yield f"Likely cause: {self.cause.text}."
 
@@ -121,8 +126,7 @@ class Comparison:
                 gap, allowed = run.gaps(run.differing)
                 with np.errstate(all="ignore"):
                     excess = np.nan_to_num(
-                        gap / np.maximum(allowed, np.spacing(np.abs(run.numbers[0][run.differing] + 0.0))),
-                        nan=np.inf,
+                        gap / np.maximum(allowed, np.spacing(np.abs(run.numbers[0][run.differing] + 0.0))), nan=np.inf
                     )
                 if excess.max() > most * (1 + 1e-6):
                     worst, most = (

@@ -1,6 +1,5 @@
 """Walk two values together: note where their shapes differ, and pair up what can be compared."""
 
-import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,7 +8,7 @@ import pandas as pd
 
 from port.harness.comparing import cells, views
 from port.harness.comparing.cells import Block, Run
-from port.harness.comparing.places import Place, python_cell, quoted, r_cell, r_field
+from port.harness.comparing.places import Place, python_cell, quoted, r_cell
 from port.harness.comparing.tolerance import DEFAULT, EXACT, Tolerance
 from port.harness.comparing.views import Array, Field
 
@@ -46,9 +45,7 @@ class Walk:
             self._unlike(r, python, place)
 
     def _unlike(self, r: Any, python: Any, place: Place) -> None:
-        self.mismatches.append(
-            Mismatch(place, f"R has {views.describe(r)} and Python has {views.describe(python)}.")
-        )
+        self.mismatches.append(Mismatch(place, f"R has {views.describe(r)} and Python has {views.describe(python)}."))
 
     def _tables(self, r: pd.DataFrame, python: pd.DataFrame, place: Place, tolerance: Tolerance) -> None:
         self._lengths(len(r), len(python), "rows", place)
@@ -109,34 +106,25 @@ class Walk:
         )
         sides = [views.Selection(each, loose) for each in (r, python)]
         if len(sides[0].shape) == len(sides[1].shape):
-            for axis, (a, b) in enumerate(zip(sides[0].labels, sides[1].labels, strict=True)):
-                if (
-                    a is not None
-                    and b is not None
-                    and not a.equals(b)
-                    and (order := self._order(a, b, place)) is not None
-                ):
+            for axis, labels in enumerate(map(views.paired_labels, sides[0].labels, sides[1].labels)):
+                if labels and not labels[0].equals(labels[1]) and (order := self._order(*labels, place)) is not None:
                     for side, positions in zip(sides, np.array(order, np.intp).reshape(-1, 2).T, strict=True):
                         side.take(axis, positions)
         shapes = sides[0].shape, sides[1].shape
         if shapes[0][1:] == shapes[1][1:]:
             self._lengths(shapes[0][0], shapes[1][0], "values" if loose else "rows", place)
         else:
-            self.mismatches.append(
-                Mismatch(place, f"R has shape {r.shape} and Python has shape {python.shape}.")
-            )
+            self.mismatches.append(Mismatch(place, f"R has shape {r.shape} and Python has shape {python.shape}."))
 
         def cell(i: int) -> tuple[str, str]:
             a, b = sides[0].index(i), sides[1].index(i)
             return r_cell(a, r.labels) if a else "", python_cell(python.original, b) if b else ""
 
         at = _locator(place, cell)
-        names = next((each for side in sides for each in side.labels[-1:] if each is not None), None)
-        if (
-            names is None
-            or not self.by_name.keys() & set(map(same_name, names))
-            or shapes[0][1:] != shapes[1][1:]
-        ):
+        names = next(
+            (each for side in sides for each in side.labels[-1:] if each is not None and each.dtype == "str"), None
+        )
+        if names is None or not self.by_name.keys() & set(map(same_name, names)) or shapes[0][1:] != shapes[1][1:]:
             self.blocks.append(Block(self._run(sides[0].flat, sides[1].flat, place, at, tolerance), shapes))
             return
         table, k = Block([]), len(names)
@@ -144,12 +132,7 @@ class Walk:
         for j, name in enumerate(names):
             column = _locator(place, lambda i, j=j: cell(i * k + j))  # type: ignore[misc]
             table.runs += self._run(
-                sides[0].flat[j::k],
-                sides[1].flat[j::k],
-                place,
-                column,
-                self._tolerance(name, tolerance),
-                name,
+                sides[0].flat[j::k], sides[1].flat[j::k], place, column, self._tolerance(name, tolerance), name
             )
 
     def _run(
@@ -167,10 +150,7 @@ class Walk:
         if "objects" in kinds:
             for i, (a, b) in enumerate(zip(r, python, strict=False)):
                 here = at(i)
-                if any(
-                    pd.api.types.is_scalar(each) and cells.kind(views.flat(each)) == "objects"
-                    for each in (a, b)
-                ):
+                if any(pd.api.types.is_scalar(each) and cells.kind(views.flat(each)) == "objects" for each in (a, b)):
                     self._unlike(a, b, here)
                 else:
                     self.visit(a, b, Place(f"{here.r}[[1]]", here.python), tolerance)
@@ -181,19 +161,15 @@ class Walk:
                 self.mismatches.append(Mismatch(place, f"R has {kinds[0]} and Python has {kinds[1]}."))
                 return []
             r, python = (
-                np.full(len(each), None) if gone else each
-                for each, gone in zip((r, python), blank, strict=True)
+                np.full(len(each), None) if gone else each for each, gone in zip((r, python), blank, strict=True)
             )
             kinds[0] = kinds[blank[0]]
         if isinstance(r, pd.Categorical) and isinstance(python, pd.Categorical):
             levels = [
-                f"{'ordered ' * each.ordered}levels {each.categories.astype(str).tolist()}"
-                for each in (r, python)
+                f"{'ordered ' * each.ordered}levels {each.categories.astype(str).tolist()}" for each in (r, python)
             ]
             if levels[0] != levels[1]:
-                self.mismatches.append(
-                    Mismatch(place, f"R has {levels[0][:200]} and Python has {levels[1][:200]}.")
-                )
+                self.mismatches.append(Mismatch(place, f"R has {levels[0][:200]} and Python has {levels[1][:200]}."))
         if tolerance is DEFAULT and r.dtype.kind in "iu" and python.dtype.kind in "iu":
             tolerance = EXACT
         return [Run(r, python, kinds[0], tolerance, at, name, self.strict_na)]

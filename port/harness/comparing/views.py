@@ -34,10 +34,7 @@ class Selection:
         self.origins: Any = None
         if as_vector:
             long = [names for names, n in zip(array.labels, array.shape, strict=True) if n == len(array.flat)]
-            self.shape, self.labels = (
-                (len(array.flat),),
-                [next((names for names in long if names is not None), None)],
-            )
+            self.shape, self.labels = ((len(array.flat),), [next((names for names in long if names is not None), None)])
 
     def take(self, axis: int, positions: Any) -> None:
         origins = np.arange(len(self.flat)).reshape(self.shape) if self.origins is None else self.origins
@@ -56,7 +53,42 @@ def is_table(value: Any) -> bool:
 
 
 def labels_of(index: pd.Index) -> pd.Index | None:
-    return None if index.dtype.kind in "iu" else index.astype("str")
+    """An index as R would spell its names, or None for integers, which may be mere positions."""
+    return (
+        None
+        if index.dtype.kind in "iu"
+        else pd.Index([_spelled(each) for each in index], dtype="str")
+        if index.dtype != "str"
+        else index
+    )
+
+
+def _spelled(label: Any) -> Any:
+    if isinstance(label, tuple):
+        return ".".join(map(str, map(_spelled, label)))
+    if isinstance(label, bool | np.bool_):
+        return str(label).upper()
+    return f"{label:.15g}" if isinstance(label, float) and label == label else label
+
+
+def paired_labels(a: pd.Index | None, b: pd.Index | None) -> tuple[pd.Index, pd.Index] | None:
+    """Two indexes as names, or None if they are to be matched by position.
+
+    Against names, integers are names too, as in a table of counts. They are positions only if they
+    are pandas' default, or are R's row numbers less one.
+    """
+    if a is None or b is None:
+        return None
+    ours, theirs = labels_of(a), labels_of(b)
+    if ours is not None and theirs is not None:
+        return ours, theirs
+    names, numbers = (ours, b) if theirs is None else (theirs, a)
+    if names is None:
+        return None
+    positions = numbers.equals(pd.RangeIndex(len(numbers))) or names.equals((numbers + 1).astype("str"))
+    if positions and set(names) != set(numbers.astype("str")):
+        return None
+    return a.astype("str") if ours is None else ours, b.astype("str") if theirs is None else theirs
 
 
 def flat(value: Any) -> Any:
@@ -65,7 +97,7 @@ def flat(value: Any) -> Any:
     if isinstance(value, pd.api.extensions.ExtensionArray):
         return np.asarray(value) if type(value) is pd.arrays.NumpyExtensionArray else value
     if np.ma.is_masked(value):
-        return np.where(value.mask, None, value.data.astype(object)).ravel()
+        return np.where(value.mask, np.array(None), value.data.astype(object)).ravel()
     if isinstance(value, bytes | bytearray):
         return np.frombuffer(value, np.uint8)
     return np.asarray(value).ravel()
@@ -74,27 +106,17 @@ def flat(value: Any) -> Any:
 def as_array(value: Any) -> Array | None:
     """A value as cells in row order, if it is made of cells."""
     if isinstance(value, pd.DataFrame):
-        return Array(value, flat(value), value.shape, [labels_of(value.index), labels_of(value.columns)])
+        return Array(value, flat(value), value.shape, [value.index, value.columns])
     if isinstance(value, pd.Series):
-        return Array(value, flat(value), value.shape, [labels_of(value.index)])
-    if (
-        isinstance(value, list | tuple | range)
-        and not isinstance(value, RList)
-        and not hasattr(value, "_fields")
-    ):
+        return Array(value, flat(value), value.shape, [value.index])
+    if isinstance(value, list | tuple | range) and not isinstance(value, RList) and not hasattr(value, "_fields"):
         try:
             boxed = np.array(value, dtype=object)
         except ValueError:
             return None
         ragged = cells.kind(boxed.ravel()) == "objects" and not all(map(pd.api.types.is_number, boxed.flat))
-        simple = not ragged and not any(
-            each is None or each is pd.NA or isinstance(each, str) for each in boxed.flat
-        )
-        return (
-            None
-            if ragged
-            else Array(value, flat(value if simple else boxed), boxed.shape, [None] * boxed.ndim)
-        )
+        simple = not ragged and not any(each is None or each is pd.NA or isinstance(each, str) for each in boxed.flat)
+        return None if ragged else Array(value, flat(value if simple else boxed), boxed.shape, [None] * boxed.ndim)
     if isinstance(value, np.ndarray | pd.Index | pd.api.extensions.ExtensionArray | bytes) or (
         value is not None and pd.api.types.is_scalar(value)
     ):
@@ -113,21 +135,27 @@ def as_array(value: Any) -> Array | None:
 def as_fields(value: Any) -> list[Field] | None:
     """A value as named or numbered parts, if it has parts."""
     if isinstance(value, pd.DataFrame):
-        unique = value.columns.is_unique
+        unique = value.columns.is_unique and not isinstance(value.columns, pd.MultiIndex)
         return [
             Field(
-                name,
+                _spelled(name),
                 column,
-                r_field(name if unique else j),
+                r_field(name if unique and isinstance(name, str) else j),
                 f"[{quoted(name)}]" if unique else f".iloc[:, {j}]",
             )
             for j, (name, column) in enumerate(value.items())
         ]
     if isinstance(value, pd.Series) and labels_of(value.index) is not None:
-        return [Field(name, each, f"[[{quoted(name)}]]", f"[{quoted(name)}]") for name, each in value.items()]
+        return [
+            Field(_spelled(name), each, f"[[{i + 1}]]", f"[{quoted(name)}]")
+            for i, (name, each) in enumerate(value.items())
+        ]
+    if isinstance(value, RArray) and value.ndim == 1 and (array := as_array(value)) and array.labels[0] is not None:
+        return [Field(name, value[i], f"[[{quoted(name)}]]", f"[{i}]") for i, name in enumerate(array.labels[0])]
     if isinstance(value, Mapping):
         return [
-            Field(str(name), each, r_field(str(name)), f"[{quoted(name)}]") for name, each in value.items()
+            Field(str(_spelled(name)), each, r_field(str(_spelled(name))), f"[{quoted(name)}]")
+            for name, each in value.items()
         ]
     if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
         names = getattr(value, "_fields", None) or [each.name for each in dataclasses.fields(value)]
@@ -143,6 +171,6 @@ def describe(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
         return f"a table of {len(value):,} rows"
     if (array := as_array(value)) and (kind := cells.kind(array.flat)) != "objects":
-        return f"{kind} of shape {array.shape}" if array.shape else f"the single value {value!r}"
+        return f"{kind} of shape {array.shape}" if array.shape else f"the single value {quoted(value)}"
     fields = as_fields(value)
-    return f"a {type(value).__name__}" if fields is None else f"a list of {len(fields):,} parts"
+    return f"a value of type {type(value).__name__}" if fields is None else f"a list of {len(fields):,} parts"
