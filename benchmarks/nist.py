@@ -26,9 +26,7 @@ def correct_digits(estimates: Any, certified: list[str]) -> float:
     """In the worst coefficient, and at most the 15 that NIST certifies."""
     if np.isnan(estimates).any():
         return 0
-    worst = max(
-        abs(Fraction(ours) / Fraction(true) - 1) for ours, true in zip(estimates, certified, strict=True)
-    )
+    worst = max(abs(Fraction(ours) / Fraction(true) - 1) for ours, true in zip(estimates, certified, strict=True))
     return max(0, -math.log10(max(worst, Fraction(1, 10**15))))
 
 
