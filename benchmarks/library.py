@@ -99,13 +99,8 @@ def solvers(r: RSession) -> Iterator[Job]:
     X = problem(2000, 200)[0]
     share(r, X=X)
     peers = {"`MASS::ginv`": InR(r, "MASS::ginv(X)"), "`pinv`": InPython(lambda: np.linalg.pinv(X))}
-    yield Job(
-        "`pseudoinverse`, 2,000 × 200 (one LAPACK call)",
-        lambda: port.pseudoinverse(X),
-        peers,
-        0.9,
-        tolerance={"atol": 1e-12},
-    )
+    name = "`pseudoinverse`, 2,000 × 200 (one LAPACK call on each side)"
+    yield Job(name, lambda: port.pseudoinverse(X), peers, tolerance={"atol": 1e-12})
 
 
 def _solvers(r: RSession, X: Floats, y: Floats) -> Iterator[Job]:

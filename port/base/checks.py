@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from port.base.parallel import sum_of_squares
+from port.base.parallel import by_parts
 from port.errors import InputError
 
 Floats = NDArray[np.float64]
@@ -95,8 +95,8 @@ def finite(name: str, array: Floats, *, allow_missing: bool = False) -> Floats:
 
 
 def all_finite(array: Floats) -> bool:
-    """Any NaN or Inf shows in the sum of squares, which is found several times faster than by a scan."""
-    return math.isfinite(sum_of_squares(array)) or bool(np.isfinite(array).all())
+    flat = array.ravel(order="K")
+    return all(by_parts(lambda part: np.isfinite(flat[part]).all(), len(flat), 1))
 
 
 def weights(values: Floats) -> Floats:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from port.base.checks import Floats
+from port.base.linear.factor import cross_products
 from port.base.linear.refine import refined
 from port.base.problem import Fit, Problem
 from port.errors import IllConditionedError
@@ -32,8 +33,9 @@ def newton(X: ArrayLike, y: ArrayLike, *, start: ArrayLike | None = None) -> Des
 def _solve(problem: Problem, start: Floats | None = None) -> Floats:
     """Take Newton's step from `start`. From zero, that is solving the normal equations."""
     X, y = problem.X, problem.y
+    products = cross_products(X, y)
+    gram, Xty = products[:, :-1], products[:, -1]
     with np.errstate(all="ignore"):
-        gram = X.T @ X
         size = np.sqrt(np.diag(gram))
         alike = gram / np.outer(size, size)
     eigenvalues = np.linalg.eigvalsh(alike) if np.isfinite(alike).all() and size.min() > 1e-140 else np.zeros(1)
@@ -44,5 +46,5 @@ def _solve(problem: Problem, start: Floats | None = None) -> Floats:
         )
     R = np.linalg.cholesky(alike).T * size
     start = np.zeros(len(R)) if start is None else start
-    step = np.linalg.solve(R.T, X.T @ y - gram @ start)  # times R, which is the form that refining takes
+    step = np.linalg.solve(R.T, Xty - gram @ start)  # times R, which is the form that refining takes
     return refined(X, y, None, list(range(len(R))), R, R @ start + step)[0]

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from port.base import checks
 from port.base.checks import Floats
 from port.base.linear.factor import lengths, reduced, triangular
-from port.base.parallel import sum_of_squares
+from port.base.parallel import in_threads, sum_of_squares
 from port.base.problem import Fit, Problem
 from port.base.random import RRandom
 from port.errors import InputError
@@ -54,7 +54,7 @@ def ridge(
     mean = 0 if scaling.intercept is None else problem.y.mean()
     n, y = len(problem.y), problem.y - mean if mean else problem.y
     groups = [None] if folds is None else _folds(n, folds, RRandom.given(rng))
-    parts = [_Rows.of(problem.X, y, rows, scaling) for rows in groups]
+    parts = in_threads(lambda rows: _Rows.of(problem.X, y, rows, scaling), groups, problem.X.size)
     whole = _Path(parts, scaling, standardise)
     lams = whole.grid() if lam is None else checks.finite("lam", checks.doubles("lam", lam).ravel())
     if not len(lams) or lams.min() < 0:
@@ -166,8 +166,10 @@ def _folds(n: int, folds: int, rng: RRandom) -> list[Any]:
 
 def _k_fold(parts: list[_Rows], scaling: Scaling, standardise: bool, lams: Floats) -> Floats:
     """Both fitting and testing use only the reduced folds, so the data are read once."""
-    total = np.zeros(len(lams))
-    for fold, held in enumerate(parts):
-        beta = _Path(parts[:fold] + parts[fold + 1 :], scaling, standardise).coefficients(lams)
-        total += np.sum((beta @ held.X.T - held.y) ** 2, axis=1) + held.unexplained
-    return total / sum(part.size for part in parts)
+
+    def errors(fold: int) -> Floats:
+        held, beta = parts[fold], _Path(parts[:fold] + parts[fold + 1 :], scaling, standardise).coefficients(lams)
+        return np.sum((beta @ held.X.T - held.y) ** 2, axis=1) + held.unexplained
+
+    work = len(parts) ** 2 * parts[0].X.size * parts[0].X.shape[1]
+    return np.sum(in_threads(errors, range(len(parts)), work), axis=0) / sum(part.size for part in parts)

@@ -1,6 +1,7 @@
 """Reduce a tall problem to a small triangular one, in memory that does not grow with its rows."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -23,14 +24,6 @@ def triangular(
     n, p = X.shape
 
     @np.errstate(all="ignore")
-    def cross_products(rows: slice) -> Floats:
-        total = np.zeros((p, p + 1))
-        for block, response in _blocks(X, y, weights, centre, rows):
-            total[:, :p] += np.dot(block.T, block)  # unlike @, dot lets other threads run meanwhile
-            total[:, p] += 0 if y is None else np.dot(response, block)
-        return total
-
-    @np.errstate(all="ignore")
     def householder(rows: slice) -> Floats:
         top = np.zeros((0, p + 1))
         for block, response in _blocks(X, y, weights, centre, rows):
@@ -40,8 +33,7 @@ def triangular(
         return top
 
     if X.size > BLOCK_CELLS and n > p:
-        with np.errstate(all="ignore"):
-            gram = np.sum(by_parts(cross_products, n, p), axis=0)
+        gram = cross_products(X, y, weights=weights, centre=centre)
         if _well_conditioned(gram):
             R = np.linalg.cholesky(gram[:, :p]).T
             return R, np.linalg.solve(R.T, gram[:, p])
@@ -51,6 +43,26 @@ def triangular(
         raise InputError("The sums of these data overflow. Rescale them to smaller units.")
     top = np.vstack([top, np.zeros((p + 1 - len(top), p + 1))])
     return top[:p, :p], top[:p, p]
+
+
+@np.errstate(all="ignore")
+def cross_products(
+    X: Floats, y: Floats | None, *, weights: Floats | None = None, centre: Floats | None = None
+) -> Floats:
+    """XᵀX with Xᵀy beside it. They overflow quietly."""
+    n, p = X.shape
+
+    @np.errstate(all="ignore")
+    def over(rows: slice) -> Floats:
+        total = np.zeros((p, p + 1))
+        for block, response in _blocks(X, y, weights, centre, rows):
+            # dot always lets other threads run, but copies a block that is not in one piece.
+            multiply: Any = np.dot if block.flags.forc else np.matmul
+            total[:, :p] += multiply(block.T, block)
+            total[:, p] += 0 if y is None else multiply(response, block)
+        return total
+
+    return np.sum(by_parts(over, n, p), axis=0)
 
 
 def reduced(X: Floats, y: Floats | None = None, *, centre: Floats | None = None) -> tuple[Floats, Floats]:
@@ -66,7 +78,6 @@ def lengths(columns: Floats) -> Floats:
 
 
 def _well_conditioned(gram: Floats) -> bool:
-    """`gram` is XᵀX with Xᵀy beside it."""
     squares, products = np.diag(gram), np.abs(gram[:, -1]).max()
     if not (squares.min() > 1e-200 and squares.max() < 1e200 and products < 1e200):
         return False

@@ -19,7 +19,7 @@ Real = TypeVar("Real", float, Floats)
 
 ROUNDOFF = 2.0**-53
 MOST_CORRECTIONS = 20
-LANES = 128  # rows summed side by side, which the compiler turns into vector instructions
+LANES = 256  # rows summed side by side, which the compiler turns into vector instructions
 
 
 def refined(

@@ -1,0 +1,88 @@
+import doctest
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from port.harness import RSession, compare
+from tests.docs_helpers import attempt, blocks, brief, idioms
+from tests.helpers import ROOT, agree
+
+pytestmark = pytest.mark.r_live
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+GUIDE = ROOT / "docs/migration.md"
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run_examples(page, r):
+    """Work through a page in the current folder, and return its Python variables."""
+    r.eval("write.csv(mtcars, 'cars.csv')")
+    variables = {}
+    for language, code in blocks(page):
+        first, _, rest = code.partition("\n")
+        if first.startswith("# from "):
+            assert rest in (ROOT / first.removeprefix("# from ")).read_text()
+        elif re.fullmatch(r"# \w+\.(R|py)", first):
+            Path(first[2:]).write_text(code)
+        elif language == "python":
+            exec(code, variables)
+        elif language == "r":
+            r.eval(f"{code}\nNULL")
+        elif language == "pycon":
+            example = doctest.DocTestParser().get_doctest(code, variables, page.name, None, 0)
+            assert not doctest.DocTestRunner(optionflags=FLAGS).run(example, clear_globs=False).failed
+            variables = example.globs
+        elif language == "console":
+            for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", code, re.M):
+                done = subprocess.run(command, shell=True, capture_output=True, text=True)
+                assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), done.stdout + done.stderr
+        else:
+            assert language == "sh"  # setting up, which test_installing.py covers
+    return variables
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page) and page != GUIDE], ids=lambda page: page.name)
+def test_examples(page, r, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_examples(page, r)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, section in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", re.sub(r"`.*?`", "", page.read_text())):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        if section:
+            assert section in [
+                re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-")
+                for each in re.findall(r"#+ (.*)", target.read_text())
+            ]
+
+
+@pytest.fixture(scope="module")
+def guide(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch, RSession() as r:
+        patch.chdir(tmp_path_factory.mktemp("guide"))
+        r.source(ROOT / "r_reference/post.R")
+        yield r, run_examples(GUIDE, r)
+
+
+@pytest.mark.xdist_group("guide")
+def test_the_guides_two_versions_of_the_post_agree(guide):
+    r, variables = guide
+    for name in ("data", "control", "trace"):
+        agree(r.eval(name), variables[name])
+    assert len(idioms(GUIDE)) >= 40
+
+
+@pytest.mark.xdist_group("guide")
+@pytest.mark.filterwarnings("ignore::port.harness.RWarning")
+@pytest.mark.parametrize("row", idioms(GUIDE), ids=range(1, 1 + len(idioms(GUIDE))))
+def test_idiom(guide, row):
+    (r, variables), (in_r, r_gives, wrong, wrong_gives, right) = guide, row
+    from_r, mistaken = r.eval(f"local({{{in_r}}})"), attempt(wrong, variables)
+    agree(from_r, eval(right, variables))
+    assert not compare(from_r, mistaken).ok
+    assert (brief(from_r), brief(mistaken)) == (r_gives, wrong_gives)
