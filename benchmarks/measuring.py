@@ -19,6 +19,10 @@ HEADER = "| job | lsqport | peers | times the fastest | target |\n|---|--:|---|-
 
 def best_seconds(work: Callable[[], Any]) -> float:
     """The best of at least three rounds. Quick jobs are repeated within a round, to outlast the clock's grain."""
+    began = time.perf_counter()
+    work()
+    for _ in range(1000 if time.perf_counter() - began < 0.005 else 0):  # small jobs are compiled only after many calls
+        work()
     best, repeats, rounds, began = float("inf"), 1, 0, time.perf_counter()
     while rounds < 3 or time.perf_counter() - began < BUDGET_SECONDS:
         gc.collect()
