@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from port.base import checks
@@ -41,7 +42,7 @@ class Line:
         xs = checks.doubles(x_name, x).ravel()
         ys = checks.vector(y_name, y, len(xs), f"values of {x_name}")
         if len(xs) < 2:
-            raise InputError(f"A line needs at least two points; there are {len(xs)}. Add some.")
+            raise InputError(f"A line needs at least two points, not {len(xs)}. Add some.")
         for name, values in ((x_name, xs), (y_name, ys)):
             size = np.fmax.reduce(np.abs(checks.finite(name, values, allow_missing=True)))
             if size > SCALES[1] or 0 < size < SCALES[0]:
@@ -87,6 +88,11 @@ class Line:
         slope = np.asarray(slope) * y_sd / x_sd
         return np.array([y_mean + np.asarray(intercept) * y_sd - slope * x_mean, slope])
 
+    def for_export(self, trace: pd.DataFrame) -> pd.DataFrame:
+        """A trace in standardised coordinates gains each epoch's line in the data's own units."""
+        intercept, slope = self.in_data_units(trace["x_new"], trace["y_new"])
+        return trace.assign(intercept=intercept, slope=slope) if self.standardised else trace
+
     def in_descent_units(self, intercept: float, slope: float) -> Floats:
         x_mean, x_sd, y_mean, y_sd = self.units
         return np.array([(intercept + slope * x_mean - y_mean) / y_sd, slope * x_sd / y_sd])
@@ -106,10 +112,14 @@ class Line:
     def step_limit(self) -> float:
         return float(2 / self.curvature[0][1])
 
+    @property
+    def _is_valley(self) -> bool:
+        least, greatest = self.curvature[0]
+        return bool(greatest > 8 * least)
+
     def good_step(self) -> float:
         """In a valley, the post's share of the limit, which zigzags. In a round bowl, a gentle approach."""
-        least, greatest = self.curvature[0]
-        return float(f"{self.step_limit * (0.9 if greatest > 8 * least else 0.15):.2g}")
+        return float(f"{self.step_limit * (0.9 if self._is_valley else 0.15):.2g}")
 
     def good_tolerance(self) -> float:
         return float(f"{CLOSENESS * _spread(self.b) * math.sqrt(len(self.b) * self.curvature[0][0]):.1g}")
@@ -118,7 +128,9 @@ class Line:
         """A line that is plainly wrong, both along the valley and across it."""
         values, vectors = self.curvature
         directions = vectors * np.where(vectors[[0, 1], [0, 1]] < 0, -1, 1)
-        return self.optimum - directions @ (np.array([0.6, 1.5]) * _spread(self.b) * np.sqrt(len(self.b) / values))
+        return self.optimum - directions @ (
+            np.array([0.6, 1.5] if self._is_valley else [1, 1]) * _spread(self.b) * np.sqrt(len(self.b) / values)
+        )
 
     def settles(self, step: float, tolerance: float, start: ArrayLike) -> bool:
         """Whether descent meets the tolerance in reasonable time, and before rounding stalls it."""

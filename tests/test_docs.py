@@ -1,5 +1,6 @@
 import doctest
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -18,7 +19,8 @@ FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 def run_examples(page, r):
     """Work through a page in the current folder, and return its Python variables."""
-    r.eval("write.csv(mtcars, 'cars.csv')")
+    Path("docs").mkdir()
+    shutil.copy(ROOT / "docs/cars.csv", "docs")
     variables = {}
     for language, code in blocks(page):
         first, _, rest = code.partition("\n")

@@ -148,6 +148,11 @@ def record(
     return Descent(table[:-1, : done + 1], table[-1, : done + 1], AtA, eps, delta, repeats)
 
 
+def path_of(start: ArrayLike, trace: pd.DataFrame) -> Floats:
+    """The iterates of a trace with two coefficients, one a row, from the start."""
+    return np.vstack([start, trace[["x_new", "y_new"]].to_numpy()])
+
+
 def tabulate(path: Floats, errors: Floats) -> pd.DataFrame:
     """The post's table: each epoch's coefficients and error, before and after."""
     epochs = len(errors) - 1

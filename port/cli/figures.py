@@ -22,10 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
         from port.figures import figure5
 
         figures["figure5"] = partial(figure5, study)
-    trace = study.trace
-    if study.line.standardised:
-        intercept, slope = study.line.in_data_units(trace["x_new"], trace["y_new"])
-        trace = trace.assign(intercept=intercept, slope=slope)
+    trace = study.line.for_export(study.trace)
     written = write_figures(arguments, figures, {"trace.csv": trace.to_csv(index=False).encode()})
     print(*_account(study), written, sep="\n")
     return 0

@@ -7,6 +7,7 @@ import numpy as np
 
 from port import RRandom, error, generate_data, grad_desc
 from port.base.checks import Floats
+from port.base.tracing import path_of
 from port.fidelity.bounds import gradient_noise, trace_tolerances
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
@@ -47,7 +48,7 @@ def check_trace(experiment: Experiment, r: Caller) -> Comparison:
     A, b = experiment.design(r)
     arguments = (A, b, experiment.eps, experiment.delta, np.array(experiment.start))
     from_r, trace = r.call("grad.desc", *arguments), grad_desc(*arguments)
-    path = np.vstack([experiment.start, trace[["x_new", "y_new"]]])
+    path = path_of(experiment.start, trace)
     coefficients, errors = trace_tolerances(A, b, experiment.eps, path)
     columns = dict.fromkeys(["x.old", "y.old", "x.new", "y.new"], coefficients)
     return compare(from_r, trace, ulps=0, columns=columns | {"error.old": errors, "error.new": errors})

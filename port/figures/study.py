@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from port.base import checks
 from port.base.checks import Floats
+from port.base.tracing import path_of
 from port.errors import InputError
 from port.figures.surface import Surface, published_surface, surface_around
 from port.line import POST_START, POST_STEP, POST_TOLERANCE, Line
@@ -46,7 +47,7 @@ class Study:
 
     def path(self, trace: pd.DataFrame) -> Floats:
         """Every iterate of a trace, one a row, from the start."""
-        return np.vstack([self.start, trace[["x_new", "y_new"]].to_numpy()])
+        return path_of(self.start, trace)
 
     def end(self, trace: pd.DataFrame) -> Floats:
         """The last intercept and slope of a trace, in the data's own units."""

@@ -27,7 +27,7 @@ from port.playground.views import Views
 
 RUNS_KEPT = 6
 EXPORTS: dict[str, Callable[[Run], str]] = {
-    "trace.csv": lambda run: run.trace.to_csv(index=False),
+    "trace.csv": lambda run: run.line.for_export(run.trace).to_csv(index=False),
     "descent.py": python_code,
     "descent.R": r_code,
 }
@@ -132,7 +132,7 @@ def _begin(form: dict[str, Any], answer: dict[str, Any]) -> Views:
         markup=views.backdrops(),
         text={
             "rows": f"{len(line.x):,} points{dropped}.",
-            "limit": f"stable up to {shown_below(run.step_limit)}",
+            "limit": f"{'safe' if run.method == 'minibatch' else 'stable'} up to {shown_below(run.step_limit)}",
             "verdict": run.verdict(),
             "control": f"y = {line.control[0]:.6g} {'−' if line.control[1] < 0 else '+'} {abs(line.control[1]):.6g}·x",
         },

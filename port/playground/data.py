@@ -37,12 +37,16 @@ def _text(header: str, xs: Iterable[float], ys: Iterable[float]) -> str:
 
 def read(content: bytes, source: str, decimal: str | None) -> Table:
     """Pairs may be written (1, 2), and need no header."""
+    if b"\n" not in content.strip():
+        content = re.sub(rb"\)[ ,;]*\(", b")\n(", content)
     bare = re.sub(rb"(?m)^ *\(([^()\n]*[,; ][^()\n]*)\),? *\r?$", rb"\1", content)
     table = parse_table(bare, source, decimal=decimal, unnamed=("x", "y"))
     if len(table.cells) > MAX_ROWS:
         raise InputError(f"The playground takes up to {MAX_ROWS:,} rows. For more, use lsqport figures --data.")
     if len(table.names) < 2:
-        raise InputError(f"{source} has one column, but a point needs x and y. Put both on each line, as in 1, 2.")
+        raise InputError(
+            f"{source} does not split into x and y. Put both on each line, with the same mark between: 1, 2."
+        )
     return table
 
 

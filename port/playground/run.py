@@ -13,8 +13,8 @@ from port.base import checks
 from port.base.checks import Floats
 from port.base.problem import Problem
 from port.base.random import RRandom
-from port.base.tracing import shown_below
-from port.errors import ConvergenceError, InputError, UnreachableToleranceError
+from port.base.tracing import path_of, shown_below
+from port.errors import ConvergenceError, IllConditionedError, InputError, StepTooLargeError, UnreachableToleranceError
 from port.line import Line
 from port.post import as_trace, error, grad_desc
 from port.solvers.descent import Setting
@@ -24,8 +24,7 @@ from port.tables import numerals
 
 MAX_EPOCHS = 1_000_000
 SHUFFLED_EPOCHS, SHUFFLED_ROWS = 2000, 4_000_000
-BLOW_UP = 1e6  # an error that has grown this many times is no longer a batch's noise
-SHOWN_GROWTH = 30  # a diverging run is shown until its error has grown this many times
+SHOWN_GROWTH = 10  # a diverging run is shown until its error has grown this many times
 SEED = 1
 
 
@@ -61,20 +60,22 @@ class Run:
         return self.line.step_limit
 
     @cached_property
-    def _result(self) -> tuple[pd.DataFrame, bool]:
-        """The trace, and whether rounding stalled it."""
+    def _result(self) -> tuple[pd.DataFrame, type[ConvergenceError] | None]:
+        """The whole trace, and what ended it early, if anything did."""
         A, b = self.line.A, self.line.b
-        if self.method == "newton":
-            return as_trace(A, b, newton(A, b, start=self.start).path), True
         if self.method == "minibatch":
-            cap, setting = (min(SHUFFLED_EPOCHS, SHUFFLED_ROWS // len(b)), Setting(Problem.of(A, b), self.start, False))
-            return Shuffled(self.step / 2, 0, self.batch_size).run(
-                setting, cap, self.tolerance, RRandom(SEED)
-            ).trace(), False
+            cap, setting = min(SHUFFLED_EPOCHS, SHUFFLED_ROWS // len(b)), Setting(Problem.of(A, b), self.start, False)
+            shuffled = Shuffled(self.step / 2, 0, self.batch_size)
+            run = shuffled.run(setting, cap, self.tolerance, RRandom(SEED))
+            return run.trace(), StepTooLargeError if shuffled.blew_up(setting, run, cap) else None
         try:
-            return grad_desc(A, b, self.step, self.tolerance, self.start, max_epochs=MAX_EPOCHS), False
+            if self.method == "newton":
+                return as_trace(A, b, newton(A, b, start=self.start).path), None
+            return grad_desc(A, b, self.step, self.tolerance, self.start, max_epochs=MAX_EPOCHS), None
         except ConvergenceError as stop:
-            return stop.trace, isinstance(stop, UnreachableToleranceError)
+            return stop.trace, type(stop)
+        except IllConditionedError:
+            raise InputError("x is too far from zero for Newton's method to keep any digits. Standardise.") from None
 
     @cached_property
     def trace(self) -> pd.DataFrame:
@@ -86,16 +87,13 @@ class Run:
     def first_error(self) -> float:
         return error(self.line.A, self.start, self.line.b)
 
-    @cached_property
+    @property
     def diverges(self) -> bool:
-        errors = np.append(self.first_error, self._result[0]["error_new"])
-        if self.method == "newton" or errors[-1] <= self.tolerance or self.step < self.step_limit:
-            return False
-        return self.method == "batch" or len(errors) == 1 or errors[-1] > BLOW_UP * self.first_error
+        return self._result[1] is StepTooLargeError
 
     @cached_property
     def path(self) -> Floats:
-        return np.vstack([self.start, self.trace[["x_new", "y_new"]].to_numpy()])
+        return path_of(self.start, self.trace)
 
     @cached_property
     def errors(self) -> Floats:
@@ -120,9 +118,9 @@ class Run:
             return "Newton's method uses the surface's curvature too, and so reaches the bottom in one step."
         if self.errors[-1] <= self.tolerance:
             return f"Meets the tolerance after {epochs}."
-        if self.method == "minibatch":
+        if self.method == "minibatch" and np.mean(np.diff(self.losses[-100:]) > 0) > 0.2:
             return f"Stopped after {epochs}. Each batch pulls its own way, so with a fixed step the path never rests."
-        if self._result[1]:
+        if self._result[1] is UnreachableToleranceError:
             return (
                 f"After {epochs}, rounding keeps the error from falling further. Raise the tolerance, or standardise."
             )

@@ -18,7 +18,7 @@ class Views:
         self.run, line = run, run.line
         self.surface = _steady_surface(run)
         self.levels = np.log10(np.clip(run.losses, 1e-30 * line.bowl.size**2 or 1e-200, 1e200))
-        self.least = np.log10(max(line.bowl.least, 10 ** (self.levels.min() - 0.3)))
+        self.least = np.log10(max(line.bowl.least, 10 ** (self.levels.min() - 4)))
         self.data = Panel(padded(line.x), padded(line.y))
         self.plane = Panel(*((axis[0], axis[-1]) for axis in (self.surface.intercepts, self.surface.slopes)))  # type: ignore[arg-type]
         self.loss = Panel(
@@ -59,6 +59,8 @@ class Views:
         corners = self.plane.points(*path[visible_epochs(epoch + 1)].T)
         steps = [f"M{a}L{b}" for a, b in zip(corners, corners[1:], strict=False)]  # noqa: RUF007
         zigzag = f'<path class="odd" d="{"".join(steps[::2])}"/><path class="even" d="{"".join(steps[1::2])}"/>'
+        if self.run.diverges:  # the steps lie almost on top of each other, and only their ends show the spread
+            zigzag += self.plane.dots(path[:epoch, 0][-200:], path[:epoch, 1][-200:], "turns")
         earlier = [self._fit(self.run.line.in_data_units(*each), "earlier") for each in path[max(0, epoch - 5) : epoch]]
         return {
             "data-marks": "".join(earlier) + self._fit(self.run.line.in_data_units(*path[epoch]), "current"),
@@ -81,12 +83,14 @@ class Views:
 
 
 def _steady_surface(run: Run) -> Surface:
-    """A view that depends on the data alone, so that it holds still as settings change, unless the start is outside."""
+    """A view that depends on the data alone, so that it holds still as settings change, unless it has to widen."""
     line = run.line
 
     def opening(start: Floats) -> Floats:
         return np.array([start, start - line.good_step() * (line.bowl.XtX @ start - line.bowl.Xty)])
 
+    if run.diverges and np.abs(run.path).max() < 1e70:  # stand back, to see it fly apart
+        return surface_around(line, run.start, [run.path])
     usual = line.good_start()
     surface = surface_around(line, usual, [opening(usual)])
     inside = all(

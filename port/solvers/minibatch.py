@@ -50,14 +50,12 @@ def minibatch_descent(
     cap = epoch_cap(DEFAULT_EPOCHS if epochs is None and tol is None else epochs, len(setting.start))
     delta = -math.inf if tol is None else checks.number("tol", tol, least=0) / 2
     run = shuffled.run(setting, cap, delta, RRandom.given(rng), progress)
-    if (run.epochs < cap and not run.converged) or not bowl.excess(run.path[:, -1]) <= 100 * bowl.loss(setting.start):
+    if shuffled.blew_up(setting, run, cap):
         limit = safe_rate(setting.X, size, bowl.curvatures[0])
-        if shuffled.rate > limit:
-            problem = StepTooLargeError(
-                f"The rate {rate:g} is too large for these batches. Rates up to {shown_below(limit)} work."
-            )
-            problem.trace, problem.step_limit = in_lecture_terms(run).trace(), limit
-            raise problem
+        message = f"The rate {rate:g} is too large for these batches. Rates up to {shown_below(limit)} work."
+        problem = StepTooLargeError(message)
+        problem.trace, problem.step_limit = in_lecture_terms(run).trace(), limit
+        raise problem
     if tol is not None and not run.converged:
         raise in_lecture_terms(run).failure(eps_per_step=2, blame_step=False)
     return setting.result("mini-batch descent", run.path.T, shuffled.rate, None if tol is not None else CLOSENESS)
@@ -74,6 +72,12 @@ class Shuffled:
     rate: float
     decay: float
     size: int
+
+    def blew_up(self, setting: Setting, run: Descent, cap: int) -> bool:
+        """Whether a rate past the safe one overflowed, or at some point made the loss a hundred times the first."""
+        losses = setting.bowl.loss(run.path.T)
+        wild = run.epochs < cap or not losses.max() <= 100 * losses[0]
+        return wild and not run.converged and self.rate > safe_rate(setting.X, self.size, setting.bowl.curvatures[0])
 
     def run(self, setting: Setting, cap: int, delta: float, rng: RRandom, progress: Progress | None = None) -> Descent:
         """Epochs until the post's error is at most delta, or overflows, or `cap` is met."""

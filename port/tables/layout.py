@@ -34,7 +34,7 @@ def r_name(name: str) -> str:
 def find_layout(lines: list[str], wanted: Collection[str], unnamed: Sequence[str] = ()) -> Layout:
     """The header is the first row that names the `wanted` columns or, failing that, fills the table's width.
 
-    If the first row starts with a number, and there are names for an `unnamed` table, it has no header.
+    Given names for an `unnamed` table, a first row that starts with a number, or is a pair with one, is data.
     """
     options = [_attempt(lines, separator, wanted, unnamed) for separator in SEPARATORS]
     _, layout = max(options, key=lambda option: option[0])
@@ -56,7 +56,7 @@ def _attempt(
     except csv.Error:
         numbered = []
     numbered = [(line, row) for line, row in numbered if any(row) and not (row[0] == "sep=" and line == 1)]
-    if unnamed and numbered and numerals.is_number(numbered[0][1][0]):
+    if unnamed and numbered and any(map(numerals.is_number, numbered[0][1][: 1 + (len(numbered[0][1]) == 2)])):
         numbered.insert(0, (0, list(unnamed)))
     rows = [row for _, row in numbered]
     if len(rows) < 2:

@@ -111,7 +111,7 @@ def _split(body: bytes, separator: str, width: int, mark: str, source: str, abov
 
 def _too_wide(source: str, line: int, width: int) -> InputError:
     return InputError(
-        f"{source}, line {line} has more fields than the header's {width}. "
+        f"{source}, line {line} has more fields than the {width} expected. "
         "Put quotes around values that hold the separator, or give every column a name."
     )
 

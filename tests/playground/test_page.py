@@ -103,7 +103,7 @@ def test_the_posts_run_and_the_views_move_together(page):
 def test_diverge_and_recover(page):
     page.type(step="0.0012")
     assert "flies apart" in page.text("verdict") and "0.001098" in page.text("verdict")
-    assert float(page.text("loss")) > 1e6
+    assert float(page.text("loss")) > 1e5
     page.click("#remedy")
     assert "Meets the tolerance" in page.text("verdict")
     assert float(page.text("w1")) == pytest.approx(2.02, abs=0.01)
@@ -113,6 +113,9 @@ def test_bad_text_names_its_line_and_is_kept(page):
     page.type(data="1 1\n2 two\n3 2")
     assert "line 2: 'two'" in page.text("problem")
     assert page.value("data") == "1 1\n2 two\n3 2"
+    page.click("#forward")
+    assert page.text("epoch").startswith("0 of") and "line 2" in page.text("problem")
+    assert page.value("step") == ""
     page.type(data="(1, 1)\n(2, 2)\n(3, 2)", step="fast")
     assert "step 'fast'" in page.text("problem")
     page.type(step="")

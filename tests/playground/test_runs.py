@@ -56,7 +56,16 @@ def test_any_table_draws_with_finite_numbers(name, form):
 
 @pytest.mark.parametrize(
     "text",
-    ["1 2\n3 4", "1,2\n3,4", "1\t2\n3\t4", "1,0 2,0\n3,0 4,0", "(1, 2),\n(3, 4)", "1;2\n\n3;4\n", " 1   2\n 3   4 "],
+    [
+        "1 2\n3 4",
+        "1,2\n3,4",
+        "1\t2\n3\t4",
+        "1,0 2,0\n3,0 4,0",
+        "(1, 2),\n(3, 4)",
+        "1;2\n\n3;4\n",
+        "(1, 2), (3, 4)",
+        " 1   2\n 3   4 ",
+    ],
 )
 def test_pairs_as_people_type_them(text):
     agree([[1, 2], [3, 4]], data.read(text.encode(), "data", None).frame())
@@ -64,9 +73,27 @@ def test_pairs_as_people_type_them(text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "no rows"), ("a\n1\n2", "one column"), ("1,2\n3,4,5\n6,7", "line 2"), ("1,2\n" * 100_001, "100,000")],
+    [("", "no rows"), ("a\n1\n2", "does not split"), ("1,2\n3,4,5\n6,7", "line 2"), ("1,2\n" * 100_001, "100,000")],
     ids=range(4),
 )
 def test_pairs_that_are_refused(text, message):
     with pytest.raises(InputError, match=message):
         data.read(text.encode(), "data", None)
+
+
+def test_a_slip_in_the_first_pair_is_not_a_header():
+    with pytest.raises(InputError, match="line 1: 'l'"):
+        data.read(b"l,2\n2,3\n3,5", "data", None).numbers("x")
+
+
+@pytest.mark.parametrize(
+    ("step", "tolerance", "words"),
+    [("1e-6", "0.1", "Try a larger step"), ("0.001", "1e-6", "pulls its own way"), ("0.0058", "0.1", "too large")],
+)
+def test_mini_batch_verdicts(step, tolerance, words):
+    assert words in run_of("post", method="minibatch", step=step, tolerance=tolerance).verdict()
+
+
+def test_a_diverging_path_stays_in_view():
+    views = Views(run := run_of("post", step="0.0012"))
+    assert views.plane.y[0] < run.path[:, 1].min() < -10 and views.plane.y[1] > run.path[:, 1].max()

@@ -9,6 +9,7 @@ let run = null; // the server's description of the current run
 let epoch = 0;
 let playing = false;
 let typing = null;
+let filled = {}; // what the last preset put in the form
 
 // One job runs at a time, in order. A newer job of the same kind replaces one that is still waiting.
 const waiting = new Map();
@@ -44,7 +45,7 @@ function complain(answer) {
   setPlaying(false);
   showColumns(answer);
   byId("problem").textContent = answer.problem ?? String(answer);
-  document.querySelector("main").classList.add("stale");
+  document.querySelector("main").classList.toggle("stale", !run);
 }
 
 function show({ markup, text }) {
@@ -59,7 +60,10 @@ function showColumns(answer) {
 }
 
 async function startRun() {
-  run = await post("runs", "application/json", JSON.stringify(Object.fromEntries(new FormData(form))));
+  run = await post("runs", "application/json", JSON.stringify(Object.fromEntries(new FormData(form)))).catch((answer) => {
+    run = null; // what is on show no longer matches the form
+    throw answer;
+  });
   byId("problem").textContent = "";
   document.querySelector("main").classList.remove("stale");
   show(run);
@@ -78,6 +82,7 @@ async function startRun() {
 
 async function showEpoch() {
   if (!run) return;
+  byId("problem").textContent = "";
   byId("scrubber").value = epoch = Math.min(epoch, run.epochs);
   const frame = await ask(`runs/${run.id}/epochs/${epoch}`);
   return frame ? show(frame) : startRun();
@@ -118,6 +123,7 @@ function advance() {
 }
 
 function fill(values) {
+  filled = { ...values };
   for (const name of ["data", "x", "y", "decimal", ...SETTINGS]) fields[name].value = values[name] ?? "";
   fields.standardise.checked = false;
   changed({ restart: true });
@@ -128,6 +134,11 @@ form.addEventListener("input", ({ target }) => {
   if (target.id === "upload") return;
   if (target.id === "dial" && run) fields.step.value = Number((run.limit * 10 ** target.value).toPrecision(3));
   if (target.name === "standardise") fields.step.value = fields.tolerance.value = ""; // they were in other units
+  if (target.name === "data") {
+    // A preset's settings suit only its own data. Those that the user typed stay.
+    for (const name of SETTINGS) if (fields[name].value === filled[name]) fields[name].value = "";
+    filled = {};
+  }
   if (!target.matches("textarea, input:not([type])")) return changed();
   clearTimeout(typing);
   typing = setTimeout(() => changed({ restart: target.name === "data" }), 350);
@@ -154,7 +165,7 @@ byId("remedy").addEventListener("click", () => {
 byId("surface-view").addEventListener("click", ({ clientX, clientY }) => {
   const box = byId("surface-view").querySelector(".panel").getBoundingClientRect();
   const shares = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
-  if (shares.some((share) => share < 0 || share > 1)) return;
+  if (!run || shares.some((share) => share < 0 || share > 1)) return;
   enqueue("start", async () => {
     const start = await ask(`runs/${run.id}/start/${shares.map((share) => share.toFixed(4)).join("/")}`);
     for (const [name, value] of Object.entries(start ?? {})) fields[name].value = value;
