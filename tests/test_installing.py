@@ -13,7 +13,8 @@ from tests.helpers import ROOT
 
 pytestmark = [pytest.mark.installs, pytest.mark.xdist_group("installing")]
 
-FOLDERS = [each for each in os.environ["PATH"].split(os.pathsep) if not Path(each, "R").exists()]
+# A folder that holds git has to stay, even if it holds an R too.
+FOLDERS = [each for each in os.get_exec_path() if not Path(each, "R").exists() or Path(each, "git").exists()]
 WITHOUT_R = {name: value for name, value in os.environ.items() if name != "R_HOME"} | {"PATH": os.pathsep.join(FOLDERS)}
 
 

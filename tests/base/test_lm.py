@@ -27,6 +27,7 @@ FORMULAS = [
     ("mtcars", "mpg ~ wt + offset(-0.03 * hp)"),
     ("mtcars", "I(100/mpg) ~ I(-wt^2) + I(hp %% 7) + pmin(disp, 2e2) + I(cyl %in% c(4, 6))"),
     ("mtcars", "mpg ~ factor(gear, levels = c(5, 3, 4)) + ifelse(vs == 1, 'v', 's') + I(wt - mean(wt))"),
+    ("transform(cars, dist = 1e7 * (dist - 42))", "dist ~ 1"),
     ("cars", "dist ~ speed + I(speed**2)"),
     ("cars", "dist ~ poly(speed, 3)"),
     ("cars", "dist ~ poly(speed, degree = 2, raw = TRUE)"),

@@ -86,6 +86,7 @@ class Summary:
         sizes = np.abs(table[:, :2])[np.isfinite(table[:, :2]) & (table[:, :2] != 0)]
         decimals = min(308, max(1, DIGITS - 1 - math.floor(math.log10(sizes.min())))) if sizes.size else 1
         both = format_numbers(r_round(table[:, :2].T.ravel(), decimals), DIGITS)
+        both = [each.rjust(max(map(len, both))) for each in both]
         columns = [both[: len(table)], both[len(table) :], format_numbers(r_round(table[:, 2], DIGITS - 1), DIGITS)]
         columns.append(format_p_values(table[:, 3], DIGITS - 1))
         shown = dict(zip(self._fit.kept, zip(*columns, strict=True), strict=True))
