@@ -83,3 +83,8 @@ class Fit:
     def rows_dropped(self) -> int:
         """How many rows had a missing value."""
         return self.problem.rows_dropped
+
+
+def constant_columns(X: Floats) -> list[int]:
+    """Comparing the first row with the last rules out most columns without reading them."""
+    return [j for j in np.flatnonzero(X[0] == X[-1]).tolist() if (X[:, j] == X[0, j]).all()]

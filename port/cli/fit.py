@@ -24,6 +24,9 @@ def run(arguments: argparse.Namespace) -> int:
         if getattr(arguments, option) is not None and arguments.method not in (method, "all" * (method != "lm")):
             raise InputError(f"--{option} is for --method {method}. Leave out one of the two.")
     control = _control(arguments)
+    if arguments.method == "lm" and not arguments.json:
+        print(control.summary())
+        return 0
     results = {"lm": _describe(control, control) | _inference(control)}
     with ProgressLine() as progress:
         methods = Methods(control.problem, arguments.lam, arguments.components, arguments.seed, progress)
@@ -43,8 +46,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         answer = results["lm"] | {"methods": results} if arguments.method == "all" else results[arguments.method]
         print(json.dumps(_finite(answer), indent=2))
-    elif arguments.method == "lm":
-        print(control.summary())
     else:
         print(_side_by_side(results, control))
     return 0

@@ -35,7 +35,7 @@ def r_is_installed() -> bool:
         return False
 
 
-def surroundings(scratch: str) -> dict[str, str]:
+def surroundings(home: str, scratch: str) -> dict[str, str]:
     """The worker's environment, without the user's start-up files, locale and time zone."""
     personal = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE")
     return {name: value for name, value in os.environ.items() if not name.startswith(personal)} | {
@@ -43,7 +43,7 @@ def surroundings(scratch: str) -> dict[str, str]:
         **dict.fromkeys(["LANG", "LC_ALL"], "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"),
         "LANGUAGE": "en",
         "PYTHONIOENCODING": "utf-8",
-        "R_HOME": r_home(),
+        "R_HOME": home,
         "TMPDIR": scratch,
         "TZ": "UTC",
     }

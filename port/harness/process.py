@@ -28,7 +28,7 @@ Listener = Callable[[str, str], None]
 
 class Worker:
     def __init__(self) -> None:
-        installation.r_home()
+        home = installation.r_home()
         scratch = tempfile.mkdtemp(prefix="lsqport-")
         self._channel, theirs = socket.socketpair()
         with theirs:
@@ -39,7 +39,7 @@ class Worker:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 pass_fds=[theirs.fileno()],
-                env=installation.surroundings(scratch),
+                env=installation.surroundings(home, scratch),
                 start_new_session=True,  # Ctrl-C is ours to handle, and R's children die with it
             )
         self.kill = weakref.finalize(self, _kill, self._process, self._channel, scratch, os.getpid())

@@ -7,11 +7,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from port.errors import InputError
 from port.files import write_files
 from port.harness.errors import RecordError, RError
 from port.harness.record_format import fingerprint, from_json, to_json
-from port.harness.session import Caller, RSession
+from port.harness.session import Caller, RSession, r_file
 from port.harness.wire import Node
 
 FORMAT = 1
@@ -72,9 +71,7 @@ class Replayer(Caller):
             raise self._damaged() from None
 
     def source(self, file: str | os.PathLike[str]) -> list[Path]:
-        path, step = Path(file).resolve(), next(self._steps, {})
-        if not path.is_file():
-            raise InputError(f"There is no R file at {path}. Check the path.")
+        path, step = r_file(file), next(self._steps, {})
         if step.get("source") != path.name or "files" not in step:
             raise self._stale(f"it did not source {path.name} at this point")
         for name, recorded in step["files"].items():

@@ -33,6 +33,13 @@ def request(action: str, text: str, values: Node, seed: int | None = None) -> di
     return {"action": wire.text(action), "text": to_r(text), "values": values, "seed": to_r(seed)}
 
 
+def r_file(file: str | os.PathLike[str]) -> Path:
+    path = Path(file).resolve()
+    if not path.is_file():
+        raise InputError(f"There is no R file at {path}. Check the path.")
+    return path
+
+
 class Caller(ABC):
     """`eval` and `call`, for whatever can answer a request: R itself, or a record of it."""
 
@@ -97,9 +104,7 @@ class RSession(Caller):
 
     def source(self, file: str | os.PathLike[str], *, timeout: float | None = None) -> list[Path]:
         """Run an R file from its own folder. Return it and the files that it sourced in turn."""
-        path = Path(file).resolve()
-        if not path.is_file():
-            raise InputError(f"There is no R file at {path}. Check the path.")
+        path = r_file(file)
         with self._lock:
             others = self.answer(request("source", str(path), Node("NULL")), timeout)
             self._sources.append(path)

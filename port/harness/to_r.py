@@ -124,7 +124,7 @@ def _vector(values: Any, kept: Attributes, place: str) -> Node:
         values = np.asarray(values)
     if values.dtype == object and storage != "list" and (unboxed := _unboxed(values, place)) is not None:
         values = unboxed
-    if values.dtype == object and (storage == "list" or unboxed is None):
+    if values.dtype == object:
         node = Node("list", [to_r(each, f"{place}[{i}]") for i, each in enumerate(values)])
     elif values.dtype.kind in "Mm":
         node = _times(values, kept)

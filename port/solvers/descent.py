@@ -90,10 +90,11 @@ class Setting:
     def result(self, method: str, path: Floats, rate: float, closeness: float | None) -> DescentFit:
         """With fixed epochs, converged means that the fitted values are within `closeness` of the best, relatively."""
         bowl, excess = self.bowl, self.bowl.excess(path)
-        gap = math.sqrt(excess[-1]) / (
-            min(bowl.size, self.problem.length(self.problem.y, centred=True)) or bowl.size or 1
-        )
-        converged = closeness is None or gap <= closeness
+        converged = True
+        if closeness is not None:
+            spread = min(bowl.size, self.problem.length(self.problem.y, centred=True)) or bowl.size or 1
+            gap = math.sqrt(excess[-1]) / spread
+            converged = gap <= closeness
         if not converged:
             message = (
                 f"After {len(path) - 1:,} epochs {method} has not converged: its fitted values are off by {gap:.2g} "

@@ -52,10 +52,13 @@ class Methods:
         y = self.problem.y
         return self._scaling.apply(self.problem.X), y if self._scaling.intercept is None else y - y.mean()
 
+    @cached_property
+    def _bowl(self) -> Bowl:
+        return Bowl(*self._data)
+
     def _tolerance(self, accuracy: float) -> float:
         """A gradient this short puts the coefficients within `accuracy` of the best, unless rounding hides it."""
-        X, y = self._data
-        bowl = Bowl(X, y)
+        bowl, y = self._bowl, self._data[1]
         floor = 1e-14 * bowl.curvatures[0] * np.linalg.norm(bowl.bottom)
         return float(2 * max(accuracy * np.sqrt(np.mean(y**2)) * bowl.curvatures[-1], floor))
 

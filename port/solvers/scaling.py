@@ -7,6 +7,7 @@ import numpy as np
 
 from port.base.checks import Floats
 from port.base.parallel import by_parts
+from port.base.problem import constant_columns
 from port.errors import InputError
 
 
@@ -22,7 +23,7 @@ class Scaling:
         p = X.shape[1]
         if not standardise:
             return cls(np.zeros(p), np.ones(p))
-        constant = [j for j in np.flatnonzero(X[0] == X[-1]).tolist() if (X[:, j] == X[0, j]).all()]
+        constant = constant_columns(X)
         intercept = next((j for j in constant if X[0, j]), None)
         centre = np.zeros(p) if intercept is None else column_means(X)
         if intercept is not None:

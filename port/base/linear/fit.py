@@ -14,7 +14,7 @@ from port.base.formatting import format_numbers
 from port.base.linear.factor import lengths, triangular
 from port.base.linear.rank import independent
 from port.base.linear.refine import refined
-from port.base.problem import Fit, Problem
+from port.base.problem import Fit, Problem, constant_columns
 from port.errors import InputError
 
 if TYPE_CHECKING:
@@ -52,8 +52,7 @@ class LinearFit(Fit):
 
     @property
     def has_intercept(self) -> bool:
-        X = self.problem.X
-        return any((X[:, j] == X[0, j]).all() for j in self.kept if X[0, j] == X[-1, j])
+        return any(j in self.kept for j in constant_columns(self.problem.X))
 
     @property
     def weights(self) -> Any:
