@@ -11,9 +11,9 @@ from sklearn.linear_model import RidgeCV
 import port
 from benchmarks.measuring import InPython, InR, Job
 from port import RRandom
-from port.base.checks import Floats
 from port.harness import RSession
-from port.line import POST_START, Line
+from port.numerics.checks import Floats
+from port.solvers.simple_regression import POST_START, Line
 
 SIZES = [(50, 2), (1_000_000, 10), (100_000, 50)]
 LAMBDAS = np.geomspace(1e-2, 1e4, 30)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from port import lm_fit
-from port.base.checks import Floats
 from port.harness import RSession
+from port.numerics.checks import Floats
 
 
 def load(shared: Path, name: str) -> tuple[Floats, Floats, dict[str, Any]]:

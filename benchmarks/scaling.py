@@ -11,7 +11,7 @@ from benchmarks.library import LAMBDAS, problem
 from benchmarks.measuring import best_seconds, shown
 from port import RRandom
 from port.harness import RSession, compare
-from port.line import POST_START, Line
+from port.solvers.simple_regression import POST_START, Line
 from port.tables import parse_table
 
 

@@ -1,9 +1,5 @@
 from .base.arithmetic import r_round, seq
-from .base.factors import factor
-from .base.linear.fit import lm_fit
-from .base.linear.model import lm
-from .base.problem import Fit
-from .base.random import RRandom
+from .base.factor import factor
 from .errors import (
     ConvergenceError,
     ConvergenceWarning,
@@ -15,10 +11,14 @@ from .errors import (
     StepTooLargeError,
     UnreachableToleranceError,
 )
+from .models.lm import lm
+from .models.lm_fit import lm_fit
+from .numerics.problem import Fit
 from .post import as_trace, error, generate_data, grad_desc
+from .random.generator import RRandom
 from .solvers.descent import gradient_descent
 from .solvers.minibatch import minibatch_descent
-from .solvers.normal import newton, normal_equations
+from .solvers.normal_equations import newton, normal_equations
 from .solvers.pca import pcr, prcomp
 from .solvers.ridge import ridge
 from .solvers.svd import pseudoinverse, svd_solve

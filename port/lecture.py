@@ -5,13 +5,13 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from port.base.bowl import Bowl
-from port.base.checks import Floats
-from port.base.random import RRandom
 from port.errors import ConvergenceWarning, IllConditionedError
+from port.numerics.checks import Floats
+from port.numerics.squared_loss import Bowl
+from port.random.generator import RRandom
 from port.solvers.descent import gradient_descent
 from port.solvers.minibatch import minibatch_descent
-from port.solvers.normal import normal_equations
+from port.solvers.normal_equations import normal_equations
 from port.solvers.pca import prcomp
 from port.solvers.ridge import ridge
 from port.solvers.svd import svd_solve

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from port.base import checks
-from port.base.checks import Floats
-from port.base.jit import helper, hot
-from port.base.linear.factor import lengths
-from port.base.random import RRandom
-from port.base.tracing import normal_system, record, tabulate
+from port.numerics import checks
+from port.numerics.checks import Floats
+from port.numerics.compiling import helper, hot
+from port.numerics.iteration import normal_system, record, tabulate
+from port.numerics.qr import lengths
+from port.random.generator import RRandom
 
 
 def generate_data(

@@ -10,10 +10,10 @@ import pytest
 
 import port
 from port import RRandom, error, generate_data, grad_desc, lm_fit
-from port.base import jit
 from port.fidelity.base import check_control
 from port.fidelity.bounds import trace_tolerances
 from port.fidelity.post import Experiment, check_data, check_errors, check_trace
+from port.numerics import compiling
 from tests.helpers import agree, design, python
 
 DATA = generate_data(50, 2, 10, 0, 3, rng=RRandom(1))
@@ -168,7 +168,7 @@ def test_bad_input(change, message):
 def test_interpreted_and_compiled_descents_give_the_same_bits(monkeypatch):
     traces = []
     for form in ("interpreted", "compiled"):
-        monkeypatch.setattr(jit.HotLoop, "for_work", lambda loop, units, form=form: getattr(loop, form))
+        monkeypatch.setattr(compiling.HotLoop, "for_work", lambda loop, units, form=form: getattr(loop, form))
         traces.append(grad_desc(A, b, 0.0005, 0.1, START))
     agree(*traces, ulps=0)
 

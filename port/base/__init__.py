@@ -1,1 +1,1 @@
-"""What R gives for free: its random stream, `round`, `seq` and least squares."""
+"""What base R gives for free: `round`, `seq`, `factor`, and the formatting of numbers."""

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from port.base import checks
-from port.base.checks import Floats
 from port.errors import InputError
+from port.numerics import checks
+from port.numerics.checks import Floats
 
 
 def r_round(x: ArrayLike, digits: float = 0) -> Any:

@@ -17,14 +17,14 @@ from typing import Any
 import numpy as np
 
 from port import RRandom
-from port.base import checks
 from port.cli.arguments import reading_options
 from port.cli.reporting import deliver
 from port.errors import InputError
 from port.fidelity.verify import versions
 from port.harness import RSession, compare
-from port.harness.pairs import call_original, call_port, parameters, split_target
-from port.harness.report import Outcome, Report
+from port.harness.checking import call_original, call_port, parameters, split_target
+from port.harness.reports.report import Outcome, Report
+from port.numerics import checks
 from port.tables import read_table
 
 

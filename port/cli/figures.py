@@ -11,7 +11,7 @@ from port.cli.arguments import reading_options
 from port.cli.drawing import write_figures
 from port.errors import InputError
 from port.figures import Study, figure1, figure2, figure3, figure4, post_study, table_study
-from port.line import POST_DATA, Line
+from port.solvers.simple_regression import POST_DATA, Line
 from port.tables import read_table
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from port.base.formatting import format_table
-from port.base.formula.evaluation import CONSTANTS
-from port.base.formula.syntax import parse
-from port.base.linear.model import LinearModel, lm
-from port.base.problem import Fit
 from port.cli.arguments import METHODS, reading_options
 from port.cli.progress import ProgressLine
 from port.errors import ConvergenceError, InputError, PortError
+from port.formula.evaluation import CONSTANTS
+from port.formula.syntax import parse
+from port.models.lm import LinearModel, lm
+from port.numerics.problem import Fit
 from port.solvers.methods import Methods
 from port.tables import read_table
 

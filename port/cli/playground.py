@@ -15,7 +15,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise PortError('The playground needs its extra. In the clone, run: pip install ".[playground]"')
     import uvicorn
 
-    from port.playground.app import application
+    from port.playground.server import application
 
     try:
         listener = socket.create_server(("127.0.0.1", arguments.port))

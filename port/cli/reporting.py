@@ -5,7 +5,7 @@ import json
 
 from port.errors import InputError
 from port.files import write_files
-from port.harness.report import EXIT_STATUS, Report
+from port.harness.reports.report import EXIT_STATUS, Report
 
 
 def deliver(report: Report, text: str, arguments: argparse.Namespace) -> int:

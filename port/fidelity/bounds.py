@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from port.base.checks import Floats
 from port.harness import Tolerance
+from port.numerics.checks import Floats
 
 ROUNDOFF = 2.0**-53
 

@@ -10,10 +10,10 @@ import pandas as pd
 
 import port
 from port import RRandom
-from port.base.checks import Floats
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
-from port.harness.session import Caller
+from port.harness.session.r_session import Caller
+from port.numerics.checks import Floats
 
 Both = tuple[Any, Any]
 LAMBDAS = np.array([0.01, 1, 10, 1000])

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from port import RRandom, error, generate_data, grad_desc
-from port.base.checks import Floats
-from port.base.tracing import path_of
 from port.fidelity.bounds import gradient_noise, trace_tolerances
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
-from port.harness.session import Caller
+from port.harness.session.r_session import Caller
+from port.numerics.checks import Floats
+from port.numerics.iteration import path_of
 
 
 class Experiment(NamedTuple):

@@ -10,8 +10,8 @@ from pathlib import Path
 from port.errors import PortError
 from port.fidelity import PAIRS, Pair, post
 from port.harness import Comparison, ConversionError, RecordError, Replayer, RError, RSession, RWarning
-from port.harness.installation import r_is_installed
-from port.harness.report import Outcome, Report
+from port.harness.reports.report import Outcome, Report
+from port.harness.session.installation import r_is_installed
 
 
 def verify(*, reference: Path | None = None, replay: bool = False) -> Report:

@@ -17,11 +17,11 @@ from plotnine import (
     scale_y_continuous,
 )
 
-from port.base.checks import Floats
 from port.figures import style
 from port.figures.surface import Surface
 from port.figures.thinning import visible_points
-from port.line import Line
+from port.numerics.checks import Floats
+from port.solvers.simple_regression import Line
 
 
 def canvas(data: pd.DataFrame, x_title: str, y_title: str) -> ggplot:

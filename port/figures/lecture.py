@@ -20,15 +20,15 @@ from plotnine import (
 )
 
 from port import lecture
-from port.base.random import RRandom
 from port.errors import ConvergenceWarning
 from port.figures import style
 from port.figures.layers import end_labels, loss_surface
 from port.figures.study import Study, post_study
 from port.figures.surface import surface_around
 from port.figures.thinning import visible_epochs
+from port.random.generator import RRandom
 from port.solvers.minibatch import minibatch_descent, safe_rate
-from port.solvers.normal import newton
+from port.solvers.normal_equations import newton
 
 PATH_COLOURS = {"descent": "#ffff00", "mini-batch": "#ff5fa2", "Newton": "#40e0ff"}
 LINE_COLOURS = ["#d55e00", "#0072b2", "#009e73"]

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from port.base import checks
-from port.base.checks import Floats
-from port.base.tracing import path_of
 from port.errors import InputError
 from port.figures.surface import Surface, published_surface, surface_around
-from port.line import POST_START, POST_STEP, POST_TOLERANCE, Line
+from port.numerics import checks
+from port.numerics.checks import Floats
+from port.numerics.iteration import path_of
 from port.post import grad_desc
+from port.solvers.simple_regression import POST_START, POST_STEP, POST_TOLERANCE, Line
 
 SMALLER = 0.6  # Figure 4's step as a share of Figure 2's. The post's text says a half; its figure shows this.
 

@@ -10,8 +10,8 @@ import pandas as pd
 from mizani.breaks import breaks_extended
 
 from port.base.arithmetic import r_round, seq
-from port.base.checks import Floats
-from port.line import Line
+from port.numerics.checks import Floats
+from port.solvers.simple_regression import Line
 
 CELLS = 80  # along each axis of a derived grid
 

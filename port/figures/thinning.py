@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from port.base.checks import Floats
+from port.numerics.checks import Floats
 
 EVERY_EPOCH = 1200
 SPOTS = 300  # along each axis; a point is several spots wide

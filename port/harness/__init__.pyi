@@ -1,10 +1,10 @@
-from .comparing.comparison import Comparison, compare
-from .comparing.tolerance import Tolerance
+from .comparison.tolerance import Tolerance
+from .comparison.verdict import Comparison, compare
+from .convert.attributes import RArray, RDict, RList
+from .convert.wire import NA_REAL, is_na
 from .errors import ConversionError, RCrashError, RecordError, RError, RTimeoutError, RUnavailableError, RWarning
-from .records import Recorder, Replayer
-from .session import RSession
-from .values import RArray, RDict, RList
-from .wire import NA_REAL, is_na
+from .records.recording import Recorder, Replayer
+from .session.r_session import RSession
 
 __all__ = [
     "NA_REAL",

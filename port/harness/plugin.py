@@ -14,7 +14,7 @@ from port import harness
 from port.errors import InputError
 
 if TYPE_CHECKING:
-    from port.harness.session import Caller, RSession
+    from port.harness.session.r_session import Caller, RSession
 
 REMEDY = "Where R is installed, run: pytest --r-mode=record"
 
@@ -58,7 +58,7 @@ def r_check(pytestconfig: pytest.Config) -> Callable[..., Any]:
         **keywords: Any,
     ) -> Any:
         __tracebackhide__ = True
-        from port.harness.pairs import call_original, call_port, split_target
+        from port.harness.checking import call_original, call_port, split_target
 
         if not isinstance(tolerance, dict | None):
             raise InputError(f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.')
@@ -107,7 +107,7 @@ class _Run:
         return self._caller
 
     def _open(self, item: pytest.Item) -> Caller:
-        from port.harness.installation import r_is_installed
+        from port.harness.session.installation import r_is_installed
 
         live = self.mode == "live" or item.get_closest_marker("r_live")
         if not live and (self.mode == "replay" or (self.mode == "auto" and not r_is_installed())):

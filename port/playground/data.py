@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from port.base.random import RRandom
 from port.errors import InputError
 from port.lecture import EXAMPLE_X, EXAMPLE_Y
-from port.line import POST_START, POST_STEP, POST_TOLERANCE, Line
+from port.random.generator import RRandom
+from port.solvers.simple_regression import POST_START, POST_STEP, POST_TOLERANCE, Line
 from port.tables import Table, parse_table
 
 MAX_BYTES = 10_000_000

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from port.base.checks import Floats
+from port.numerics.checks import Floats
 from port.playground.run import SEED, Run
 
 PYTHON = """\

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from port.base import checks
-from port.base.checks import Floats
-from port.base.problem import Problem
-from port.base.random import RRandom
-from port.base.tracing import path_of, shown_below
 from port.errors import ConvergenceError, IllConditionedError, InputError, StepTooLargeError, UnreachableToleranceError
-from port.line import Line
+from port.numerics import checks
+from port.numerics.checks import Floats
+from port.numerics.iteration import path_of, shown_below
+from port.numerics.problem import Problem
 from port.post import as_trace, error, grad_desc
+from port.random.generator import RRandom
 from port.solvers.descent import Setting
 from port.solvers.minibatch import Shuffled, safe_rate
-from port.solvers.normal import newton
+from port.solvers.normal_equations import newton
+from port.solvers.simple_regression import Line
 from port.tables import numerals
 
 MAX_EPOCHS = 1_000_000

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from port.base import checks
-from port.base.bowl import Bowl
-from port.base.checks import Floats
-from port.base.problem import Fit, Problem
-from port.base.tracing import Descent, Progress, record, step_limit
 from port.errors import ConvergenceWarning, InputError
+from port.numerics import checks
+from port.numerics.checks import Floats
+from port.numerics.iteration import Descent, Progress, record, step_limit
+from port.numerics.problem import Fit, Problem
+from port.numerics.squared_loss import Bowl
+from port.numerics.standardising import Scaling
 from port.post import descend
-from port.solvers.scaling import Scaling
 
 LECTURE_EPOCHS = 10_000
 

@@ -6,17 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from port.base.bowl import Bowl
-from port.base.problem import Fit, Problem
-from port.base.random import RRandom
-from port.base.tracing import Progress
 from port.errors import InputError
+from port.numerics.iteration import Progress
+from port.numerics.problem import Fit, Problem
+from port.numerics.squared_loss import Bowl
+from port.numerics.standardising import Scaling
+from port.random.generator import RRandom
 from port.solvers.descent import gradient_descent
 from port.solvers.minibatch import minibatch_descent
-from port.solvers.normal import newton, normal_equations
+from port.solvers.normal_equations import newton, normal_equations
 from port.solvers.pca import pcr
 from port.solvers.ridge import ridge
-from port.solvers.scaling import Scaling
 from port.solvers.svd import svd_solve
 
 DESCENT_ACCURACY, MINIBATCH_ACCURACY = 1e-9, 1e-3  # of each standardised coefficient, in spreads of y

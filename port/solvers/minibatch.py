@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from port.base import checks
-from port.base.checks import Floats
-from port.base.jit import hot
-from port.base.linear.factor import lengths
-from port.base.problem import Problem
-from port.base.random import RRandom
-from port.base.tracing import STRETCH, Descent, Progress, epoch_cap, shown_below
 from port.errors import StepTooLargeError
+from port.numerics import checks
+from port.numerics.checks import Floats
+from port.numerics.compiling import hot
+from port.numerics.iteration import STRETCH, Descent, Progress, epoch_cap, shown_below
+from port.numerics.problem import Problem
+from port.numerics.qr import lengths
+from port.random.generator import RRandom
 from port.solvers.descent import DescentFit, Setting, in_lecture_terms
 
 DEFAULT_EPOCHS = 100

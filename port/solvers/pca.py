@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from port.base import checks
-from port.base.checks import Floats
-from port.base.linear.factor import lengths, reduced
-from port.base.problem import Fit, Problem
 from port.errors import InputError
-from port.solvers.scaling import column_means
+from port.numerics import checks
+from port.numerics.checks import Floats
+from port.numerics.problem import Fit, Problem
+from port.numerics.qr import lengths, reduced
+from port.numerics.standardising import column_means
 from port.solvers.svd import svd_solve
 
 

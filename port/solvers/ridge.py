@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from port.base import checks
-from port.base.checks import Floats
-from port.base.linear.factor import lengths, reduced, triangular
-from port.base.parallel import in_threads, sum_of_squares
-from port.base.problem import Fit, Problem
-from port.base.random import RRandom
 from port.errors import InputError
-from port.solvers.scaling import Scaling
+from port.numerics import checks
+from port.numerics.checks import Floats
+from port.numerics.problem import Fit, Problem
+from port.numerics.qr import lengths, reduced, triangular
+from port.numerics.standardising import Scaling
+from port.numerics.threads import in_threads, sum_of_squares
+from port.random.generator import RRandom
 from port.solvers.svd import usable
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from port.base import checks
-from port.base.checks import Floats
-from port.base.linear.factor import reduced
-from port.base.problem import Fit, Problem
+from port.numerics import checks
+from port.numerics.checks import Floats
+from port.numerics.problem import Fit, Problem
+from port.numerics.qr import reduced
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

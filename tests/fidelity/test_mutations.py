@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import ROOT, python
 
 DATA, ERROR, TRACE = "generate.data: the post's data", "error: five points", "grad.desc: the post's run"
-POST, TRACING = "post.py", "base/tracing.py"
+POST, TRACING = "post.py", "numerics/iteration.py"
 INPUTS, NOISE = "inputs = rng.runif(N, 0, 10)", "noise = rng.rnorm(N, mean, sd)"
 RETURN = "return float(_error_alone.for_work(AtA.size)(AtA, Atb, x, gradient))"
 TABLE = "return tabulate(self.path, self.errors)"
@@ -46,7 +46,7 @@ MISTAKES = {
         "single precision",
     ),
     "samples from 0": (
-        "base/random.py",
+        "random/generator.py",
         "out += 1",
         "pass",
         "runif, rnorm, sample.int in turn",

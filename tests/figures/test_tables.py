@@ -10,7 +10,7 @@ from port import InputError
 from port.figures import figure1, figure2, figure3, figure4, post_study, table_study
 from port.figures.rendering import render
 from port.figures.style import numerals
-from port.line import Line
+from port.solvers.simple_regression import Line
 
 rng = np.random.default_rng(0)
 noise, years, area = rng.normal(size=40), np.arange(1985.0, 2025), rng.uniform(40, 300, 40)

@@ -4,7 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from port.harness import RecordError, Replayer, installation, is_na
+from port.harness import RecordError, Replayer, is_na
+from port.harness.session import installation
 
 pytestmark = pytest.mark.r_live
 

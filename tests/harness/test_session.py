@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from port import InputError, PortError
-from port.harness import RCrashError, RError, RSession, RTimeoutError, RUnavailableError, RWarning, installation
+from port.harness import RCrashError, RError, RSession, RTimeoutError, RUnavailableError, RWarning
+from port.harness.session import installation
 from tests.helpers import python
 
 pytestmark = pytest.mark.r_live

@@ -3,12 +3,12 @@ import re
 import pytest
 
 from port import InputError
-from port.line import Line
 from port.playground import data
-from port.playground.arithmetic import arithmetic
 from port.playground.export import python_code, r_code
+from port.playground.pictures import Views
 from port.playground.run import Run
-from port.playground.views import Views
+from port.playground.worked_step import arithmetic
+from port.solvers.simple_regression import Line
 from tests.figures.test_tables import TABLES
 from tests.helpers import agree
 

@@ -1,1 +1,0 @@
-"""Least squares to the last digit: factor, find the rank, refine."""

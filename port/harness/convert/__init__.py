@@ -1,0 +1,1 @@
+"""R values as Python ones and back, without loss."""

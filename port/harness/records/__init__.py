@@ -1,0 +1,1 @@
+"""R's answers kept in files, for machines that have no R."""

@@ -1,0 +1,135 @@
+"""One worker process: talk to it under a deadline, pass on what it prints, and kill it cleanly."""
+
+import codecs
+import contextlib
+import math
+import os
+import selectors
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import weakref
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from port.harness.errors import RCrashError, RTimeoutError
+from port.harness.session import installation
+
+START_SECONDS = 120
+Listener = Callable[[str, str], None]
+"""Hears a stream's name ("stdout" or "stderr") and the text that R wrote to it."""
+
+
+class Worker:
+    def __init__(self) -> None:
+        home = installation.r_home()
+        scratch = tempfile.mkdtemp(prefix="lsqport-")
+        self._channel, theirs = socket.socketpair()
+        with theirs:
+            script = Path(__file__).with_name("worker.py")
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", script, str(theirs.fileno()), scratch],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                env=installation.surroundings(home, scratch),
+                start_new_session=True,  # Ctrl-C is ours to handle, and R's children die with it
+            )
+        self.kill = weakref.finalize(self, _kill, self._process, self._channel, scratch, os.getpid())
+        self._channel.setblocking(False)
+        self._selector = selectors.PollSelector()
+        self._selector.register(self._channel, selectors.EVENT_READ)
+        for name in ("stdout", "stderr"):
+            decoder = codecs.getincrementaldecoder("utf-8")("replace")
+            self._selector.register(getattr(self._process, name), selectors.EVENT_READ, (name, decoder))
+        printed: list[str] = []
+        try:
+            self.exchange([], START_SECONDS, lambda _, text: printed.append(text))
+        except RCrashError:
+            raise installation.start_failure("".join(printed)) from None
+
+    @property
+    def alive(self) -> bool:
+        return self.kill.alive and self._process.poll() is None
+
+    def exchange(self, request: Iterable[bytes | memoryview], seconds: float | None, hear: Listener) -> memoryview:
+        """Send a request and return the reply. Whatever comes between the two ends the process."""
+        self._hear, self._seconds = hear, seconds
+        self._deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        try:
+            pieces = list(request)
+            if size := sum(map(len, pieces)):
+                pieces.insert(0, size.to_bytes(8))
+                for piece in pieces if size > 65536 else [b"".join(pieces)]:
+                    self._move(self._channel.send, memoryview(piece), selectors.EVENT_WRITE)
+            reply = self._receive(int.from_bytes(self._receive(8)))
+            self._drain()
+            return reply
+        except BaseException:
+            self.kill()
+            raise
+
+    def _receive(self, size: int) -> memoryview:
+        buffer = np.empty(size, np.uint8).data
+        self._move(self._channel.recv_into, buffer, selectors.EVENT_READ)
+        return buffer
+
+    def _move(self, transfer: Callable[[memoryview], int], rest: memoryview, event: int) -> None:
+        self._selector.modify(self._channel, event)
+        while len(rest):
+            try:
+                moved = transfer(rest)
+            except BlockingIOError:
+                if time.monotonic() > self._deadline:
+                    raise RTimeoutError(
+                        f"R did not finish in {self._seconds:g} s and was stopped. "
+                        "Look for an endless loop, or raise the timeout."
+                    ) from None
+                if not self._listen(0.05) and self._process.poll() is not None:
+                    raise self._death() from None
+                continue
+            except ConnectionError:
+                moved = 0
+            if not moved:
+                raise self._death()
+            rest = rest[moved:]
+
+    def _listen(self, seconds: float) -> bool:
+        """Wait for something to happen, and pass on any output. Return whether there was some."""
+        heard = False
+        for key, _ in self._selector.select(seconds):
+            if key.data and (data := os.read(key.fd, 65536)):
+                self._hear(key.data[0], key.data[1].decode(data))
+                heard = True
+            elif key.data:
+                self._selector.unregister(key.fileobj)
+        return heard
+
+    def _drain(self) -> None:
+        for _ in range(16):  # bounded, since a child of R's may print for ever
+            if not self._listen(0):
+                return
+
+    def _death(self) -> RCrashError:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(2)
+        self._drain()
+        status = self._process.returncode
+        if status is not None and status < 0:
+            return RCrashError(f"R crashed ({signal.strsignal(-status)}). Look at the compiled code that it ran.")
+        return RCrashError(f"R quit with status {status} instead of answering. Take quit() out of the code.")
+
+
+def _kill(process: subprocess.Popen[bytes], channel: socket.socket, scratch: str, owner: int) -> None:
+    if os.getpid() != owner:  # a forked child must leave its parent's R alone
+        return
+    with process, channel, contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    shutil.rmtree(scratch, ignore_errors=True)

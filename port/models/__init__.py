@@ -1,0 +1,1 @@
+"""Linear models as R fits them, and what is asked of a fit afterwards."""

@@ -1,0 +1,1 @@
+"""The numerical methods and input checks that the models and solvers share."""

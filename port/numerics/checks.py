@@ -1,0 +1,114 @@
+"""Turn what users pass into doubles, or say what is wrong with it. Inputs are never modified."""
+
+import math
+import numbers
+import reprlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from port.errors import InputError
+from port.numerics.threads import by_parts
+
+Floats = NDArray[np.float64]
+
+MAX_COLUMNS = 10_000
+MAX_LENGTH = 1_000_000_000
+"""The longest vector that the port will make: 8 GB."""
+
+
+def number(name: str, value: Any, *, above: float = -math.inf, least: float = -math.inf) -> float:
+    """One finite number, greater than `above` and no less than `least`."""
+    if not isinstance(value, float | int):
+        values = doubles(name, value)
+        if values.size != 1:
+            raise InputError(f"{name} must be one number, not {reprlib.repr(value)}.")
+        value = values.item()
+    if not -math.inf < value < math.inf:
+        raise InputError(f"{name} must be a finite number, not {value}.")
+    if value <= above:
+        wanted = "positive" if above == 0 else f"above {above:g}"
+        raise InputError(f"{name} must be {wanted}, not {value:g}.")
+    if value < least:
+        raise InputError(f"{name} must be {least:g} or more, not {value:g}.")
+    return float(value)
+
+
+def whole(name: str, value: Any, *, least: int = 0, most: int = MAX_LENGTH) -> int:
+    """A whole number within bounds. 1e6 counts as one, as it does in R."""
+    if not (isinstance(value, numbers.Real) and least <= float(value) <= most and value == int(float(value))):
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}.")
+    return int(float(value))
+
+
+def doubles(name: str, value: ArrayLike) -> Floats:
+    """An array of any shape, with NaN for whatever is missing. Doubles are not copied."""
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind == "O":
+            array = np.where(pd.isna(array), np.nan, array)
+            if any(isinstance(cell, str) for cell in array.flat):
+                raise TypeError
+        elif array.dtype.kind not in "biuf":
+            raise TypeError
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        shown = " ".join(reprlib.repr(value).split())
+        raise InputError(f"{name} must hold real numbers, in rows of equal length; it is {shown}.") from None
+    return np.where(value.mask, np.nan, array) if isinstance(value, np.ma.MaskedArray) else array
+
+
+def vector(name: str, value: ArrayLike, length: int, of: str) -> Floats:
+    """`length` numbers, from a flat sequence or a one-column matrix. `of` says what they match."""
+    array = doubles(name, value)
+    if array.shape[1:] not in ((), (1,)):
+        raise InputError(f"{name} must be a vector or a one-column matrix; its shape is {array.shape}.")
+    if array.size != length:
+        raise InputError(f"{name} has {array.size} values but there are {length} {of}. Give one for each.")
+    return array.reshape(length)
+
+
+def matrix(name: str, value: ArrayLike) -> Floats:
+    """A matrix with at least one cell. A flat sequence is one column."""
+    array = doubles(name, value)
+    if array.ndim not in (1, 2) or array.size == 0:
+        raise InputError(f"{name} must be a matrix with at least one row and column; its shape is {array.shape}.")
+    return array.reshape(len(array), -1)
+
+
+def design(name: str, value: ArrayLike) -> Floats:
+    """A matrix with few enough columns that their cross-products fit in memory."""
+    array = matrix(name, value)
+    whole(f"The number of columns in {name}", array.shape[1], least=1, most=MAX_COLUMNS)
+    return array
+
+
+def finite(name: str, array: Floats, *, allow_missing: bool = False) -> Floats:
+    """Refuse Inf, and NaN unless it is allowed, naming the first."""
+    bad = np.isinf(array) if allow_missing else ~np.isfinite(array)
+    if bad.any():
+        place = tuple(np.argwhere(bad)[0].tolist())
+        raise InputError(f"{name}{list(place)} is {array[place]}. Remove or replace it: values must be finite.")
+    return array
+
+
+def all_finite(array: Floats) -> bool:
+    flat = array.ravel(order="K")
+    return all(by_parts(lambda part: np.isfinite(flat[part]).all(), len(flat), 1))
+
+
+def weights(values: Floats) -> Floats:
+    if finite("weights", values).min() < 0 or values.max() == 0:
+        raise InputError(f"weights must be zero or more, and not all zero; the least is {values.min():g}.")
+    return values
+
+
+def same_order(table: Any, **others: Any) -> None:
+    """Rows pair by position. A Series with the table's labels in another order was meant to pair by label."""
+    for name, other in others.items():
+        if isinstance(table, pd.DataFrame | pd.Series) and isinstance(other, pd.DataFrame | pd.Series):
+            ours, theirs = table.index, other.index
+            if not ours.equals(theirs) and len(ours) == len(theirs) and ours.isin(theirs).all():
+                raise InputError(f"{name} has the same rows in another order. Reindex it, or pass its to_numpy().")

@@ -1,0 +1,1 @@
+"""R's random number generator and its samplers, bit for bit."""
