@@ -21,7 +21,8 @@ def machine(r: RSession) -> list[str]:
     described = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
     [processor, *_] = [*re.findall(r"model name\s*: (.*)", described), platform.processor()]
     packages = ", ".join(
-        f"{name} {version(name)}" for name in ("numpy", "pandas", "numba", "plotnine", "scikit-learn", "hea")
+        f"{name} {version(name)}"
+        for name in ("numpy", "pandas", "numba", "plotnine", "scikit-learn", "hea")
     )
     hardware = f"{processor}, {os.cpu_count()} cores, {platform.system()} on {platform.machine()}"
     return [f"{hardware}. Python {platform.python_version()}, {packages}; R {r.versions()['R']}."]
@@ -44,7 +45,9 @@ SECTIONS = {
 }
 
 parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-parser.add_argument("names", nargs="*", choices=[*SECTIONS, []], metavar="NAME", help=", ".join(SECTIONS))
+parser.add_argument(
+    "names", nargs="*", choices=[*SECTIONS, []], metavar="NAME", help=", ".join(SECTIONS)
+)
 parser.add_argument("--write", action="store_true")
 arguments = parser.parse_args()
 warnings.simplefilter("ignore", ConvergenceWarning)  # fixed numbers of epochs are what is timed

@@ -20,7 +20,9 @@ def playground() -> Iterator[webdriver.Firefox]:
     options.add_argument("-headless")
     options.binary_location = str(prefix / "bin/firefox")
     # Send whatever the browser would fetch for itself to a closed local port. Loopback bypasses the proxy.
-    options.proxy = webdriver.Proxy({"proxyType": "manual", "httpProxy": "127.0.0.1:9", "sslProxy": "127.0.0.1:9"})
+    options.proxy = webdriver.Proxy(
+        {"proxyType": "manual", "httpProxy": "127.0.0.1:9", "sslProxy": "127.0.0.1:9"}
+    )
     libraries = os.environ | {"LD_LIBRARY_PATH": str(prefix / "lib")}
     service = webdriver.FirefoxService(str(prefix / "bin/geckodriver"), env=libraries)
     command = [sys.executable, "-m", "port", "playground", "--no-browser"]
@@ -39,4 +41,6 @@ def playground() -> Iterator[webdriver.Firefox]:
 
 def settle(browser: webdriver.Firefox) -> None:
     """Wait until the page has nothing left to ask."""
-    WebDriverWait(browser, 60, 0.02).until(lambda _: browser.execute_script("return document.body.ariaBusy") == "false")
+    WebDriverWait(browser, 60, 0.02).until(
+        lambda _: browser.execute_script("return document.body.ariaBusy") == "false"
+    )

@@ -36,7 +36,13 @@ def commands(r: RSession) -> Iterator[Job | str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield Job("`lsqport --help`", lsqport("--help"), under=0.15)
-        cold = process(sys.executable, "-c", SHORT_SCRIPT, read=float, env=os.environ | {"NUMBA_CACHE_DIR": name})
+        cold = process(
+            sys.executable,
+            "-c",
+            SHORT_SCRIPT,
+            read=float,
+            env=os.environ | {"NUMBA_CACHE_DIR": name},
+        )
         yield _measured(
             "the post's run in a script, past NumPy and pandas, no compile cache",
             min(cold.answer() for _ in range(5)),
@@ -48,7 +54,10 @@ def commands(r: RSession) -> Iterator[Job | str]:
 
         lean = process("Rscript", HERE / "figures.R", folder, read=trace)
         yield Job(
-            "`lsqport figures`", lsqport("figures", "--out", folder, read=trace), {"a lean ggplot2 script": lean}, 1.3
+            "`lsqport figures`",
+            lsqport("figures", "--out", folder, read=trace),
+            {"a lean ggplot2 script": lean},
+            1.3,
         )
         for n, p in ((50, 2), (1_000_000, 10)):
             X, y = problem(n, p)
@@ -56,11 +65,20 @@ def commands(r: RSession) -> Iterator[Job | str]:
                 file := folder / "table.csv", index=False, float_format="%.8g"
             )
             ours = lsqport(
-                "fit", file, "y ~ .", "--json", read=lambda out: list(json.loads(out)["coefficients"].values())
+                "fit",
+                file,
+                "y ~ .",
+                "--json",
+                read=lambda out: list(json.loads(out)["coefficients"].values()),
             )
-            rscript = process("Rscript", "-e", R_FIT, file, read=lambda out: list(map(float, out.split())))
+            rscript = process(
+                "Rscript", "-e", R_FIT, file, read=lambda out: list(map(float, out.split()))
+            )
             yield Job(f"`lsqport fit`, {n:,} × {p}", ours, {"Rscript": rscript})
-            yield Job(f"`lsqport fit --method all`, {n:,} × {p}", lsqport("fit", file, "y ~ .", "--method", "all"))
+            yield Job(
+                f"`lsqport fit --method all`, {n:,} × {p}",
+                lsqport("fit", file, "y ~ .", "--method", "all"),
+            )
             yield Job(
                 f"`lsqport figures --data`, {n:,} rows",
                 lsqport("figures", "--data", file, "--x", "x0", "--y", "y", "--out", folder),
@@ -68,7 +86,9 @@ def commands(r: RSession) -> Iterator[Job | str]:
         yield Job("`lsqport lecture`", lsqport("lecture", "--out", folder))
         yield Job("`lsqport verify`", lsqport("verify"))
         yield Job("`lsqport verify --replay`", lsqport("verify", "--replay"))
-        yield Job("`lsqport compare`, one call", lsqport("compare", "median", "numpy:median", "[1, 2, 4]"))
+        yield Job(
+            "`lsqport compare`, one call", lsqport("compare", "median", "numpy:median", "[1, 2, 4]")
+        )
 
 
 def page(r: RSession) -> Iterator[str]:
@@ -81,10 +101,16 @@ def page(r: RSession) -> Iterator[str]:
                 settle(browser)
             return statistics.median(times)
 
-        yield _measured("a step shows, the post's run (median of 20)", seconds(*["#forward"] * 20), 0.15)
-        yield _measured("a run of 1,000,000 epochs shows, the first time", seconds("[data-preset=scaled]"), None)
+        yield _measured(
+            "a step shows, the post's run (median of 20)", seconds(*["#forward"] * 20), 0.15
+        )
+        yield _measured(
+            "a run of 1,000,000 epochs shows, the first time", seconds("[data-preset=scaled]"), None
+        )
         seconds("#end")
-        yield _measured("a step shows, at the end of that run (median of 20)", seconds(*["#back"] * 20), 0.15)
+        yield _measured(
+            "a step shows, at the end of that run (median of 20)", seconds(*["#back"] * 20), 0.15
+        )
 
 
 def _measured(name: str, seconds: float, under: float | None) -> str:

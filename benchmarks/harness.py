@@ -25,6 +25,8 @@ def harness(r: RSession) -> Iterator[Job]:
         share(r, right=right)
         peers = {
             "`all.equal`": InR(r, "all.equal(left, right)"),
-            "`assert_frame_equal`": InPython(lambda: pd.testing.assert_frame_equal(left, right) is None),
+            "`assert_frame_equal`": InPython(
+                lambda: pd.testing.assert_frame_equal(left, right) is None
+            ),
         }
         yield Job(f"`compare` two such frames, {name}", lambda: compare(left, right).ok, peers, 2)

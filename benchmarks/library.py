@@ -32,7 +32,11 @@ def share(r: RSession, **values: object) -> None:
 
 
 def random(r: RSession) -> Iterator[Job]:
-    draws = [("runif", "unif_rand", 10**7, 3), ("rnorm", "rnorm", 10**7, 2.5), ("sample_int", "sample_int", 10**6, 2)]
+    draws = [
+        ("runif", "unif_rand", 10**7, 3),
+        ("rnorm", "rnorm", 10**7, 2.5),
+        ("sample_int", "sample_int", 10**6, 2),
+    ]
     for name, theirs, large, target in draws:
         for n in (1000, large):
 
@@ -40,7 +44,10 @@ def random(r: RSession) -> Iterator[Job]:
                 draw = getattr(RMersenneTwister(1), theirs)
                 return draw(n, n) + 1 if theirs == "sample_int" else draw(n)
 
-            peers = {"R": InR(r, f"set.seed(1); {name.replace('_', '.')}({n})"), "hea": InPython(hea)}
+            peers = {
+                "R": InR(r, f"set.seed(1); {name.replace('_', '.')}({n})"),
+                "hea": InPython(hea),
+            }
             yield Job(
                 f"seed and `{name}`, {n:,}",
                 lambda: getattr(RRandom(1), name)(n),
@@ -54,9 +61,21 @@ def descent(r: RSession) -> Iterator[Job]:
     line = Line.generated()
     share(r, A=line.A, b=line.b)
     for name, eps, peer, call, target in [
-        ("the post's run", 0.001, "R, cell by cell", "descent.by.cell(A, b, 0.001, 0.1, c(8, 0.5))", 300),
+        (
+            "the post's run",
+            0.001,
+            "R, cell by cell",
+            "descent.by.cell(A, b, 0.001, 0.1, c(8, 0.5))",
+            300,
+        ),
         ("the post's run", 0.001, "tuned R", "descent.tuned(A, b, 0.001, 0.1, c(8, 0.5))", 2),
-        ("502,861 epochs", 1.05e-6, "tuned R", "descent.tuned(A, b, 1.05e-6, 0.1, c(8, 0.5), 6e5)", 30),
+        (
+            "502,861 epochs",
+            1.05e-6,
+            "tuned R",
+            "descent.tuned(A, b, 1.05e-6, 0.1, c(8, 0.5), 6e5)",
+            30,
+        ),
     ]:
         yield Job(
             f"`grad_desc`, {name}",
@@ -69,7 +88,11 @@ def descent(r: RSession) -> Iterator[Job]:
 def linear_models(r: RSession) -> Iterator[Job]:
     for n, p in SIZES:
         X, y = problem(n, p)
-        frame, size, small = pd.DataFrame(X[:, 1:]).add_prefix("x").assign(y=y), f"{n:,} × {p}", n < 1000
+        frame, size, small = (
+            pd.DataFrame(X[:, 1:]).add_prefix("x").assign(y=y),
+            f"{n:,} × {p}",
+            n < 1000,
+        )
         share(r, frame=frame)
         in_r = InR(r, "coef(summary(lm(y ~ ., frame)))[, 1:2]")
         yield Job(
@@ -86,11 +109,18 @@ def linear_models(r: RSession) -> Iterator[Job]:
                 1,
             )
         lstsq = InPython(lambda: np.linalg.lstsq(X, y)[0])
-        yield Job(f"`lm_fit`, {size}", lambda: port.lm_fit(X, y).coefficients, {"`lstsq`": lstsq}, None if small else 2)
+        yield Job(
+            f"`lm_fit`, {size}",
+            lambda: port.lm_fit(X, y).coefficients,
+            {"`lstsq`": lstsq},
+            None if small else 2,
+        )
     X, y = problem(1_000_000, 10)
     X[:, 1] += 1e4
     name = "`lm_fit`, 1,000,000 × 10, ill-conditioned"
-    yield Job(name, lambda: port.lm_fit(X, y).coefficients, {"`lstsq`": lstsq}, tolerance={"rtol": 1e-6})
+    yield Job(
+        name, lambda: port.lm_fit(X, y).coefficients, {"`lstsq`": lstsq}, tolerance={"rtol": 1e-6}
+    )
 
 
 def solvers(r: RSession) -> Iterator[Job]:
@@ -113,7 +143,10 @@ def _solvers(r: RSession, X: Floats, y: Floats) -> Iterator[Job]:
         return fit.coefficients, fit.losses
 
     yield Job(
-        f"`gradient_descent`, {size}", descend, {"tuned R": InR(r, "lecture.descent.tuned(X, y, rate, 10000)")}, 2
+        f"`gradient_descent`, {size}",
+        descend,
+        {"tuned R": InR(r, "lecture.descent.tuned(X, y, rate, 10000)")},
+        2,
     )
     yield Job(
         f"`minibatch_descent`, {size}",
@@ -123,7 +156,9 @@ def _solvers(r: RSession, X: Floats, y: Floats) -> Iterator[Job]:
     )
     learn = InPython(lambda: RidgeCV(LAMBDAS, fit_intercept=False).fit(X, y).coef_)
     peers = {"tuned R": InR(r, "ridge.loo.tuned(X, y, lambdas)"), "scikit-learn": learn}
-    yield Job(f"`ridge`, leave-one-out, {size}", lambda: port.ridge(X, y, LAMBDAS).coefficients, peers, 2)
+    yield Job(
+        f"`ridge`, leave-one-out, {size}", lambda: port.ridge(X, y, LAMBDAS).coefficients, peers, 2
+    )
     folds = InR(r, "set.seed(1); ridge.folds.tuned(X, y, lambdas, 10)")
     yield Job(
         f"`ridge`, 10 folds, {size}",
@@ -131,7 +166,10 @@ def _solvers(r: RSession, X: Floats, y: Floats) -> Iterator[Job]:
         {"tuned R": folds},
         2,
     )
-    peers = {"tuned R": InR(r, "svd.tuned(X, y)"), "`lstsq`": InPython(lambda: np.linalg.lstsq(X, y)[0])}
+    peers = {
+        "tuned R": InR(r, "svd.tuned(X, y)"),
+        "`lstsq`": InPython(lambda: np.linalg.lstsq(X, y)[0]),
+    }
     yield Job(f"`svd_solve`, {size}", lambda: port.svd_solve(X, y).coefficients, peers, 2)
     peers = {
         "R": InR(r, "prcomp(Z, retx = FALSE)$sdev"),

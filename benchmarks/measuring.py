@@ -21,7 +21,9 @@ def best_seconds(work: Callable[[], Any]) -> float:
     """The best of at least three rounds. Quick jobs are repeated within a round, to outlast the clock's grain."""
     began = time.perf_counter()
     work()
-    for _ in range(1000 if time.perf_counter() - began < 0.005 else 0):  # small jobs are compiled only after many calls
+    for _ in range(
+        1000 if time.perf_counter() - began < 0.005 else 0
+    ):  # small jobs are compiled only after many calls
         work()
     best, repeats, rounds, began = float("inf"), 1, 0, time.perf_counter()
     while rounds < 3 or time.perf_counter() - began < BUDGET_SECONDS:
@@ -65,12 +67,18 @@ class InR(Contender):
         return self.r.eval(f"local({{{self.code}}})")
 
     def seconds(self) -> float:
-        return self.r.eval(f"best.seconds(function() {{{self.code}}}, budget)", budget=BUDGET_SECONDS)
+        return self.r.eval(
+            f"best.seconds(function() {{{self.code}}}, budget)", budget=BUDGET_SECONDS
+        )
 
 
 def process(*command: str | Path, read: Callable[[str], Any] = str, **options: Any) -> InPython:
     """A whole process, start-up included. Its answer is what `read` makes of its output."""
-    return InPython(lambda: read(subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout))
+    return InPython(
+        lambda: read(
+            subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+        )
+    )
 
 
 def lsqport(*arguments: str | Path, **options: Any) -> InPython:
@@ -93,9 +101,14 @@ class Job:
         answer = ours.answer()
         for name, peer in self.peers.items():
             if not (result := compare(peer.answer(), answer, **self.tolerance)).ok:
-                raise AssertionError(f"{self.name}: {name} gives another answer, so nothing was timed.\n{result}")
+                raise AssertionError(
+                    f"{self.name}: {name} gives another answer, so nothing was timed.\n{result}"
+                )
         del answer
-        seconds, others = ours.seconds(), {name: peer.seconds() for name, peer in self.peers.items()}
+        seconds, others = (
+            ours.seconds(),
+            {name: peer.seconds() for name, peer in self.peers.items()},
+        )
         ratio = min(others.values()) / seconds if others else None
         peers = "; ".join(f"{name} {shown(each)}" for name, each in others.items())
         target = ""

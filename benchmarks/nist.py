@@ -18,15 +18,26 @@ from port.numerics.checks import Floats
 def load(shared: Path, name: str) -> tuple[Floats, Floats, dict[str, Any]]:
     certified = json.loads((shared / "nist/certified.json").read_text())[name]
     data = np.loadtxt(shared / f"nist/{name}.csv", delimiter=",", skiprows=1)
-    X = data[:, 1:] if certified["degree"] is None else data[:, 1:] ** np.arange(1, certified["degree"] + 1)
-    return np.column_stack([np.ones(len(X)), X]) if certified["intercept"] else X, data[:, 0], certified
+    X = (
+        data[:, 1:]
+        if certified["degree"] is None
+        else data[:, 1:] ** np.arange(1, certified["degree"] + 1)
+    )
+    return (
+        np.column_stack([np.ones(len(X)), X]) if certified["intercept"] else X,
+        data[:, 0],
+        certified,
+    )
 
 
 def correct_digits(estimates: Any, certified: list[str]) -> float:
     """In the worst coefficient, and at most the 15 that NIST certifies."""
     if np.isnan(estimates).any():
         return 0
-    worst = max(abs(Fraction(ours) / Fraction(true) - 1) for ours, true in zip(estimates, certified, strict=True))
+    worst = max(
+        abs(Fraction(ours) / Fraction(true) - 1)
+        for ours, true in zip(estimates, certified, strict=True)
+    )
     return max(0, -math.log10(max(worst, Fraction(1, 10**15))))
 
 

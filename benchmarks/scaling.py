@@ -20,14 +20,23 @@ def jobs(times: int, r: RSession) -> Iterator[tuple[str, Callable[[], Any]]]:
     yield "`rnorm`, 10⁷", lambda: RRandom(1).rnorm(times * 10**7)
     yield "`sample_int`, 10⁶", lambda: RRandom(1).sample_int(times * 10**6)
     line = Line.generated()
-    yield ("`grad_desc`, 502,861 epochs", lambda: port.grad_desc(line.A, line.b, 1.05e-6 / times, 0.1, POST_START))
+    yield (
+        "`grad_desc`, 502,861 epochs",
+        lambda: port.grad_desc(line.A, line.b, 1.05e-6 / times, 0.1, POST_START),
+    )
     for n, p in ((100_000, 50), (1_000_000, 10)):
         X, y = problem(times * n, p)
-        frame, size = (pd.DataFrame(X[:, 1:]).add_prefix("x").assign(y=y), f"{n:,} × {p} ({n * p * 8e-6:.0f} MB)")
+        frame, size = (
+            pd.DataFrame(X[:, 1:]).add_prefix("x").assign(y=y),
+            f"{n:,} × {p} ({n * p * 8e-6:.0f} MB)",
+        )
         yield f"`lm_fit`, {size}", lambda: port.lm_fit(X, y)
         yield f"`lm` and its summary, {size}", lambda: port.lm("y ~ .", frame).summary()
     yield "`gradient_descent`, 1,000,000 × 10", lambda: port.gradient_descent(X, y)
-    yield "`minibatch_descent`, the same", lambda: port.minibatch_descent(X, y, epochs=1, rng=RRandom(1))
+    yield (
+        "`minibatch_descent`, the same",
+        lambda: port.minibatch_descent(X, y, epochs=1, rng=RRandom(1)),
+    )
     yield "`ridge`, leave-one-out, the same", lambda: port.ridge(X, y, LAMBDAS)
     yield "`ridge`, 10 folds, the same", lambda: port.ridge(X, y, LAMBDAS, folds=10, rng=RRandom(1))
     yield "`svd_solve`, the same", lambda: port.svd_solve(X, y)

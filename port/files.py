@@ -13,13 +13,17 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     try:
         for path, draft in drafts.items():
             if path.is_dir():
-                raise InputError(f"Cannot write {path}: it is a folder. Move it, or choose another place.")
+                raise InputError(
+                    f"Cannot write {path}: it is a folder. Move it, or choose another place."
+                )
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(contents[path])
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as problem:
-        raise InputError(f"Cannot write {path}: {problem.strerror}. Choose another place.") from None
+        raise InputError(
+            f"Cannot write {path}: {problem.strerror}. Choose another place."
+        ) from None
     finally:
         for draft in filter(Path.exists, drafts.values()):
             draft.unlink()

@@ -19,7 +19,9 @@ def generate_data(
 ) -> Floats:
     """N noisy points on a line, as an (N, 2) array. `rng=RRandom(1)` stands for `set.seed(1)`."""
     N, sd = checks.whole("N", N), checks.number("sd", sd, least=0)
-    slope, intercept, mean = map(checks.number, ("slope", "intercept", "mean"), (slope, intercept, mean))
+    slope, intercept, mean = map(
+        checks.number, ("slope", "intercept", "mean"), (slope, intercept, mean)
+    )
     rng = RRandom.given(rng)
 
     inputs = rng.runif(N, 0, 10)
@@ -35,7 +37,13 @@ def error(A: ArrayLike, x: ArrayLike, b: ArrayLike) -> float:
 
 
 def grad_desc(
-    A: ArrayLike, b: ArrayLike, eps: float, delta: float, x: ArrayLike, *, max_epochs: int | None = None
+    A: ArrayLike,
+    b: ArrayLike,
+    eps: float,
+    delta: float,
+    x: ArrayLike,
+    *,
+    max_epochs: int | None = None,
 ) -> pd.DataFrame:
     """Descend from x in steps of size eps until the error is at most delta. One row an epoch.
 
@@ -45,7 +53,10 @@ def grad_desc(
     million unless the trace would outgrow memory first.
     """
     AtA, Atb, x = normal_system(A, b, x)
-    eps, delta = checks.number("The step eps", eps, above=0), checks.number("The tolerance delta", delta)
+    eps, delta = (
+        checks.number("The step eps", eps, above=0),
+        checks.number("The tolerance delta", delta),
+    )
     return record(descend, AtA, Atb, eps, delta, x, max_epochs).finished_trace()
 
 
@@ -57,7 +68,9 @@ def as_trace(A: ArrayLike, b: ArrayLike, path: ArrayLike) -> pd.DataFrame:
 
 
 @hot(seconds_per_unit=6e-7)
-def descend(AtA: Floats, Atb: Floats, eps: float, delta: float, x: Floats, path: Floats, errors: Floats) -> int:
+def descend(
+    AtA: Floats, Atb: Floats, eps: float, delta: float, x: Floats, path: Floats, errors: Floats
+) -> int:
     """Step until the error is at most delta, or overflows, or `path` is full. Return the steps taken."""
     gradient = np.empty(len(x))
     epoch = 0

@@ -28,7 +28,9 @@ def pytest_runtest_makereport():
 @pytest.fixture(scope="session")
 def shared():
     if "LSQPORT_SHARED" not in os.environ:
-        pytest.skip("LSQPORT_SHARED does not name the folder with the post's figures and traces and NIST's data")
+        pytest.skip(
+            "LSQPORT_SHARED does not name the folder with the post's figures and traces and NIST's data"
+        )
     return Path(os.environ["LSQPORT_SHARED"])
 
 

@@ -31,6 +31,12 @@ def brief(value):
         return type(value).__name__
     if np.ndim(value) == 2:
         return "; ".join(map(brief, np.asarray(value)))
-    cells = [cell.item() if isinstance(cell, np.generic) else cell for cell in np.ravel(np.array(value, object))]
-    shown = ["NA" if pd.isna(cell) else f"{cell:.4g}" if isinstance(cell, float) else repr(cell) for cell in cells]
+    cells = [
+        cell.item() if isinstance(cell, np.generic) else cell
+        for cell in np.ravel(np.array(value, object))
+    ]
+    shown = [
+        "NA" if pd.isna(cell) else f"{cell:.4g}" if isinstance(cell, float) else repr(cell)
+        for cell in cells
+    ]
     return " ".join(shown[:6] + ["…"] * (len(shown) > 6)) or "empty"

@@ -34,18 +34,24 @@ def run_examples(page, r):
             r.eval(f"{code}\nNULL")
         elif language == "pycon":
             example = doctest.DocTestParser().get_doctest(code, variables, page.name, None, 0)
-            assert not doctest.DocTestRunner(optionflags=FLAGS).run(example, clear_globs=False).failed
+            assert (
+                not doctest.DocTestRunner(optionflags=FLAGS).run(example, clear_globs=False).failed
+            )
             variables = example.globs
         elif language == "console":
             for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", code, re.M):
                 done = subprocess.run(command, shell=True, capture_output=True, text=True)
-                assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), done.stdout + done.stderr
+                assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), (
+                    done.stdout + done.stderr
+                )
         else:
             assert language == "sh"  # setting up, which test_installing.py covers
     return variables
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page) and page != GUIDE], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page) and page != GUIDE], ids=lambda page: page.name
+)
 def test_examples(page, r, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_examples(page, r)
@@ -53,7 +59,9 @@ def test_examples(page, r, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for file, section in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", re.sub(r"`.*?`", "", page.read_text())):
+    for file, section in re.findall(
+        r"\]\(([\w./-]*)#?([\w-]*)\)", re.sub(r"`.*?`", "", page.read_text())
+    ):
         target = page.parent / (file or page.name)
         assert target.exists()
         if section:

@@ -14,8 +14,14 @@ from tests.helpers import ROOT
 pytestmark = [pytest.mark.installs, pytest.mark.xdist_group("installing")]
 
 # A folder that holds git has to stay, even if it holds an R too.
-FOLDERS = [each for each in os.get_exec_path() if not Path(each, "R").exists() or Path(each, "git").exists()]
-WITHOUT_R = {name: value for name, value in os.environ.items() if name != "R_HOME"} | {"PATH": os.pathsep.join(FOLDERS)}
+FOLDERS = [
+    each
+    for each in os.get_exec_path()
+    if not Path(each, "R").exists() or Path(each, "git").exists()
+]
+WITHOUT_R = {name: value for name, value in os.environ.items() if name != "R_HOME"} | {
+    "PATH": os.pathsep.join(FOLDERS)
+}
 
 
 def run(*command, cwd):
@@ -31,21 +37,29 @@ def clone(tmp_path_factory):
         if (ROOT / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)
-    for command in ("init", "add .", "-c user.name=test -c user.email=test@example.org commit -m all"):
+    for command in (
+        "init",
+        "add .",
+        "-c user.name=test -c user.email=test@example.org commit -m all",
+    ):
         run("git", *command.split(), cwd=folder)
     return folder
 
 
 def test_run_recovers_reuses_and_notices_changes(clone):
     command = [sys.executable, "run", "figures", "--out", "out"]
-    with subprocess.Popen(command, cwd=clone, env=WITHOUT_R, stderr=subprocess.PIPE, start_new_session=True) as first:
+    with subprocess.Popen(
+        command, cwd=clone, env=WITHOUT_R, stderr=subprocess.PIPE, start_new_session=True
+    ) as first:
         assert any(b"installing lsqport" in line for line in first.stderr)
         os.killpg(first.pid, signal.SIGKILL)
     second = run(*command, cwd=clone)
     assert "making a Python environment" in second.stderr and "526 epochs" in second.stdout
     assert run(*command, cwd=clone).stderr == ""
     settings = clone / "pyproject.toml"
-    settings.write_text(settings.read_text().replace("dependencies = [", 'dependencies = ["iniconfig",', 1))
+    settings.write_text(
+        settings.read_text().replace("dependencies = [", 'dependencies = ["iniconfig",', 1)
+    )
     assert "iniconfig" in run(*command, cwd=clone).stderr
 
 

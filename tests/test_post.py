@@ -24,18 +24,37 @@ START = [8, 0.5]
 @pytest.mark.parametrize(("eps", "epochs"), [(0.001, 526), (0.0006, 878), (0.0005, 1054)])
 def test_the_posts_epochs(eps, epochs):
     trace = grad_desc(A, b, eps, 0.1, START)
-    assert list(trace) == ["epoch", "x_old", "y_old", "x_new", "y_new", "error_old", "error_new", "even_odd"]
+    assert list(trace) == [
+        "epoch",
+        "x_old",
+        "y_old",
+        "x_new",
+        "y_new",
+        "error_old",
+        "error_new",
+        "even_odd",
+    ]
     assert len(trace) == epochs
 
 
 @pytest.mark.parametrize("side", ["port", "r_reference"])
-@pytest.mark.parametrize("name", ["post", "half_step", "figure4_as_drawn", "falling", "biased_noise", "no_noise"])
+@pytest.mark.parametrize(
+    "name", ["post", "half_step", "figure4_as_drawn", "falling", "biased_noise", "no_noise"]
+)
 def test_runs_of_the_original_listing(shared, r, name, side):
     folder = shared / "post/traces"
     run = pd.read_csv(folder / "runs.csv", index_col="run").loc[name]
-    arguments, seed, start = (run[["N", "slope", "intercept", "mean", "sd"]].tolist(), int(run.seed), [run.x1, run.x2])
+    arguments, seed, start = (
+        run[["N", "slope", "intercept", "mean", "sd"]].tolist(),
+        int(run.seed),
+        [run.x1, run.x2],
+    )
     ours = side == "port"
-    data = generate_data(*arguments, rng=RRandom(seed)) if ours else r.call("generate.data", *arguments, seed=seed)
+    data = (
+        generate_data(*arguments, rng=RRandom(seed))
+        if ours
+        else r.call("generate.data", *arguments, seed=seed)
+    )
     agree(pd.read_csv(folder / f"{'post' if seed == 1 else name}_data.csv"), data, ulps=0)
 
     descent = (design(data[:, 0]), data[:, 1], run.eps, run.delta, start)
@@ -54,11 +73,17 @@ def test_200_generated_experiments(r):
     rng, epochs = np.random.default_rng(2016), []
     for seed in rng.integers(-(2**31) + 1, 2**31, 200).tolist():
         scale = 10.0 ** rng.integers(-6, 7)
-        arguments = (int(rng.integers(3, 300)), *(rng.uniform(-10, 10, 3) * scale), rng.choice([0, 0.1, 5]) * scale)
+        arguments = (
+            int(rng.integers(3, 300)),
+            *(rng.uniform(-10, 10, 3) * scale),
+            rng.choice([0, 0.1, 5]) * scale,
+        )
         experiment = Experiment(seed, arguments, start=tuple(rng.uniform(-20, 20, 2) * scale))
         A, b = experiment.design(r)
         eps = rng.uniform(0.2, 0.99) * 2 / np.linalg.eigvalsh(A.T @ A)[-1]
-        experiment = experiment._replace(eps=eps, delta=error(A, experiment.start, b) * 10 ** rng.uniform(-6, 0.1))
+        experiment = experiment._replace(
+            eps=eps, delta=error(A, experiment.start, b) * 10 ** rng.uniform(-6, 0.1)
+        )
         results = [check(experiment, r) for check in (check_data, check_errors, check_trace)]
         for result in [*results, check_control(A[:, 1], b, r)]:
             assert result.ok, f"{experiment}\n{result}"
@@ -81,7 +106,13 @@ def test_error_neither_overflows_nor_underflows(r, scale):
     "arguments",
     [
         (A, b, 5.0, 1e6, [8.0, 0.5]),  # too large a step, never taken
-        (np.diag([1.0, 10.0]), [1.0, 0.0], 0.5, 0.0, [0.0, 0.0]),  # too large, along a direction with no error
+        (
+            np.diag([1.0, 10.0]),
+            [1.0, 0.0],
+            0.5,
+            0.0,
+            [0.0, 0.0],
+        ),  # too large, along a direction with no error
         (A[:, 1:], b, 1e-4, 0.1, [0.0]),  # one coefficient
         (np.column_stack([A, A[:, 1]]), b, 5e-4, 1.0, [0.0, 0.0, 0.0]),  # singular
     ],
@@ -98,7 +129,9 @@ def test_further_coefficients_get_columns():
     agree(lm_fit(X, b).coefficients, trace[["x_new", "y_new", "x3_new"]].to_numpy()[-1], atol=1e-8)
 
 
-@pytest.mark.parametrize("form", [list, np.array, pd.Series, pd.DataFrame, lambda v: np.array(v)[:, None]])
+@pytest.mark.parametrize(
+    "form", [list, np.array, pd.Series, pd.DataFrame, lambda v: np.array(v)[:, None]]
+)
 def test_any_container_is_accepted_and_left_alone(form):
     inputs = (pd.DataFrame(A), form(b.tolist()), form([8.0, 0.5]))
     before = pickle.dumps(inputs)
@@ -116,7 +149,9 @@ def test_editing_one_column_leaves_the_others():
 
 @pytest.mark.parametrize("eps", [0.0011, 1.0, 1e300])
 def test_too_large_a_step_names_the_largest_that_works(eps):
-    with pytest.raises(port.StepTooLargeError, match=r"largest step that works is 0\.001098;") as caught:
+    with pytest.raises(
+        port.StepTooLargeError, match=r"largest step that works is 0\.001098;"
+    ) as caught:
         grad_desc(A, b, eps, 0.1, START)
     assert caught.value.step_limit == pytest.approx(2 / 1821.4658865684860)
     assert np.isfinite(caught.value.trace.error_new).all()
@@ -137,7 +172,11 @@ def test_an_unreachable_tolerance_raises_with_the_trace(delta):
 def test_the_cap_raises_with_the_trace(cap):
     with pytest.raises(port.EpochLimitError) as caught:
         grad_desc(A, b, 1e-6, 0.1, START, max_epochs=cap)
-    agree(grad_desc(A, b, 1e-6, 0.1, START)[:cap], pickle.loads(pickle.dumps(caught.value)).trace, ulps=0)
+    agree(
+        grad_desc(A, b, 1e-6, 0.1, START)[:cap],
+        pickle.loads(pickle.dumps(caught.value)).trace,
+        ulps=0,
+    )
 
 
 def test_finishing_on_the_cap_is_success():
@@ -168,7 +207,9 @@ def test_bad_input(change, message):
 def test_interpreted_and_compiled_descents_give_the_same_bits(monkeypatch):
     traces = []
     for form in ("interpreted", "compiled"):
-        monkeypatch.setattr(compiling.HotLoop, "for_work", lambda loop, units, form=form: getattr(loop, form))
+        monkeypatch.setattr(
+            compiling.HotLoop, "for_work", lambda loop, units, form=form: getattr(loop, form)
+        )
         traces.append(grad_desc(A, b, 0.0005, 0.1, START))
     agree(*traces, ulps=0)
 
@@ -189,7 +230,9 @@ try:
 except port.EpochLimitError:
     print('compiled', flush=True)
 port.grad_desc(*arguments)"""
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
         child.stdout.readline()
         time.sleep(1)
         child.send_signal(signal.SIGINT)

@@ -41,7 +41,9 @@ def _power_of_ten(exponent: int) -> float:
     return power if exponent >= 0 else 1 / power
 
 
-def seq(start: float, stop: float, by: float | None = None, *, length_out: int | None = None) -> Floats:
+def seq(
+    start: float, stop: float, by: float | None = None, *, length_out: int | None = None
+) -> Floats:
     """R's `seq(from, to, by)` or `seq(from, to, length.out)`: it can reach `stop`, and never passes it."""
     start, stop = checks.number("start", start), checks.number("stop", stop)
     if length_out is not None:
@@ -54,7 +56,9 @@ def seq(start: float, stop: float, by: float | None = None, *, length_out: int |
         return start + math.copysign(1, span) * np.arange(count)
     by = checks.number("by", by)
     if span and (by == 0 or span / by < 0):
-        raise InputError(f"Steps of {by:g} never lead from {start:g} to {stop:g}. Give by the sign of their gap.")
+        raise InputError(
+            f"Steps of {by:g} never lead from {start:g} to {stop:g}. Give by the sign of their gap."
+        )
     if abs(span) <= 100 * math.ulp(1) * max(abs(start), abs(stop)):
         return np.array([start])
     steps = checks.whole("The length of the sequence", (span / by + 1e-10) // 1)

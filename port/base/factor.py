@@ -9,7 +9,9 @@ import pandas as pd
 from port.base.formatting import format_number
 
 SIGNS = "\t\n _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # in the order of Unicode's collation
-UNSPLIT = str.maketrans({"ø": "o\u0338", "ł": "l\u0335", "đ": "d\u0335", "æ": "a\u036fe", "œ": "o\u036fe"})
+UNSPLIT = str.maketrans(
+    {"ø": "o\u0338", "ł": "l\u0335", "đ": "d\u0335", "æ": "a\u036fe", "œ": "o\u036fe"}
+)
 
 
 def factor(values: Any, levels: Any = None, *, ordered: bool | None = None) -> pd.Categorical:
@@ -22,9 +24,15 @@ def factor(values: Any, levels: Any = None, *, ordered: bool | None = None) -> p
         codes, distinct = pd.factorize(pd.Series(values))
         labels = list(map(label, distinct))
         is_text = any(isinstance(each, str) for each in distinct)
-        order = sorted(labels, key=collation) if is_text else [labels[i] for i in distinct.argsort()]
-    categories = pd.Index(dict.fromkeys(order if levels is None else map(label, levels)).keys(), dtype="str")
-    return pd.Categorical.from_codes(np.append(categories.get_indexer(labels), -1)[codes], categories, bool(ordered))
+        order = (
+            sorted(labels, key=collation) if is_text else [labels[i] for i in distinct.argsort()]
+        )
+    categories = pd.Index(
+        dict.fromkeys(order if levels is None else map(label, levels)).keys(), dtype="str"
+    )
+    return pd.Categorical.from_codes(
+        np.append(categories.get_indexer(labels), -1)[codes], categories, bool(ordered)
+    )
 
 
 def label(value: Any) -> str:

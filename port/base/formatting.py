@@ -10,14 +10,21 @@ def format_numbers(values: Iterable[float], digits: int = 7) -> list[str]:
     """R's `format`, unpadded: one notation for all, with the fewest decimals that give each `digits` digits."""
     values = [float(each) + 0.0 for each in values]
     parts = [f"{each:.{digits - 1}e}".split("e") for each in values if math.isfinite(each)]
-    needed = [(max(len(text.lstrip("-").replace(".", "").rstrip("0")), 1), int(power)) for text, power in parts]
+    needed = [
+        (max(len(text.lstrip("-").replace(".", "").rstrip("0")), 1), int(power))
+        for text, power in parts
+    ]
     decimals = max([0, *(count - power - 1 for count, power in needed)])
     mantissa = max([0, *(count - 1 for count, _ in needed)])
     forms = [
-        [f"{each:{form}}" for each in values if math.isfinite(each)] for form in (f".{decimals}f", f".{mantissa}e")
+        [f"{each:{form}}" for each in values if math.isfinite(each)]
+        for form in (f".{decimals}f", f".{mantissa}e")
     ]
     shown = iter(min(forms, key=lambda texts: max(map(len, texts), default=0)))
-    return [next(shown) if math.isfinite(each) else str(each).title().replace("Nan", "NaN") for each in values]
+    return [
+        next(shown) if math.isfinite(each) else str(each).title().replace("Nan", "NaN")
+        for each in values
+    ]
 
 
 def format_number(value: float, digits: int = 15) -> str:
@@ -41,10 +48,16 @@ def format_named(names: Sequence[str], texts: Sequence[str], width: int = 80) ->
     room = max(map(len, [*names, *texts]))
     across = max(1, width // (room + 1))
     starts = range(0, len(names), across)
-    return ["".join(f"{each:>{room}} " for each in row[i : i + across]) for i in starts for row in (names, texts)]
+    return [
+        "".join(f"{each:>{room}} " for each in row[i : i + across])
+        for i in starts
+        for row in (names, texts)
+    ]
 
 
 def format_table(rows: Sequence[Sequence[str]]) -> list[str]:
     """The lines of a table whose first row and column are its labels."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [" ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
+    return [
+        " ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    ]

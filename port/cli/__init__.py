@@ -21,7 +21,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except PortError as problem:
         print(f"lsqport: {problem}", file=sys.stderr)
     except MemoryError:
-        print("lsqport: there is not enough memory for this job. Use fewer rows or columns.", file=sys.stderr)
+        print(
+            "lsqport: there is not enough memory for this job. Use fewer rows or columns.",
+            file=sys.stderr,
+        )
     except BrokenPipeError:  # the reader, such as head, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:

@@ -30,7 +30,10 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def _parser() -> argparse.ArgumentParser:
-    top = _Parser(prog="lsqport", description="Least squares by gradient descent, ported from R and proved against it.")
+    top = _Parser(
+        prog="lsqport",
+        description="Least squares by gradient descent, ported from R and proved against it.",
+    )
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary, add_arguments in [
         ("figures", "draw the post's figures, for its data or your own", _figures),
@@ -40,13 +43,19 @@ def _parser() -> argparse.ArgumentParser:
         ("verify", "check this port against R", _verify),
         ("compare", "check any Python function against its R original", _compare),
     ]:
-        add_arguments(commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."))
+        add_arguments(
+            commands.add_parser(
+                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+            )
+        )
     return top
 
 
 def _figures(command: argparse.ArgumentParser) -> None:
     _output_options(command)
-    command.add_argument("--figure5", action="store_true", help="also draw mini-batch's and Newton's paths")
+    command.add_argument(
+        "--figure5", action="store_true", help="also draw mini-batch's and Newton's paths"
+    )
     add = command.add_argument_group("your own table").add_argument
     add("--data", type=Path, metavar="FILE", help="a CSV or TSV file")
     add("--x", metavar="COLUMN", help="the predictor")
@@ -59,12 +68,29 @@ def _figures(command: argparse.ArgumentParser) -> None:
     add("--intercept", type=float, help="of the true line (10)")
     add("--mean", type=float, help="of the noise (0)")
     add("--sd", type=float, help="of the noise (3)")
-    add = command.add_argument_group("the descent (the post's settings, or ones derived from the data)").add_argument
+    add = command.add_argument_group(
+        "the descent (the post's settings, or ones derived from the data)"
+    ).add_argument
     add("--step", "--eps", type=float, help="for Figures 2 and 3 (0.001)")
-    add("--small-step", type=float, metavar="STEP", help="for Figure 4 (0.6 of the step; the post's text says 0.0005)")
+    add(
+        "--small-step",
+        type=float,
+        metavar="STEP",
+        help="for Figure 4 (0.6 of the step; the post's text says 0.0005)",
+    )
     add("--tolerance", "--delta", type=float, help="stop when the error is at most this (0.1)")
-    add("--start", type=float, nargs=2, metavar=("INTERCEPT", "SLOPE"), help="the first guess (8 0.5)")
-    add("--standardise", action=argparse.BooleanOptionalAction, help="descend on standardised data (when needed)")
+    add(
+        "--start",
+        type=float,
+        nargs=2,
+        metavar=("INTERCEPT", "SLOPE"),
+        help="the first guess (8 0.5)",
+    )
+    add(
+        "--standardise",
+        action=argparse.BooleanOptionalAction,
+        help="descend on standardised data (when needed)",
+    )
 
 
 def _fit(command: argparse.ArgumentParser) -> None:
@@ -74,7 +100,13 @@ def _fit(command: argparse.ArgumentParser) -> None:
     add("--method", choices=[*METHODS, "all"], default="lm", help="how to solve it (lm)")
     add("--json", action="store_true", help="print JSON")
     add("--weights", metavar="COLUMN", help="for lm")
-    add("--lam", "--lambda", type=float, metavar="NUMBER", help="for ridge (chosen by cross-validation)")
+    add(
+        "--lam",
+        "--lambda",
+        type=float,
+        metavar="NUMBER",
+        help="for ridge (chosen by cross-validation)",
+    )
     add("--components", type=int, metavar="K", help="for pcr (all)")
     add("--seed", type=int, default=1, help="for minibatch (1)")
     _table_options(command)
@@ -86,14 +118,21 @@ def _lecture(command: argparse.ArgumentParser) -> None:
 
 
 def _playground(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--port", type=int, default=0, metavar="N", help="on this machine only (any free one)")
+    command.add_argument(
+        "--port", type=int, default=0, metavar="N", help="on this machine only (any free one)"
+    )
     command.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
 def _verify(command: argparse.ArgumentParser) -> None:
     command.epilog = EXIT_STATUS
     source = command.add_mutually_exclusive_group().add_argument
-    source("--reference", type=Path, metavar="FILE", help="your own R file with the post's three functions")
+    source(
+        "--reference",
+        type=Path,
+        metavar="FILE",
+        help="your own R file with the post's three functions",
+    )
     source("--replay", action="store_true", help="use the shipped records even if R is installed")
     _report_options(command)
 
@@ -120,20 +159,33 @@ def _compare(command: argparse.ArgumentParser) -> None:
 
 
 def _report_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--report", type=Path, metavar="FILE.html", help="also write a self-contained page")
+    command.add_argument(
+        "--report", type=Path, metavar="FILE.html", help="also write a self-contained page"
+    )
     command.add_argument("--json", action="store_true", help="print JSON")
 
 
 def _output_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--out", type=Path, default=Path("figures"), metavar="DIR", help="where to write (figures)")
-    command.add_argument("--format", choices=["png", "svg", "pdf"], default="png", help="of the figures (png)")
+    command.add_argument(
+        "--out", type=Path, default=Path("figures"), metavar="DIR", help="where to write (figures)"
+    )
+    command.add_argument(
+        "--format", choices=["png", "svg", "pdf"], default="png", help="of the figures (png)"
+    )
 
 
 def _table_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("reading tables").add_argument
-    add("--decimal", choices=["point", "comma"], help="the decimal mark, if the file leaves it in doubt")
+    add(
+        "--decimal",
+        choices=["point", "comma"],
+        help="the decimal mark, if the file leaves it in doubt",
+    )
     add("--encoding", default="utf-8", help="of the file (utf-8)")
 
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {"decimal": {"point": ".", "comma": ","}.get(arguments.decimal), "encoding": arguments.encoding}
+    return {
+        "decimal": {"point": ".", "comma": ","}.get(arguments.decimal),
+        "encoding": arguments.encoding,
+    }

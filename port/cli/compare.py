@@ -40,7 +40,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"{function} names no R function. Write it as {function}:FUNCTION.")
     # What either side prints must not mix with the report.
     with contextlib.redirect_stdout(sys.stderr), warnings.catch_warnings():
-        warnings.showwarning = lambda message, category, *_: print(f"{category.__name__}: {message}")
+        warnings.showwarning = lambda message, category, *_: print(
+            f"{category.__name__}: {message}"
+        )
         with _users_code(arguments.port):
             port = _load(arguments.port)
         with RSession(timeout=checks.number("--timeout", arguments.timeout, above=0)) as r:
@@ -53,7 +55,9 @@ def run(arguments: argparse.Namespace) -> int:
         with _users_code(arguments.port):
             from_python = call_port(port, positional, named, arguments.seed)
     with _users_code(f"Comparing the result of {arguments.port}"):
-        result = compare(from_r, from_python, rtol=arguments.rtol, atol=arguments.atol, ulps=arguments.ulps)
+        result = compare(
+            from_r, from_python, rtol=arguments.rtol, atol=arguments.atol, ulps=arguments.ulps
+        )
     outcome = Outcome.of(f"{arguments.original} against {arguments.port}", result)
     return deliver(Report([outcome], used), str(result), arguments)
 
@@ -77,7 +81,9 @@ def _users_code(target: str) -> Iterator[None]:
 def _load(target: str) -> Callable[..., Any]:
     where, name = split_target(target)
     if where is None:
-        raise InputError(f"{target!r} names no Python function. Write it as FILE.py:FUNCTION or MODULE:FUNCTION.")
+        raise InputError(
+            f"{target!r} names no Python function. Write it as FILE.py:FUNCTION or MODULE:FUNCTION."
+        )
     if where.endswith(".py"):
         spec = spec_from_file_location(Path(where).stem, where)
         if not (Path(where).is_file() and spec and spec.loader):
@@ -104,12 +110,18 @@ def _value(text: str, arguments: argparse.Namespace) -> Any:
         with contextlib.suppress(ValueError):
             return float(text)  # such as .5 or Inf, which JSON lacks
         return {"TRUE": True, "FALSE": False, "NULL": None, "NA": np.nan}.get(text, text)
-    file, _, names = (text[1:], "", "") if Path(text[1:]).exists() or ":" not in text else text[1:].rpartition(":")
+    file, _, names = (
+        (text[1:], "", "")
+        if Path(text[1:]).exists() or ":" not in text
+        else text[1:].rpartition(":")
+    )
     if file.endswith(".json"):
         try:
             return _with_arrays(json.loads(Path(file).read_bytes()))
         except (OSError, ValueError) as problem:
-            raise InputError(f"Cannot read {file} as JSON: {problem}. Check the path and the file.") from None
+            raise InputError(
+                f"Cannot read {file} as JSON: {problem}. Check the path and the file."
+            ) from None
     columns = names.split(",") if names else []
     table = read_table(file, wanted=columns, **reading_options(arguments))
     if not columns:

@@ -14,13 +14,19 @@ from port.files import write_files
 
 
 def write_figures(
-    arguments: argparse.Namespace, figures: Mapping[str, Callable[[], ggplot]], others: Mapping[str, bytes]
+    arguments: argparse.Namespace,
+    figures: Mapping[str, Callable[[], ggplot]],
+    others: Mapping[str, bytes],
 ) -> str:
     """Return a line that says what was written."""
     names = [*(f"{name}.{arguments.format}" for name in figures), *others]
     paths = [arguments.out / name for name in names]
-    if (data := getattr(arguments, "data", None)) and data.resolve() in [path.resolve() for path in paths]:
-        raise InputError(f"The output would replace your data, {data}. Choose another folder with --out.")
+    if (data := getattr(arguments, "data", None)) and data.resolve() in [
+        path.resolve() for path in paths
+    ]:
+        raise InputError(
+            f"The output would replace your data, {data}. Choose another folder with --out."
+        )
     matplotlib.use("agg")
     with warnings.catch_warnings(record=True) as noticed:
         images = render_all(list(figures.values()), arguments.format)

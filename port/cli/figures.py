@@ -30,14 +30,19 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _study(arguments: argparse.Namespace) -> Study:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
-    settings = {name: given.get(name) for name in ("step", "small_step", "tolerance", "start", "standardise")}
+    settings = {
+        name: given.get(name)
+        for name in ("step", "small_step", "tolerance", "start", "standardise")
+    }
     generating = {name: given[name] for name in ("seed", *POST_DATA) if name in given}
     if not given.keys() & {"data", "x", "y"}:
         return post_study(Line.generated(**generating), **settings)
     if not given.keys() >= {"data", "x", "y"}:
         raise InputError("Your own table needs all three of --data FILE --x COLUMN --y COLUMN.")
     if generating:
-        raise InputError(f"--{next(iter(generating)).lower()} is for generated data. Leave out either it or --data.")
+        raise InputError(
+            f"--{next(iter(generating)).lower()} is for generated data. Leave out either it or --data."
+        )
     x, y = arguments.x, arguments.y
     table = read_table(arguments.data, wanted=(x, y), **reading_options(arguments))
     return table_study(pd.DataFrame({x: table.numbers(x), y: table.numbers(y)}), x, y, **settings)

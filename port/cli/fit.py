@@ -21,7 +21,10 @@ from port.tables import read_table
 
 def run(arguments: argparse.Namespace) -> int:
     for option, method in (("weights", "lm"), ("lam", "ridge"), ("components", "pcr")):
-        if getattr(arguments, option) is not None and arguments.method not in (method, "all" * (method != "lm")):
+        if getattr(arguments, option) is not None and arguments.method not in (
+            method,
+            "all" * (method != "lm"),
+        ):
             raise InputError(f"--{option} is for --method {method}. Leave out one of the two.")
     control = _control(arguments)
     if arguments.method == "lm" and not arguments.json:
@@ -29,13 +32,17 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     results = {"lm": _describe(control, control) | _inference(control)}
     with ProgressLine() as progress:
-        methods = Methods(control.problem, arguments.lam, arguments.components, arguments.seed, progress)
+        methods = Methods(
+            control.problem, arguments.lam, arguments.components, arguments.seed, progress
+        )
         for name in (each for each in METHODS[1:] if arguments.method in (each, "all")):
             try:
                 fit, note = methods.solve(name)
                 results[name] = _describe(fit, control) | {"note": note}
             except PortError as problem:
-                if isinstance(problem, ConvergenceError):  # its advice is about options that only the library has
+                if isinstance(
+                    problem, ConvergenceError
+                ):  # its advice is about options that only the library has
                     problem = PortError(
                         f"The descent had not converged after {len(problem.trace):,} epochs, since the predictors are "
                         "nearly dependent. Use --method lm."
@@ -44,7 +51,11 @@ def run(arguments: argparse.Namespace) -> int:
                     raise problem from None
                 results[name] = {"error": str(problem)}
     if arguments.json:
-        answer = results["lm"] | {"methods": results} if arguments.method == "all" else results[arguments.method]
+        answer = (
+            results["lm"] | {"methods": results}
+            if arguments.method == "all"
+            else results[arguments.method]
+        )
         print(json.dumps(_finite(answer), indent=2))
     else:
         print(_side_by_side(results, control))
@@ -53,10 +64,16 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _control(arguments: argparse.Namespace) -> LinearModel:
     sides = parse(arguments.formula)
-    names = dict.fromkeys([*sides[0].names(), *sides[1].names(), *filter(None, [arguments.weights])])
+    names = dict.fromkeys(
+        [*sides[0].names(), *sides[1].names(), *filter(None, [arguments.weights])]
+    )
     table = read_table(arguments.file, wanted=names.keys() - {"."}, **reading_options(arguments))
-    used = [name for name in names if name != "." and (name in table.names or name not in CONSTANTS)]
-    factors = [name for side in sides for name in side.names(inside={"factor", "as.factor", "ordered"})]
+    used = [
+        name for name in names if name != "." and (name in table.names or name not in CONSTANTS)
+    ]
+    factors = [
+        name for side in sides for name in side.names(inside={"factor", "as.factor", "ordered"})
+    ]
     frame = table.frame(used if "." not in names else table.all_names(used), categories=factors)
     frame.index = frame.index.rename("line")
     return lm(arguments.formula, frame, weights=arguments.weights)
@@ -73,7 +90,9 @@ def _describe(fit: Fit, control: LinearModel) -> dict[str, Any]:
         "rank": fit.rank,
         "coefficients": fit.coefficients.to_dict(),
         "r_squared": 1 - (problem.length(residuals) / spread) ** 2,
-        "distance_from_lm": math.dist(fit.coefficients, control.coefficients.fillna(0)) if fit is not control else 0.0,
+        "distance_from_lm": math.dist(fit.coefficients, control.coefficients.fillna(0))
+        if fit is not control
+        else 0.0,
     }
 
 
@@ -98,13 +117,29 @@ def _finite(value: Any) -> Any:
 
 def _side_by_side(results: dict[str, dict[str, Any]], control: LinearModel) -> str:
     solved = {name: each for name, each in results.items() if "error" not in each}
-    rows = [[name, *(f"{each['coefficients'][name]:.7g}" for each in solved.values())] for name in control.names]
+    rows = [
+        [name, *(f"{each['coefficients'][name]:.7g}" for each in solved.values())]
+        for name in control.names
+    ]
     rows.append(["R-squared", *(f"{each['r_squared']:.7g}" for each in solved.values())])
-    rows.append(["distance from lm", *(f"{each['distance_from_lm']:.2g}" for each in solved.values())])
-    table = format_table(
-        [[row[0], *(f" {cell}".replace("nan", "NA") for cell in row[1:])] for row in [["", *solved], *rows]]
+    rows.append(
+        ["distance from lm", *(f"{each['distance_from_lm']:.2g}" for each in solved.values())]
     )
-    dropped = f" ({control.rows_dropped:,} with missing values dropped)" * bool(control.rows_dropped)
-    notes = [f"{name}: {each.get('note') or each['error']}" for name, each in results.items() if name != "lm"]
+    table = format_table(
+        [
+            [row[0], *(f" {cell}".replace("nan", "NA") for cell in row[1:])]
+            for row in [["", *solved], *rows]
+        ]
+    )
+    dropped = f" ({control.rows_dropped:,} with missing values dropped)" * bool(
+        control.rows_dropped
+    )
+    notes = [
+        f"{name}: {each.get('note') or each['error']}"
+        for name, each in results.items()
+        if name != "lm"
+    ]
     heading = f"{control.design.terms.text} on {len(control.problem.y):,} rows{dropped}"
-    return "\n".join([heading, "", *table, "", "Methods other than lm ran on standardised columns.", *notes])
+    return "\n".join(
+        [heading, "", *table, "", "Methods other than lm ran on standardised columns.", *notes]
+    )

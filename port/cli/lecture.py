@@ -12,12 +12,18 @@ from port.figures import exercise1, exercise2, exercise3, figure5
 
 def run(arguments: argparse.Namespace) -> int:
     seed = arguments.seed
-    collinear = lecture.collinear_features(seed).set_index(["gap", "method"]).unstack().swaplevel(axis=1)
+    collinear = (
+        lecture.collinear_features(seed).set_index(["gap", "method"]).unstack().swaplevel(axis=1)
+    )
     tables = {
         "The worked example": lecture.worked_example(),
         "With a column repeated, XᵀX is singular": lecture.worked_example(repeat_column=True),
-        "Exercise 1: coefficients of y = a + b + noise, as b closes in on a": collinear.sort_index(axis=1)[::-1],
-        "Exercise 2: the loss above its least": lecture.batch_sizes(seed).loc[[0, 1, 2, 5, 10, 20, 40, 60]],
+        "Exercise 1: coefficients of y = a + b + noise, as b closes in on a": collinear.sort_index(
+            axis=1
+        )[::-1],
+        "Exercise 2: the loss above its least": lecture.batch_sizes(seed).loc[
+            [0, 1, 2, 5, 10, 20, 40, 60]
+        ],
         "Exercise 3: reconstruction from the top k components": lecture.reconstruction(seed),
     }
     for title, table in tables.items():

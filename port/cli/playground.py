@@ -12,7 +12,9 @@ from port.errors import InputError, PortError
 
 def run(arguments: argparse.Namespace) -> int:
     if not (find_spec("starlette") and find_spec("uvicorn")):
-        raise PortError('The playground needs its extra. In the clone, run: pip install ".[playground]"')
+        raise PortError(
+            'The playground needs its extra. In the clone, run: pip install ".[playground]"'
+        )
     import uvicorn
 
     from port.playground.server import application

@@ -10,7 +10,12 @@ class ProgressLine:
 
     def __call__(self, epoch: int, error: float) -> None:
         if sys.stderr.isatty() and time.monotonic() >= self.due:
-            print(f"\repoch {epoch:,}: gradient {2 * error:.2e}\x1b[K", end="", file=sys.stderr, flush=True)
+            print(
+                f"\repoch {epoch:,}: gradient {2 * error:.2e}\x1b[K",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
             self.due, self.shown = time.monotonic() + 0.1, True
 
     def __enter__(self) -> "ProgressLine":

@@ -33,11 +33,17 @@ def _round(r: Caller) -> Comparison:
 
 def _seq(r: Caller) -> Comparison:
     cases = [(0.0, 0.3, 0.1), (1.0, 1.2, 0.1), (7.0, 11.2, 0.1), (1.0, -1.0, -0.3)]
-    return compare(tuple(r.call("seq", *case) for case in cases), [seq(*case) for case in cases], ulps=0)
+    return compare(
+        tuple(r.call("seq", *case) for case in cases), [seq(*case) for case in cases], ulps=0
+    )
 
 
 def check_control(x: Any, y: Any, r: Caller) -> Comparison:
-    return compare(r.call("control", x, y), lm_fit(np.column_stack([np.ones(len(x)), x]), y).coefficients, rtol=1e-11)
+    return compare(
+        r.call("control", x, y),
+        lm_fit(np.column_stack([np.ones(len(x)), x]), y).coefficients,
+        rtol=1e-11,
+    )
 
 
 def _control(r: Caller) -> Comparison:
@@ -46,7 +52,11 @@ def _control(r: Caller) -> Comparison:
 
 
 PAIRS = [
-    Pair("runif, rnorm, sample.int in turn", "base.R", partial(check_draws, -2024, "Rejection", DRAWS)),
+    Pair(
+        "runif, rnorm, sample.int in turn",
+        "base.R",
+        partial(check_draws, -2024, "Rejection", DRAWS),
+    ),
     Pair("the sampler before R 3.6", "base.R", partial(check_draws, 7, "Rounding", DRAWS)),
     Pair("round", "base.R", _round),
     Pair("seq", "base.R", _seq),

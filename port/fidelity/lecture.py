@@ -35,12 +35,18 @@ def _newton(r: Caller, X: Floats, y: Floats) -> Both:
 def _descent(r: Caller, X: Floats, y: Floats) -> Both:
     fit = port.gradient_descent(X, y, rate := 0.25 / len(y), epochs := 150)
     from_r = r.call("gradient.descent", X, y, rate, epochs)
-    return _trace(from_r["path"]).assign(loss=from_r["losses"]), _trace(fit.path).assign(loss=fit.losses)
+    return _trace(from_r["path"]).assign(loss=from_r["losses"]), _trace(fit.path).assign(
+        loss=fit.losses
+    )
 
 
 def _minibatch(size: int, decay: float, r: Caller, X: Floats, y: Floats) -> Both:
-    fit = port.minibatch_descent(X, y, rate := 0.1 / len(y), epochs := 40, batch_size=size, decay=decay, rng=RRandom(5))
-    return _trace(r.call("minibatch.descent", X, y, rate, epochs, size, decay, seed=5)), _trace(fit.path)
+    fit = port.minibatch_descent(
+        X, y, rate := 0.1 / len(y), epochs := 40, batch_size=size, decay=decay, rng=RRandom(5)
+    )
+    return _trace(r.call("minibatch.descent", X, y, rate, epochs, size, decay, seed=5)), _trace(
+        fit.path
+    )
 
 
 def _ridge(r: Caller, X: Floats, y: Floats) -> Both:
@@ -52,14 +58,19 @@ def _mass_ridge(r: Caller, X: Floats, y: Floats) -> Both:
     return r.call("mass.ridge", X, y, 2.0), (fit.coefficients, fit.scaled_coefficients, fit.gcv)
 
 
-def _cross_validation(folds: int | None, standardise: bool, r: Caller, X: Floats, y: Floats) -> Both:
+def _cross_validation(
+    folds: int | None, standardise: bool, r: Caller, X: Floats, y: Floats
+) -> Both:
     fit = port.ridge(X, y, LAMBDAS, folds=folds, standardise=standardise, rng=RRandom(5))
     return r.call("ridge.cv", X, y, LAMBDAS, folds, standardise, seed=5), np.asarray(fit.cv_errors)
 
 
 def _pseudoinverse(r: Caller, X: Floats, y: Floats) -> Both:
     repeated = np.column_stack([X, X[:, 1]])[:12]
-    inverse, shortest = r.call("MASS::ginv", repeated), port.svd_solve(repeated, y[:12]).coefficients
+    inverse, shortest = (
+        r.call("MASS::ginv", repeated),
+        port.svd_solve(repeated, y[:12]).coefficients,
+    )
     return (inverse, inverse @ y[:12]), (port.pseudoinverse(repeated), shortest)
 
 
@@ -71,12 +82,20 @@ def _truncated(r: Caller, X: Floats, y: Floats) -> Both:
 def _components(scale: bool, r: Caller, X: Floats, y: Floats) -> Both:
     pca = port.prcomp(X[:, 1:], scale=scale)
     turn = np.sign(pca.rotation[0])
-    ours = (pca.sdev, pca.rotation * turn, pca.x * turn, pca.reconstruct(2), pca.reconstruction_errors()[2])
+    ours = (
+        pca.sdev,
+        pca.rotation * turn,
+        pca.x * turn,
+        pca.reconstruct(2),
+        pca.reconstruction_errors()[2],
+    )
     return r.call("components", X[:, 1:], scale, 2), ours
 
 
 def _pcr(r: Caller, X: Floats, y: Floats) -> Both:
-    return r.call("component.regression", X[:, 1:], y, 2, True), port.pcr(X[:, 1:], y, 2, scale=True).coefficients
+    return r.call("component.regression", X[:, 1:], y, 2, True), port.pcr(
+        X[:, 1:], y, 2, scale=True
+    ).coefficients
 
 
 METHODS: dict[str, Callable[[Caller, Floats, Floats], Both]] = {
@@ -106,7 +125,9 @@ def example(rows: int = 24) -> tuple[Floats, Floats]:
 
 def check_method(name: str, rows: int, r: Caller) -> Comparison:
     """The values are of order 1 and the condition number is under 10, so 1e-12 is thousands of roundings."""
-    with warnings.catch_warnings(action="ignore", category=port.ConvergenceWarning):  # the paths are cut short
+    with warnings.catch_warnings(
+        action="ignore", category=port.ConvergenceWarning
+    ):  # the paths are cut short
         return compare(*METHODS[name](r, *example(rows)), rtol=1e-11, atol=1e-12)
 
 

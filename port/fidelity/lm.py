@@ -17,7 +17,8 @@ def check_lm(formula: str, frame: pd.DataFrame, weights: Any, r: Caller) -> Comp
     from_r, fit = r.call("lm.results", formula, frame, weights), lm(formula, frame, weights=weights)
     summary = fit.summary()
     ours = {
-        name: getattr(summary, name) for name in ("sigma", "df_residual", "r_squared", "adj_r_squared", "fstatistic")
+        name: getattr(summary, name)
+        for name in ("sigma", "df_residual", "r_squared", "adj_r_squared", "fstatistic")
     }
     ours |= {"names": fit.names, "coefficients": fit.coefficients, "table": summary.coefficients}
     ours |= {"confint": fit.confint(), "fitted_values": fit.fitted_values.to_numpy()}
@@ -28,8 +29,16 @@ def check_lm(formula: str, frame: pd.DataFrame, weights: Any, r: Caller) -> Comp
 def _table() -> pd.DataFrame:
     a, b, noise = RRandom(3).runif(90, 0, 8).reshape(3, 30)
     groups = ["low", "Mid", "high"] * 10
-    dose = pd.Categorical.from_codes(np.arange(30) % 4, ["none", "some", "more", "most"], ordered=True)
-    columns = {"y": 1 + 2 * a - b + noise, "a": a, "b.gaps": np.where(b < 1, np.nan, b), "group": groups, "dose": dose}
+    dose = pd.Categorical.from_codes(
+        np.arange(30) % 4, ["none", "some", "more", "most"], ordered=True
+    )
+    columns = {
+        "y": 1 + 2 * a - b + noise,
+        "a": a,
+        "b.gaps": np.where(b < 1, np.nan, b),
+        "group": groups,
+        "dose": dose,
+    }
     return pd.DataFrame(columns)
 
 
@@ -39,13 +48,20 @@ def _formula(formula: str, weighted: bool, r: Caller) -> Comparison:
 
 def _lm_fit(r: Caller) -> Comparison:
     table = _table()
-    X, y = np.column_stack([np.ones(30), table["a"], 2 * table["a"], np.arange(30)]), table["y"].to_numpy()
+    X, y = (
+        np.column_stack([np.ones(30), table["a"], 2 * table["a"], np.arange(30)]),
+        table["y"].to_numpy(),
+    )
     return compare(r.call("lm.fit.coefficients", X, y), lm_fit(X, y).coefficients, rtol=1e-11)
 
 
 PAIRS = [
     Pair("lm.fit: a dependent column", "lm.R", _lm_fit),
     Pair("lm: text, ordered and missing values", "lm.R", partial(_formula, "y ~ .", False)),
-    Pair("lm: interactions and polynomials", "lm.R", partial(_formula, "log(y + 9) ~ poly(a, 2) * group", False)),
+    Pair(
+        "lm: interactions and polynomials",
+        "lm.R",
+        partial(_formula, "log(y + 9) ~ poly(a, 2) * group", False),
+    ),
     Pair("lm: weights, no intercept", "lm.R", partial(_formula, "y ~ 0 + group + I(a^2)", True)),
 ]

@@ -10,7 +10,9 @@ from port.harness.session.r_session import Caller
 
 HERE = Path(__file__).parent
 # A wheel carries r_reference inside this package. In a clone it stands at the top.
-R_REFERENCE = HERE / "r_reference" if (HERE / "r_reference").is_dir() else HERE.parents[1] / "r_reference"
+R_REFERENCE = (
+    HERE / "r_reference" if (HERE / "r_reference").is_dir() else HERE.parents[1] / "r_reference"
+)
 
 
 @dataclass(frozen=True)

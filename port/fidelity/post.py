@@ -33,7 +33,9 @@ FALLING = Experiment(42, (20, -1.5, 4.0, 2.0, 1.0), 0.002, 2.0, (0.0, 0.0))
 
 def check_data(experiment: Experiment, r: Caller) -> Comparison:
     from_r = r.call("generate.data", *experiment.arguments, seed=experiment.seed)
-    return compare(from_r, generate_data(*experiment.arguments, rng=RRandom(experiment.seed)), ulps=0)
+    return compare(
+        from_r, generate_data(*experiment.arguments, rng=RRandom(experiment.seed)), ulps=0
+    )
 
 
 def check_errors(experiment: Experiment, r: Caller) -> Comparison:
@@ -51,7 +53,9 @@ def check_trace(experiment: Experiment, r: Caller) -> Comparison:
     path = path_of(experiment.start, trace)
     coefficients, errors = trace_tolerances(A, b, experiment.eps, path)
     columns = dict.fromkeys(["x.old", "y.old", "x.new", "y.new"], coefficients)
-    return compare(from_r, trace, ulps=0, columns=columns | {"error.old": errors, "error.new": errors})
+    return compare(
+        from_r, trace, ulps=0, columns=columns | {"error.old": errors, "error.new": errors}
+    )
 
 
 PAIRS = [

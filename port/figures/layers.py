@@ -37,7 +37,9 @@ def canvas(data: pd.DataFrame, x_title: str, y_title: str) -> ggplot:
 def scatter(line: Line, x_title: str, y_title: str) -> ggplot:
     points = visible_points(line.x, line.y)
     size = style.POINT * min(1, max(0.45, (500 / len(points)) ** 0.5))
-    return canvas(points, x_title, y_title) + geom_point(size=size, stroke=0.25 * size, raster=len(points) > 5000)
+    return canvas(points, x_title, y_title) + geom_point(
+        size=size, stroke=0.25 * size, raster=len(points) > 5000
+    )
 
 
 def loss_surface(line: Line, surface: Surface) -> ggplot:
@@ -49,14 +51,24 @@ def loss_surface(line: Line, surface: Surface) -> ggplot:
         canvas(surface.cells(), f"X_1: intercept{units}", f"X_2: slope{units}")
         + geom_raster(aes(fill="loss"), interpolation="bilinear")
         + geom_path(aes(group="curve"), contours, color="white", size=style.LINE)
-        + geom_point(data=_at(line.optimum), shape="x", color="white", size=style.POINT * 1.1, stroke=0.28)
-        + style.blended(scale_fill_cmap, "viridis", name="error.vector", limits=surface.fill_limits, breaks=marks)
+        + geom_point(
+            data=_at(line.optimum), shape="x", color="white", size=style.POINT * 1.1, stroke=0.28
+        )
+        + style.blended(
+            scale_fill_cmap,
+            "viridis",
+            name="error.vector",
+            limits=surface.fill_limits,
+            breaks=marks,
+        )
         + coord_cartesian(xlim=surface.x_limits)
     )
 
 
 def end_labels(surface: Surface) -> geom_label:
-    places = _at(surface.start_label, surface.optimum_label).assign(label=["initial guess", "optimal solution"])
+    places = _at(surface.start_label, surface.optimum_label).assign(
+        label=["initial guess", "optimal solution"]
+    )
     return geom_label(
         aes(label="label"),
         places,

@@ -39,9 +39,13 @@ def figure5(study: Study | None = None) -> ggplot:
     study = study or post_study()
     line, size = study.line, max(1, len(study.line.b) // 5)
     rate = min(study.small_step / 2, safe_rate(line.A, size, line.curvature[0][1]))
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # its wandering is what is shown
+    with warnings.catch_warnings(
+        action="ignore", category=ConvergenceWarning
+    ):  # its wandering is what is shown
         epochs = min(len(study.small_trace), 10**8 // line.A.size)
-        shuffled = minibatch_descent(line.A, line.b, rate, epochs, batch_size=size, rng=RRandom(1), start=study.start)
+        shuffled = minibatch_descent(
+            line.A, line.b, rate, epochs, batch_size=size, rng=RRandom(1), start=study.start
+        )
     paths = [study.path(study.trace), shuffled.path, newton(line.A, line.b, start=study.start).path]
     points = pd.concat(
         pd.DataFrame(path[visible_epochs(len(path))], columns=["x", "y"]).assign(method=name)
@@ -66,7 +70,8 @@ def exercise1(seed: int = 1) -> ggplot:
         + geom_point(size=style.POINT, stroke=0)
         + scale_x_log10(breaks=[1e-8, 1e-6, 1e-4, 1e-2, 1], minor_breaks=[])
         + labs(
-            x="gap between the features (normal equations refuse the smallest)", y="distance from the true coefficients"
+            x="gap between the features (normal equations refuse the smallest)",
+            y="distance from the true coefficients",
         )
     )
 

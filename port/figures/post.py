@@ -29,7 +29,9 @@ def figure1(study: Study | None = None) -> ggplot:
     line = (study or post_study()).line
     ends = np.array([line.x.min(), line.x.max()])
     fitted = pd.DataFrame({"x": ends, "y": line.control[0] + line.control[1] * ends})
-    return scatter(line, line.x_name, line.y_name) + geom_line(data=fitted, color="red", size=2 * style.LINE)
+    return scatter(line, line.x_name, line.y_name) + geom_line(
+        data=fitted, color="red", size=2 * style.LINE
+    )
 
 
 def figure2(study: Study | None = None) -> ggplot:
@@ -46,12 +48,16 @@ def figure3(study: Study | None = None) -> ggplot:
     if trace.empty:
         return plot
     intercept, slope = line.in_data_units(trace["x_old"], trace["y_old"])
-    lines = pd.DataFrame({"intercept": intercept, "slope": slope, "epoch": trace["epoch"].to_numpy()})
+    lines = pd.DataFrame(
+        {"intercept": intercept, "slope": slope, "epoch": trace["epoch"].to_numpy()}
+    )
     marks = [mark for mark in breaks_extended(n=5)((1, len(study.trace))) if mark % 1 == 0]
     return (
         plot
         + geom_abline(
-            aes(intercept="intercept", slope="slope", color="epoch", alpha="1 / epoch"), lines, size=style.LINE
+            aes(intercept="intercept", slope="slope", color="epoch", alpha="1 / epoch"),
+            lines,
+            size=style.LINE,
         )
         + style.blended(scale_color_cmap, "inferno", breaks=marks)
         + scale_alpha_continuous(range=(0.1, 1))
@@ -70,9 +76,16 @@ def _descent(study: Study, trace: pd.DataFrame) -> ggplot:
     if len(trace):
         shown = visible_epochs(len(trace) + 1)
         corners = study.path(trace)[shown]
-        steps = pd.DataFrame(np.hstack([corners[:-1], corners[1:]]), columns=["x", "y", "xend", "yend"])
+        steps = pd.DataFrame(
+            np.hstack([corners[:-1], corners[1:]]), columns=["x", "y", "xend", "yend"]
+        )
         steps["parity"] = trace["even_odd"].to_numpy()[shown[:-1]]
         # One group keeps the segments in the order of their epochs.
-        plot += geom_segment(aes(xend="xend", yend="yend", color="parity", group=1), steps, size=style.LINE)
-        plot += [scale_color_manual(PARITY_COLOURS, name="even.odd"), guides(color=guide_legend(order=2))]
+        plot += geom_segment(
+            aes(xend="xend", yend="yend", color="parity", group=1), steps, size=style.LINE
+        )
+        plot += [
+            scale_color_manual(PARITY_COLOURS, name="even.odd"),
+            guides(color=guide_legend(order=2)),
+        ]
     return plot + end_labels(study.surface)

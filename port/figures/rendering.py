@@ -37,16 +37,23 @@ def render_all(makers: Sequence[Callable[[], ggplot]], format: str) -> list[byte
     def draw(share: Sequence[Callable[[], ggplot]]) -> list[bytes]:
         return [render(make(), format) for make in share]
 
-    def assist(share: Sequence[Callable[[], ggplot]], receiver: Connection, sender: Connection) -> None:
+    def assist(
+        share: Sequence[Callable[[], ggplot]], receiver: Connection, sender: Connection
+    ) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         receiver.close()
-        with contextlib.suppress(Exception):  # then the parent draws these, and reports what goes wrong
+        with contextlib.suppress(
+            Exception
+        ):  # then the parent draws these, and reports what goes wrong
             sender.send(draw(share))
 
     receivers = []
     for share in others:
         receiver, sender = multiprocessing.Pipe(duplex=False)
-        with sender, warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # about BLAS's idle threads
+        with (
+            sender,
+            warnings.catch_warnings(action="ignore", category=DeprecationWarning),
+        ):  # about BLAS's idle threads
             multiprocessing.get_context("fork").Process(
                 target=assist, args=(share, receiver, sender), daemon=True
             ).start()

@@ -36,14 +36,19 @@ class Study:
     def is_published(self) -> bool:
         """Whether Figure 2 is the post's own, and Figure 4 fits on it."""
         settings = (self.step, self.tolerance, tuple(self.start), self.line.standardised)
-        same = settings == (POST_STEP, POST_TOLERANCE, POST_START, False) and self.small_step <= self.step
+        same = (
+            settings == (POST_STEP, POST_TOLERANCE, POST_START, False)
+            and self.small_step <= self.step
+        )
         return same and self.generated and np.array_equal(self.line.b, Line.generated().b)
 
     @cached_property
     def surface(self) -> Surface:
         if self.is_published:
             return published_surface(self.line, self.trace)
-        return surface_around(self.line, self.start, [self.path(self.trace), self.path(self.small_trace)])
+        return surface_around(
+            self.line, self.start, [self.path(self.trace), self.path(self.small_trace)]
+        )
 
     def path(self, trace: pd.DataFrame) -> Floats:
         """Every iterate of a trace, one a row, from the start."""
@@ -85,7 +90,9 @@ def table_study(
     """
     for name in (x, y):
         if name not in frame:
-            raise InputError(f"There is no column {name!r}. Choose from: {', '.join(map(str, frame))}.")
+            raise InputError(
+                f"There is no column {name!r}. Choose from: {', '.join(map(str, frame))}."
+            )
     line = Line.of(frame[x], frame[y], str(x), str(y))
     return _study(line, False, step, small_step, tolerance, start, standardise)
 
@@ -99,7 +106,11 @@ def _study(
     start: ArrayLike | None = None,
     standardise: bool | None = None,
 ) -> Study:
-    given = None if start is None else checks.finite("start", checks.vector("start", start, 2, "coefficients"))
+    given = (
+        None
+        if start is None
+        else checks.finite("start", checks.vector("start", start, 2, "coefficients"))
+    )
     if standardise is None and step is None and small_step is None and tolerance is None:
         first = line.good_start() if given is None else given
         standardise = not line.settles(line.good_step() * SMALLER, line.good_tolerance(), first)
@@ -109,5 +120,7 @@ def _study(
     small_step = float(f"{step * SMALLER:.12g}") if small_step is None else small_step
     tolerance = line.good_tolerance() if tolerance is None else tolerance
     first = line.good_start() if given is None else line.in_descent_units(*given)
-    trace, small_trace = (grad_desc(line.A, line.b, each, tolerance, first) for each in (step, small_step))
+    trace, small_trace = (
+        grad_desc(line.A, line.b, each, tolerance, first) for each in (step, small_step)
+    )
     return Study(line, step, small_step, tolerance, first, trace, small_trace, generated)

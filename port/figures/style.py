@@ -8,16 +8,32 @@ from typing import Any
 
 import numpy as np
 from matplotlib import colormaps, font_manager
-from plotnine import element_blank, element_line, element_rect, element_text, guide_colorbar, theme, theme_gray
+from plotnine import (
+    element_blank,
+    element_line,
+    element_rect,
+    element_text,
+    guide_colorbar,
+    theme,
+    theme_gray,
+)
 
 SIZE = (6.5, 3.66)
 DPI = 200
 ZOOM = 0.807  # the post shows its figures at this share of the size at which ggplot2 drew them
-LINE = 0.5 * 72.27 / 25.4 * 0.75 * ZOOM / math.sqrt(math.pi)  # ggplot2's default line, in plotnine's unit
+LINE = (
+    0.5 * 72.27 / 25.4 * 0.75 * ZOOM / math.sqrt(math.pi)
+)  # ggplot2's default line, in plotnine's unit
 POINT = 1.45
 TEXT = 11 * ZOOM
 KEY = 17.28 * ZOOM
-OTHER_SCRIPTS = ["DejaVu Sans", "Noto Sans CJK JP", "Noto Sans CJK SC", "Hiragino Sans", "Arial Unicode MS"]
+OTHER_SCRIPTS = [
+    "DejaVu Sans",
+    "Noto Sans CJK JP",
+    "Noto Sans CJK SC",
+    "Hiragino Sans",
+    "Arial Unicode MS",
+]
 
 
 @cache
@@ -50,7 +66,9 @@ def theme_post() -> theme:
         legend_key_size=KEY,
         legend_key_spacing_y=0,
         legend_text=element_text(margin={"l": gap, "unit": "pt"}),
-        legend_title=element_text(ha="left", margin={"t": 0, "l": 0, "r": 0, "b": gap, "unit": "pt"}),
+        legend_title=element_text(
+            ha="left", margin={"t": 0, "l": 0, "r": 0, "b": gap, "unit": "pt"}
+        ),
         legend_ticks=element_line(color="white", size=0.3),
     )
 
@@ -61,7 +79,10 @@ def blended(scale: Any, colours: str, **options: Any) -> Any:
 
     def palette(shares: Any) -> list[str]:
         channels = [np.interp(shares, np.linspace(0, 1, 256), each).round() for each in entries.T]
-        return [f"#{code:06x}" for code in np.nan_to_num(np.dot([65536, 256, 1], channels)).astype(int).tolist()]
+        return [
+            f"#{code:06x}"
+            for code in np.nan_to_num(np.dot([65536, 256, 1], channels)).astype(int).tolist()
+        ]
 
     made = scale(colours, labels=numerals, guide=colour_bar(), **options)
     made.palette = palette
@@ -74,7 +95,9 @@ def colour_bar() -> guide_colorbar:
 
 def plain(text: str, width: int = 55) -> str:
     """A user's words as a title: wrapped to fit, with `$` kept from starting a formula."""
-    return textwrap.fill(" ".join(text.split()), width, max_lines=3, placeholder="…").replace("$", r"\$")
+    return textwrap.fill(" ".join(text.split()), width, max_lines=3, placeholder="…").replace(
+        "$", r"\$"
+    )
 
 
 def numerals(breaks: Any) -> list[str]:
@@ -85,9 +108,16 @@ def numerals(breaks: Any) -> list[str]:
         return ["0"] * len(values)
     gap = np.diff(np.sort(values)).min(initial=size) or size
     magnitude = math.floor(math.log10(size))
-    exact = (d for d in range(-magnitude, 16 - magnitude) if np.abs(values.round(d) - values).max() < gap / 1000)
+    exact = (
+        d
+        for d in range(-magnitude, 16 - magnitude)
+        if np.abs(values.round(d) - values).max() < gap / 1000
+    )
     decimals = next(exact, 15 - magnitude)
     values = np.where(np.abs(values) < gap / 1000, 0.0, values)
     if magnitude < -5 or (magnitude > 8 and decimals < -6):
-        return [np.format_float_scientific(v, magnitude + decimals, trim="-") if v else "0" for v in values]
+        return [
+            np.format_float_scientific(v, magnitude + decimals, trim="-") if v else "0"
+            for v in values
+        ]
     return [f"{value:{',' if size >= 1e5 else ''}.{max(decimals, 0)}f}" for value in values]

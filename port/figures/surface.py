@@ -43,12 +43,15 @@ class Surface:
 def published_surface(line: Line, trace: pd.DataFrame) -> Surface:
     """The post's grid, with the limits, levels and label places that it chose by eye."""
     intercepts, slopes = (
-        seq(r_round(old.min(), 1) - 1, r_round(old.max(), 1) + 1, 0.1) for old in (trace["x_old"], trace["y_old"])
+        seq(r_round(old.min(), 1) - 1, r_round(old.max(), 1) + 1, 0.1)
+        for old in (trace["x_old"], trace["y_old"])
     )
     loss, limits = _loss(line, intercepts, slopes), (7.75, 10.5)
     shown = (intercepts >= limits[0]) & (intercepts <= limits[1])
     fill, levels = (loss.min(), loss.max()), seq(2000, 14000, 2000)
-    return Surface(intercepts[shown], slopes, loss[:, shown], fill, levels, limits, (8, 0.3), (10.15, 1.7))
+    return Surface(
+        intercepts[shown], slopes, loss[:, shown], fill, levels, limits, (8, 0.3), (10.15, 1.7)
+    )
 
 
 def surface_around(line: Line, start: Floats, paths: Sequence[Floats]) -> Surface:
@@ -58,7 +61,9 @@ def surface_around(line: Line, start: Floats, paths: Sequence[Floats]) -> Surfac
     # A path that hardly moves along one axis still gets a stretch of it over which the loss changes.
     reach = np.abs(line.good_start() - line.optimum) / 4
     span = np.maximum.reduce([high - low, reach, 1e-11 * np.abs(high)])
-    intercepts, slopes = (_axis((a + b) / 2, 1.5 * size) for a, b, size in zip(low, high, span, strict=True))
+    intercepts, slopes = (
+        _axis((a + b) / 2, 1.5 * size) for a, b, size in zip(low, high, span, strict=True)
+    )
     loss = _loss(line, intercepts, slopes)
     fill = (loss.min(), loss.max())
     levels = np.asarray(breaks_extended(n=8)(fill), np.float64)
@@ -88,7 +93,9 @@ def _axis(middle: float, span: float) -> Floats:
     """A grid whose spacing has few bits, so that it is exactly even at any scale."""
     fraction, exponent = math.frexp(span / CELLS)
     spacing = math.ldexp(math.ceil(fraction * 32), exponent - 5)
-    return (round(middle / spacing) + np.arange(-CELLS // 2, CELLS // 2 + 1, dtype=np.float64)) * spacing
+    return (
+        round(middle / spacing) + np.arange(-CELLS // 2, CELLS // 2 + 1, dtype=np.float64)
+    ) * spacing
 
 
 def _loss(line: Line, intercepts: Floats, slopes: Floats) -> Floats:

@@ -23,7 +23,10 @@ def visible_points(x: Floats, y: Floats) -> pd.DataFrame:
     points = pd.DataFrame({"x": x, "y": y})
     if len(points) <= 5000:
         return points
-    column, row = (((each - each.min()) / (np.ptp(each) or 1) * (SPOTS - 1)).astype(np.int64) for each in (x, y))
+    column, row = (
+        ((each - each.min()) / (np.ptp(each) or 1) * (SPOTS - 1)).astype(np.int64)
+        for each in (x, y)
+    )
     keep = ~pd.Series(column * SPOTS + row).duplicated().to_numpy()
     keep[[x.argmin(), x.argmax(), y.argmin(), y.argmax()]] = True
     return points[keep]

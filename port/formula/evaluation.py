@@ -46,17 +46,25 @@ def evaluate(expression: Expression, frame: pd.DataFrame, memory: dict[str, Any]
     function = FUNCTIONS.get(expression.head)
     if function is None:
         known = ", ".join(name for name in FUNCTIONS if name[0].isalpha())
-        raise FormulaError(f"{expression.head} is not available in formulas. Compute it as a column, or use: {known}.")
+        raise FormulaError(
+            f"{expression.head} is not available in formulas. Compute it as a column, or use: {known}."
+        )
     arguments = [evaluate(each, frame, memory) for each in expression.arguments]
-    keywords = {name.replace(".", "_"): evaluate(each, frame, memory) for name, each in expression.keywords}
+    keywords = {
+        name.replace(".", "_"): evaluate(each, frame, memory) for name, each in expression.keywords
+    }
     if expression.head != "as.numeric" and any(isinstance(each, Time) for each in arguments):
-        raise FormulaError(f"{expression.text} computes with a date or time. Put as.numeric() around that first.")
+        raise FormulaError(
+            f"{expression.text} computes with a date or time. Put as.numeric() around that first."
+        )
     if function in (_poly, _scale):
         keywords["memory"] = memory.setdefault(expression.text, {})
     try:
         inspect.signature(function).bind(*arguments, **keywords)
     except TypeError:
-        raise FormulaError(f"The arguments of {expression.text} are not available. Compute it as a column.") from None
+        raise FormulaError(
+            f"The arguments of {expression.text} are not available. Compute it as a column."
+        ) from None
     try:
         with np.errstate(all="ignore"):
             return function(*arguments, **keywords)
@@ -68,10 +76,14 @@ def evaluate(expression: Expression, frame: pd.DataFrame, memory: dict[str, Any]
 
 def _column(frame: pd.DataFrame, name: str, memory: dict[str, Any]) -> Any:
     if name not in frame:
-        raise FormulaError(f"There is no column {name!r}. Choose from: {', '.join(map(str, frame.columns[:30]))}.")
+        raise FormulaError(
+            f"There is no column {name!r}. Choose from: {', '.join(map(str, frame.columns[:30]))}."
+        )
     column = frame[name]
     if isinstance(column, pd.DataFrame):
-        raise FormulaError(f"There are {column.shape[1]} columns named {name!r}. Rename all but one.")
+        raise FormulaError(
+            f"There are {column.shape[1]} columns named {name!r}. Rename all but one."
+        )
     if isinstance(column.dtype, pd.CategoricalDtype):
         return factor(column, column.array.categories)
     kind = pd.api.types.infer_dtype(column, skipna=True)
@@ -80,7 +92,8 @@ def _column(frame: pd.DataFrame, name: str, memory: dict[str, Any]) -> Any:
     if kind in ("date", "datetime", "datetime64"):
         times = pd.to_datetime(column, utc=True)
         is_date = kind == "date" or (
-            column.dtype == "datetime64[s]" and (times.dt.normalize() == times).sum() == times.count()
+            column.dtype == "datetime64[s]"
+            and (times.dt.normalize() == times).sum() == times.count()
         )
         unit = memory.setdefault(f"unit of {name}", "D" if is_date else "s")
         return Time(((times - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(1, unit)).to_numpy())
@@ -91,7 +104,9 @@ def _column(frame: pd.DataFrame, name: str, memory: dict[str, Any]) -> Any:
         "mixed-integer-float",
         "empty",
     ):
-        raise FormulaError(f"Column {name!r} holds {kind} values. Convert it to numbers, text or a Categorical.")
+        raise FormulaError(
+            f"Column {name!r} holds {kind} values. Convert it to numbers, text or a Categorical."
+        )
     values = checks.doubles(f"Column {name!r}", column)
     return Logical(values) if kind == "boolean" else values
 
@@ -121,7 +136,9 @@ def _summary(function: Callable[..., Any]) -> Callable[..., Floats]:
 
 
 def _arithmetic(function: Callable[..., Any]) -> Callable[..., Floats]:
-    return lambda a, b=None: function(0.0, numbers(a)) if b is None else function(numbers(a), numbers(b))
+    return lambda a, b=None: (
+        function(0.0, numbers(a)) if b is None else function(numbers(a), numbers(b))
+    )
 
 
 def _comparison(function: Callable[..., Any]) -> Callable[..., Logical]:
@@ -160,7 +177,9 @@ def _not(a: Any) -> Logical:
 def _ifelse(test: Any, yes: Any, no: Any) -> Any:
     if all(is_text(each) and not isinstance(each, pd.Categorical) for each in (yes, no)):
         return np.where(np.isnan(_truth(test)), None, np.where(_truth(test), yes, no))
-    chosen = np.where(np.isnan(_truth(test)), np.nan, np.where(_truth(test), numbers(yes), numbers(no)))
+    chosen = np.where(
+        np.isnan(_truth(test)), np.nan, np.where(_truth(test), numbers(yes), numbers(no))
+    )
     return Logical(chosen) if isinstance(yes, Logical) and isinstance(no, Logical) else chosen
 
 
@@ -174,7 +193,9 @@ def as_factor(x: Any, levels: Any = None, *, ordered: Any = None) -> pd.Categori
 def _relevel(x: Any, ref: Any) -> pd.Categorical:
     if not isinstance(x, pd.Categorical) or x.ordered:
         raise ValueError("it takes an unordered factor")
-    first = ref.item() if is_text(ref) else x.categories[checks.whole("ref", ref.item(), least=1) - 1]
+    first = (
+        ref.item() if is_text(ref) else x.categories[checks.whole("ref", ref.item(), least=1) - 1]
+    )
     if first not in x.categories:
         raise ValueError(f"{first!r} is not a level")
     return x.reorder_categories([first, *x.categories.drop(first)])
@@ -190,15 +211,23 @@ def _poly(x: Any, degree: Any = None, *, raw: Any = None, memory: dict[str, Any]
     x = numbers(x)
     if degree is not None and len(numbers(degree)) > 1:
         raise ValueError("it takes one variable")
-    top = 1 if degree is None else checks.whole("the degree", numbers(degree).item(), least=1, most=50)
+    top = (
+        1
+        if degree is None
+        else checks.whole("the degree", numbers(degree).item(), least=1, most=50)
+    )
     suffixes = [str(k) for k in range(1, top + 1)] if top > 1 else [""]
     if _is_true(raw):
         return Columns(x[:, None] ** np.arange(1, top + 1), suffixes)
     if not memory:
         if not checks.all_finite(x) or len(np.unique(x)) <= top:
-            raise ValueError("as in R, it needs more distinct values than its degree, and none missing")
+            raise ValueError(
+                "as in R, it needs more distinct values than its degree, and none missing"
+            )
         memory.update(centre=x.mean(), scale=x.std(), basis={})
-    basis = orthogonal_polynomials((x - memory["centre"]) / memory["scale"], top, _state=memory["basis"])
+    basis = orthogonal_polynomials(
+        (x - memory["centre"]) / memory["scale"], top, _state=memory["basis"]
+    )
     return Columns(np.asarray(basis), suffixes)
 
 
@@ -213,7 +242,9 @@ def _scale(x: Any, center: Any = None, scale: Any = None, *, memory: dict[str, A
     if not memory:
         known = x[~np.isnan(x)]
         memory["centre"] = setting(center, known.mean(), 0)
-        memory["scale"] = setting(scale, np.sqrt(np.sum((known - memory["centre"]) ** 2) / max(1, len(known) - 1)), 1)
+        memory["scale"] = setting(
+            scale, np.sqrt(np.sum((known - memory["centre"]) ** 2) / max(1, len(known) - 1)), 1
+        )
     return (x - memory["centre"]) / memory["scale"]
 
 
@@ -229,7 +260,21 @@ def _combine(*parts: Any) -> Any:
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _ARITHMETIC |= {"%%": np.mod, "%/%": np.floor_divide}
 _COMPARISONS = {"<": "lt", ">": "gt", "<=": "le", ">=": "ge", "==": "eq", "!=": "ne"}
-_ELEMENTWISE = ["log2", "log10", "log1p", "exp", "expm1", "sqrt", "abs", "sign", "sin", "cos", "tan", "tanh", "floor"]
+_ELEMENTWISE = [
+    "log2",
+    "log10",
+    "log1p",
+    "exp",
+    "expm1",
+    "sqrt",
+    "abs",
+    "sign",
+    "sin",
+    "cos",
+    "tan",
+    "tanh",
+    "floor",
+]
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{sign: _arithmetic(function) for sign, function in _ARITHMETIC.items()},
@@ -245,7 +290,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log": lambda x, base=None: np.log(numbers(x)) / (1 if base is None else np.log(numbers(base))),
     **{name: _numeric(getattr(np, name)) for name in _ELEMENTWISE},
     "ceiling": _numeric(np.ceil),
-    "round": lambda x, digits=None: r_round(numbers(x), 0 if digits is None else numbers(digits).item()),
+    "round": lambda x, digits=None: r_round(
+        numbers(x), 0 if digits is None else numbers(digits).item()
+    ),
     **{name: _summary(getattr(np, name)) for name in ("mean", "median", "min", "max")},
     "sd": _summary(lambda x: np.std(x, ddof=1)),
     "pmin": lambda *parts: reduce(np.minimum, map(numbers, parts)),

@@ -37,7 +37,9 @@ class Design:
         }
         for i, value in values.items():
             if len(_cells(value)) != len(frame):
-                raise FormulaError(f"{self.terms.variables[i].text} does not have one value a row. Take it out.")
+                raise FormulaError(
+                    f"{self.terms.variables[i].text} does not have one value a row. Take it out."
+                )
         return values
 
     def learn_levels(self, values: dict[int, Any]) -> None:
@@ -54,10 +56,14 @@ class Design:
 
     def matrix(self, values: dict[int, Any], rows: int) -> tuple[Floats, list[str]]:
         codings = list(self._codings())
-        widths = [math.prod(self._width(i, values[i], full) for i, full in term) for term in codings]
+        widths = [
+            math.prod(self._width(i, values[i], full) for i, full in term) for term in codings
+        ]
         width = sum(widths) + self.terms.intercept
         if width > checks.MAX_COLUMNS or width * rows > checks.MAX_LENGTH:
-            widest = ":".join(self.terms.variables[i].text for i, _ in codings[widths.index(max(widths))])
+            widest = ":".join(
+                self.terms.variables[i].text for i, _ in codings[widths.index(max(widths))]
+            )
             raise InputError(
                 f"The model has {width:,} columns, {max(widths):,} of them for {widest}. "
                 f"The limits are {checks.MAX_COLUMNS:,} columns and {checks.MAX_LENGTH:,} cells. Take out a term."
@@ -66,7 +72,9 @@ class Design:
         recipes = [[np.broadcast_to(1.0, rows)]] * self.terms.intercept
         for term in codings:
             parts = [self._columns(i, values[i], full) for i, full in term]
-            for combination in itertools.product(*reversed(parts)):  # the first variable varies fastest
+            for combination in itertools.product(
+                *reversed(parts)
+            ):  # the first variable varies fastest
                 names.append(":".join(name for name, _ in reversed(combination)))
                 recipes.append([column for _, column in reversed(combination)])
 
@@ -94,7 +102,9 @@ class Design:
             for i in term:
                 rest, full = set(term) - {i}, False
                 if i in self.levels:
-                    full = stands_in or bool(rest and not any(map(rest.issubset, self.terms.terms[:k])))
+                    full = stands_in or bool(
+                        rest and not any(map(rest.issubset, self.terms.terms[:k]))
+                    )
                     stands_in = False
                 coding.append((i, full))
             yield coding
@@ -110,17 +120,25 @@ class Design:
             if is_text(value):
                 raise InputError(f"{name} was numbers in the fit, but is text here. Convert it.")
             if isinstance(value, Columns):
-                return [(name + suffix, column) for suffix, column in zip(value.suffixes, value.values.T, strict=True)]
+                return [
+                    (name + suffix, column)
+                    for suffix, column in zip(value.suffixes, value.values.T, strict=True)
+                ]
             return [(name, numbers(value))]
         levels, given = self.levels[i].categories, as_factor(value)
         if len(new := given.categories.difference(levels)):
-            raise InputError(f"{name} has the level {new[0]!r}, which the fit never saw. Remove those rows.")
+            raise InputError(
+                f"{name} has the level {new[0]!r}, which the fit never saw. Remove those rows."
+            )
         codes = given.set_categories(levels).codes
         if full or not self.levels[i].ordered:
             return [(name + level, codes == k) for k, level in enumerate(levels) if full or k]
         contrasts = np.asarray(PolyContrasts().get_coding_matrix(list(levels), reduced_rank=True))
         suffixes = [".L", ".Q", ".C", *(f"^{k}" for k in range(4, len(levels)))]
-        return [(name + suffix, column[codes]) for suffix, column in zip(suffixes, contrasts.T, strict=False)]
+        return [
+            (name + suffix, column[codes])
+            for suffix, column in zip(suffixes, contrasts.T, strict=False)
+        ]
 
 
 def model(formula: str, frame: Any, weights: Any = None) -> tuple[Design, Problem, Any]:
@@ -129,7 +147,9 @@ def model(formula: str, frame: Any, weights: Any = None) -> tuple[Design, Proble
     design = Design(expand(formula, tuple(frame.columns)))
     values = design.values(frame, response=True)
     if is_text(values[0]) or isinstance(values[0], Columns):
-        raise InputError(f"The response {design.terms.variables[0].text} must be one column of numbers. Convert it.")
+        raise InputError(
+            f"The response {design.terms.variables[0].text} must be one column of numbers. Convert it."
+        )
     if isinstance(weights, str) and weights not in frame:
         raise InputError(f"There is no column {weights!r} for the weights. Check its spelling.")
     if weights is not None:
@@ -137,19 +157,33 @@ def model(formula: str, frame: Any, weights: Any = None) -> tuple[Design, Proble
         values[-1] = checks.vector(
             "weights", frame[weights] if isinstance(weights, str) else weights, len(frame), "rows"
         )
-    doubtful = {i: value for i, value in values.items() if is_text(value) or not checks.all_finite(_cells(value))}
+    doubtful = {
+        i: value
+        for i, value in values.items()
+        if is_text(value) or not checks.all_finite(_cells(value))
+    }
     index, missing = frame.index, incomplete(doubtful, len(frame))
     if missing.all():
-        gaps = {i: incomplete({i: value}, len(frame)).sum() for i, value in values.items() if i >= 0}
+        gaps = {
+            i: incomplete({i: value}, len(frame)).sum() for i, value in values.items() if i >= 0
+        }
         worst = design.terms.variables[max(gaps, key=gaps.__getitem__)].text
-        raise InputError(f"No row is complete in the columns used; {worst} has most gaps. Fill it in or take it out.")
+        raise InputError(
+            f"No row is complete in the columns used; {worst} has most gaps. Fill it in or take it out."
+        )
     if missing.any():
         index, values = index[~missing], {i: _rows(value, ~missing) for i, value in values.items()}
     for i in doubtful.keys() & {0, *itertools.chain(*design.terms.terms), *design.terms.offsets}:
         if not is_text(values[i]) and not checks.all_finite(cells := _cells(values[i])):
             row = index[np.argwhere(np.isinf(cells))[0, 0]]
-            place = f"{index.name or 'row'} {row!r}" if isinstance(row, str) else f"{index.name or 'row'} {row}"
-            raise InputError(f"{design.terms.variables[i].text} is infinite at {place}. Remove the row, or make it NA.")
+            place = (
+                f"{index.name or 'row'} {row!r}"
+                if isinstance(row, str)
+                else f"{index.name or 'row'} {row}"
+            )
+            raise InputError(
+                f"{design.terms.variables[i].text} is infinite at {place}. Remove the row, or make it NA."
+            )
     design.learn_levels(values)
     X, names = design.matrix(values, len(index))
     if not names:
@@ -163,7 +197,9 @@ def as_frame(frame: Any) -> pd.DataFrame:
     try:
         frame = frame if isinstance(frame, pd.DataFrame) else pd.DataFrame(frame)
     except (ValueError, TypeError):
-        raise InputError('The data must be a DataFrame, or a dict of equally long lists such as {"a": [1]}.') from None
+        raise InputError(
+            'The data must be a DataFrame, or a dict of equally long lists such as {"a": [1]}.'
+        ) from None
     return frame if frame.columns.dtype == "str" else frame.rename(columns=str)
 
 
@@ -180,4 +216,8 @@ def _cells(value: Any) -> Any:
 
 
 def _rows(value: Any, keep: Any) -> Any:
-    return value._replace(values=value.values[keep]) if isinstance(value, Logical | Time | Columns) else value[keep]
+    return (
+        value._replace(values=value.values[keep])
+        if isinstance(value, Logical | Time | Columns)
+        else value[keep]
+    )

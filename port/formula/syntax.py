@@ -13,7 +13,14 @@ TOKEN = re.compile(
     rf"""\s*(?:(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?L?)|(?P<name>{NAME}|`[^`]+`)"""
     r"""|(?P<text>"[^"\\]*"|'[^'\\]*')|(?P<mark>%[^%]*%|\*\*|[<>=!]=|&&|\|\||::|\S))"""
 )
-BINDING = {"~": 1, "|": 2, "&": 3, **dict.fromkeys(["<", ">", "<=", ">=", "==", "!="], 5), "+": 6, "-": 6}
+BINDING = {
+    "~": 1,
+    "|": 2,
+    "&": 3,
+    **dict.fromkeys(["<", ">", "<=", ">=", "==", "!="], 5),
+    "+": 6,
+    "-": 6,
+}
 BINDING |= {"*": 7, "/": 7, "%%": 8, "%/%": 8, "%in%": 8, ":": 9, "^": 11}
 PREFIX_BINDING = {"!": 4, "-": 10, "+": 10}
 UNSPACED = {"^", "/", ":", "%%", "%/%"}
@@ -32,9 +39,18 @@ class Expression(NamedTuple):
         """The variables in it, or only those that are the first argument of one of these functions."""
         if self.kind == "name":
             return [] if inside else [self.head]
-        if self.kind == "call" and self.head in inside and self.arguments and self.arguments[0].kind == "name":
+        if (
+            self.kind == "call"
+            and self.head in inside
+            and self.arguments
+            and self.arguments[0].kind == "name"
+        ):
             return self.arguments[0].names()
-        return [name for each in (*self.arguments, *dict(self.keywords).values()) for name in each.names(inside)]
+        return [
+            name
+            for each in (*self.arguments, *dict(self.keywords).values())
+            for name in each.names(inside)
+        ]
 
 
 def variable(name: str) -> Expression:
@@ -44,7 +60,9 @@ def variable(name: str) -> Expression:
 def parse(formula: str) -> tuple[Expression, Expression]:
     """The two sides of a formula."""
     if not isinstance(formula, str) or len(formula) > MAX_LENGTH:
-        raise FormulaError(f'A formula is a string of up to {MAX_LENGTH:,} characters, such as "y ~ a + b".')
+        raise FormulaError(
+            f'A formula is a string of up to {MAX_LENGTH:,} characters, such as "y ~ a + b".'
+        )
     reader = _Reader(formula)
     whole = reader.expression(0)
     reader.expect("")
@@ -57,7 +75,11 @@ class _Reader:
     def __init__(self, source: str) -> None:
         self.source, self.position = source, 0
         self.tokens = [
-            (str(m.lastgroup), m[0].strip().replace("**", "^") if m["mark"] else m[0].strip(), m.start())
+            (
+                str(m.lastgroup),
+                m[0].strip().replace("**", "^") if m["mark"] else m[0].strip(),
+                m.start(),
+            )
             for m in TOKEN.finditer(source)
         ]
         self.tokens.append(("end", "", len(source)))
@@ -73,7 +95,9 @@ class _Reader:
     def unexpected(self) -> FormulaError:
         _, token, at = self.tokens[self.position]
         if not token:
-            return FormulaError(f"The formula {self.source!r} ends too soon. Complete its last term or bracket.")
+            return FormulaError(
+                f"The formula {self.source!r} ends too soon. Complete its last term or bracket."
+            )
         return FormulaError(
             f"The formula cannot have {token!r} after {self.source[:at][-40:]!r}. "
             "Write it as y ~ a + b, with columns named directly, and in `backticks` if they hold spaces or signs."
@@ -85,7 +109,9 @@ class _Reader:
             self.position += 1
             right = self.expression(BINDING[operator] - (operator == "^"))  # ^ groups to the right
             gap = "" if operator in UNSPACED else " "
-            left = Expression("operator", operator, f"{left.text}{gap}{operator}{gap}{right.text}", (left, right))
+            left = Expression(
+                "operator", operator, f"{left.text}{gap}{operator}{gap}{right.text}", (left, right)
+            )
         return left
 
     def operand(self) -> Expression:
@@ -97,7 +123,9 @@ class _Reader:
             value = float(token.rstrip("L"))
             return Expression("constant", value, format_number(value))
         if kind == "text":
-            return Expression("constant", token[1:-1], '"{}"'.format(token[1:-1].replace('"', '\\"')))
+            return Expression(
+                "constant", token[1:-1], '"{}"'.format(token[1:-1].replace('"', '\\"'))
+            )
         if token in ("TRUE", "FALSE"):
             return Expression("constant", token == "TRUE", token)
         if kind == "name":
@@ -117,6 +145,13 @@ class _Reader:
             self.position += 2 * bool(keyword)
             given.append((keyword, self.expression(0)))
         self.expect(")")
-        text = ", ".join(f"{keyword} = {value.text}" if keyword else value.text for keyword, value in given)
-        arguments, keywords = ((value for keyword, value in given if not keyword), (each for each in given if each[0]))
-        return Expression("call", function, f"{function}({text})", tuple(arguments), tuple(keywords))
+        text = ", ".join(
+            f"{keyword} = {value.text}" if keyword else value.text for keyword, value in given
+        )
+        arguments, keywords = (
+            (value for keyword, value in given if not keyword),
+            (each for each in given if each[0]),
+        )
+        return Expression(
+            "call", function, f"{function}({text})", tuple(arguments), tuple(keywords)
+        )

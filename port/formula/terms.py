@@ -31,16 +31,29 @@ def expand(formula: str, columns: tuple[str, ...]) -> Terms:
         algebra = _Algebra(response, rest)
         written, _ = algebra.write(right)
     except RecursionError:
-        raise FormulaError("The formula is nested too deeply. Use . to stand for many columns.") from None
+        raise FormulaError(
+            "The formula is nested too deeply. Use . to stand for many columns."
+        ) from None
     try:
         expanded = DefaultFormulaParser().get_terms(written).root
     except FormulaicError:
-        raise FormulaError(f"{right.text} is not a valid model. Put arithmetic inside I().") from None
+        raise FormulaError(
+            f"{right.text} is not a valid model. Put arithmetic inside I()."
+        ) from None
     variables = list(algebra.variables.values())
-    found = [tuple(sorted(int(each.expr[1:]) for each in term.factors if each.expr != "1")) for term in expanded]
+    found = [
+        tuple(sorted(int(each.expr[1:]) for each in term.factors if each.expr != "1"))
+        for term in expanded
+    ]
     offsets = [i for i, each in enumerate(variables) if each[:2] == ("call", "offset")]
-    terms = [term for term in dict.fromkeys(found) if term not in ((), (0,)) and not set(term) & set(offsets)]
-    return Terms(f"{response.text} ~ {right.text}", variables, sorted(terms, key=len), offsets, () in found)
+    terms = [
+        term
+        for term in dict.fromkeys(found)
+        if term not in ((), (0,)) and not set(term) & set(offsets)
+    ]
+    return Terms(
+        f"{response.text} ~ {right.text}", variables, sorted(terms, key=len), offsets, () in found
+    )
 
 
 class _Algebra:
@@ -64,7 +77,9 @@ class _Algebra:
     def product(self, part: Expression) -> tuple[str, int]:
         if part[:2] == ("name", "."):
             if not self.rest:
-                raise FormulaError("The formula has a . but the table has no other columns. Write y ~ 1 for a mean.")
+                raise FormulaError(
+                    "The formula has a . but the table has no other columns. Write y ~ 1 for a mean."
+                )
             return f"({' + '.join(map(self.symbol, self.rest))})", len(self.rest)
         if part.kind in ("name", "call"):
             return self.symbol(part), 1
@@ -72,18 +87,27 @@ class _Algebra:
             text, count = self.write(part.arguments[0], top=False)
             return f"({text})", count
         if part.kind == "constant" or part.head not in ("*", ":", "/", "^", "%in%"):
-            raise FormulaError(f"{part.text} cannot be a term here. Put arithmetic and comparisons inside I().")
+            raise FormulaError(
+                f"{part.text} cannot be a term here. Put arithmetic and comparisons inside I()."
+            )
         left, count = self.product(part.arguments[0])
         if part.head == "^":
             power = part.arguments[1].head
             if not (isinstance(power, float) and power.is_integer() and 1 < power < 20):
-                raise FormulaError(f"{part.text} is not a crossing of terms. For a power, write I({part.text}).")
+                raise FormulaError(
+                    f"{part.text} is not a crossing of terms. For a power, write I({part.text})."
+                )
             text, count = f"({left}**{power:.0f})", count ** int(power)
         else:
             right, other = self.product(part.arguments[1])
             if part.head == "%in%" and other > 1:
-                raise FormulaError(f"{part.text} has several terms after %in%. Write it with : instead.")
-            text, count = f"({left} {part.head.replace('%in%', ':')} {right})", (count + 1) * (other + 1) - 1
+                raise FormulaError(
+                    f"{part.text} has several terms after %in%. Write it with : instead."
+                )
+            text, count = (
+                f"({left} {part.head.replace('%in%', ':')} {right})",
+                (count + 1) * (other + 1) - 1,
+            )
         if count > 100 * checks.MAX_COLUMNS:
             raise FormulaError(
                 f"{part.text[:60]} has too many interactions. The limit is {checks.MAX_COLUMNS:,} columns."

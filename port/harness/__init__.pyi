@@ -2,7 +2,15 @@ from .comparison.tolerance import Tolerance
 from .comparison.verdict import Comparison, compare
 from .convert.attributes import RArray, RDict, RList
 from .convert.wire import NA_REAL, is_na
-from .errors import ConversionError, RCrashError, RecordError, RError, RTimeoutError, RUnavailableError, RWarning
+from .errors import (
+    ConversionError,
+    RCrashError,
+    RecordError,
+    RError,
+    RTimeoutError,
+    RUnavailableError,
+    RWarning,
+)
 from .records.recording import Recorder, Replayer
 from .session.r_session import RSession
 

@@ -23,9 +23,15 @@ def parameters(function: Callable[..., Any]) -> list[str]:
 
 
 def call_original(
-    r: Caller, function: str, arguments: Sequence[Any], keywords: Mapping[str, Any], seed: int | None
+    r: Caller,
+    function: str,
+    arguments: Sequence[Any],
+    keywords: Mapping[str, Any],
+    seed: int | None,
 ) -> Any:
-    return r.call(function, *map(_as_typed_in_r, arguments), seed=seed, named=_as_typed_in_r(dict(keywords)))
+    return r.call(
+        function, *map(_as_typed_in_r, arguments), seed=seed, named=_as_typed_in_r(dict(keywords))
+    )
 
 
 def _as_typed_in_r(value: Any) -> Any:
@@ -37,8 +43,15 @@ def _as_typed_in_r(value: Any) -> Any:
     return float(value) if type(value) is int and abs(value) <= 2**53 else value
 
 
-def call_port(port: Callable[..., Any], arguments: Sequence[Any], keywords: Mapping[str, Any], seed: int | None) -> Any:
+def call_port(
+    port: Callable[..., Any],
+    arguments: Sequence[Any],
+    keywords: Mapping[str, Any],
+    seed: int | None,
+) -> Any:
     """Call on copies, as R does, and pass the seed if the function has a parameter for it."""
     respelled = {name.replace(".", "_"): value for name, value in keywords.items()}
-    seeded = {"seed": seed} if seed is not None and "seed" in parameters(port)[len(arguments) :] else {}
+    seeded = (
+        {"seed": seed} if seed is not None and "seed" in parameters(port)[len(arguments) :] else {}
+    )
     return port(*copy.deepcopy(arguments), **copy.deepcopy(respelled), **seeded)

@@ -30,7 +30,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "r_live: the test needs R itself, so a record cannot stand in")
+    config.addinivalue_line(
+        "markers", "r_live: the test needs R itself, so a record cannot stand in"
+    )
     config.pluginmanager.register(_Run(config.getoption("--r-mode")), "lsqport-run")
 
 
@@ -61,10 +63,14 @@ def r_check(pytestconfig: pytest.Config) -> Callable[..., Any]:
         from port.harness.checking import call_original, call_port, split_target
 
         if not isinstance(tolerance, dict | None):
-            raise InputError(f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.')
+            raise InputError(
+                f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.'
+            )
         file, function = split_target(original)
         from_r = call_original(_run(pytestconfig).caller(file), function, arguments, keywords, seed)
-        result = harness.compare(from_r, call_port(port, arguments, keywords, seed), **tolerance or {})
+        result = harness.compare(
+            from_r, call_port(port, arguments, keywords, seed), **tolerance or {}
+        )
         if not result.ok:
             raise AssertionError(str(result))
         return from_r
@@ -92,14 +98,18 @@ class _Run:
     def session(self, purpose: str = "tests") -> RSession:
         """Checks have an R apart from `r_session`, since they clear its workspace."""
         if self.mode == "replay":
-            raise harness.RUnavailableError('This test needs R itself. Leave it out with -m "not r_live".')
+            raise harness.RUnavailableError(
+                'This test needs R itself. Leave it out with -m "not r_live".'
+            )
         if purpose not in self._sessions:
             self._sessions[purpose] = harness.RSession()
         return self._sessions[purpose]
 
     def caller(self, file: str | None) -> Caller:
         if self.item is None:
-            raise harness.RecordError("r_check belongs in a test's body. Move it out of the fixture.")
+            raise harness.RecordError(
+                "r_check belongs in a test's body. Move it out of the fixture."
+            )
         self._caller = self._caller or self._open(self.item)
         if file and file not in self._sourced:
             self._caller.source(self.item.path.parent / file)

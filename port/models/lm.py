@@ -38,14 +38,20 @@ class LinearModel(LinearFit):
         values = self.design.values(frame, response=False)
         rows, _ = self.design.matrix(values, len(frame))
         rows[incomplete(values, len(frame))] = np.nan
-        return rows, pd.Series(rows @ np.nan_to_num(self.coefficients) + self.design.offset(values), frame.index)
+        return rows, pd.Series(
+            rows @ np.nan_to_num(self.coefficients) + self.design.offset(values), frame.index
+        )
 
     def __repr__(self) -> str:
         texts = [text.replace("NaN", "NA") for text in format_numbers(self.coefficients, 4)]
-        return "\n".join(["Call:", self.call, "", "Coefficients:", *format_named(self.names, texts)])
+        return "\n".join(
+            ["Call:", self.call, "", "Coefficients:", *format_named(self.names, texts)]
+        )
 
 
-def lm(formula: str, frame: Any, *, weights: ArrayLike | str | None = None, tol: float = 1e-7) -> LinearModel:
+def lm(
+    formula: str, frame: Any, *, weights: ArrayLike | str | None = None, tol: float = 1e-7
+) -> LinearModel:
     """`lm(formula, frame, weights)`. `weights` is a vector or a column's name.
 
     A formula means what it does in R, or is refused by name. Its variables come from the table

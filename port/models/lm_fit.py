@@ -43,7 +43,11 @@ class LinearFit(Fit):
     @cached_property
     def names(self) -> list[str]:
         given = self.problem.names
-        return [f"x{j + 1}" for j in range(len(self.coefficients))] if given is None else list(map(str, given))
+        return (
+            [f"x{j + 1}" for j in range(len(self.coefficients))]
+            if given is None
+            else list(map(str, given))
+        )
 
     @property
     def aliased(self) -> list[str]:
@@ -61,7 +65,9 @@ class LinearFit(Fit):
     @property
     def df_residual(self) -> int:
         weights = self.problem.weights
-        return (len(self.problem.y) if weights is None else int(np.count_nonzero(weights))) - len(self.kept)
+        return (len(self.problem.y) if weights is None else int(np.count_nonzero(weights))) - len(
+            self.kept
+        )
 
     @cached_property
     def residual_length(self) -> float:
@@ -84,7 +90,10 @@ class LinearFit(Fit):
 
     def confint(self, level: float = 0.95) -> pd.DataFrame:
         """A confidence interval for each coefficient."""
-        reach, beta = (self._t_quantile(level) * np.asarray(self.standard_errors), np.asarray(self.coefficients))
+        reach, beta = (
+            self._t_quantile(level) * np.asarray(self.standard_errors),
+            np.asarray(self.coefficients),
+        )
         labels = [f"{text} %" for text in format_numbers([50 - 50 * level, 50 + 50 * level], 3)]
         return pd.DataFrame(np.column_stack([beta - reach, beta + reach]), self.names, labels)
 
@@ -112,7 +121,9 @@ class LinearFit(Fit):
             X = X[names]
         rows = checks.matrix("X", X)
         if rows.shape[1] != len(self.names):
-            raise InputError(f"X has {rows.shape[1]} columns but the fit has {len(self.names)}. Give it the same ones.")
+            raise InputError(
+                f"X has {rows.shape[1]} columns but the fit has {len(self.names)}. Give it the same ones."
+            )
         fit = rows @ np.nan_to_num(self.coefficients)
         return rows, pd.Series(fit, X.index) if isinstance(X, pd.DataFrame) else fit
 
@@ -124,7 +135,9 @@ class LinearFit(Fit):
         return -float(special.stdtrit(self.df_residual, (1 - level) / 2))
 
 
-def lm_fit(X: ArrayLike, y: ArrayLike, tol: float = 1e-7, *, weights: ArrayLike | None = None) -> LinearFit:
+def lm_fit(
+    X: ArrayLike, y: ArrayLike, tol: float = 1e-7, *, weights: ArrayLike | None = None
+) -> LinearFit:
     """Least squares on the columns of X as they are: add a column of ones for an intercept.
 
     As in R, the later of two dependent columns gets NaN. Unlike `lm.fit`, this drops incomplete
@@ -135,7 +148,9 @@ def lm_fit(X: ArrayLike, y: ArrayLike, tol: float = 1e-7, *, weights: ArrayLike 
 
 def least_squares(problem: Problem, tol: float) -> LinearFit:
     X, y, weights = problem.X, problem.y, problem.weights
-    kept, R, qty = independent(X, *triangular(X, y, weights=weights), checks.number("tol", tol, least=0))
+    kept, R, qty = independent(
+        X, *triangular(X, y, weights=weights), checks.number("tol", tol, least=0)
+    )
     coefficients = np.full(X.shape[1], np.nan)
     coefficients[kept], residuals = refined(X, y, weights, kept, R, qty)
     labelled = problem.by_column(coefficients)

@@ -38,8 +38,14 @@ def number(name: str, value: Any, *, above: float = -math.inf, least: float = -m
 
 def whole(name: str, value: Any, *, least: int = 0, most: int = MAX_LENGTH) -> int:
     """A whole number within bounds. 1e6 counts as one, as it does in R."""
-    if not (isinstance(value, numbers.Real) and least <= float(value) <= most and value == int(float(value))):
-        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}.")
+    if not (
+        isinstance(value, numbers.Real)
+        and least <= float(value) <= most
+        and value == int(float(value))
+    ):
+        raise InputError(
+            f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}."
+        )
     return int(float(value))
 
 
@@ -56,7 +62,9 @@ def doubles(name: str, value: ArrayLike) -> Floats:
         array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         shown = " ".join(reprlib.repr(value).split())
-        raise InputError(f"{name} must hold real numbers, in rows of equal length; it is {shown}.") from None
+        raise InputError(
+            f"{name} must hold real numbers, in rows of equal length; it is {shown}."
+        ) from None
     return np.where(value.mask, np.nan, array) if isinstance(value, np.ma.MaskedArray) else array
 
 
@@ -64,9 +72,13 @@ def vector(name: str, value: ArrayLike, length: int, of: str) -> Floats:
     """`length` numbers, from a flat sequence or a one-column matrix. `of` says what they match."""
     array = doubles(name, value)
     if array.shape[1:] not in ((), (1,)):
-        raise InputError(f"{name} must be a vector or a one-column matrix; its shape is {array.shape}.")
+        raise InputError(
+            f"{name} must be a vector or a one-column matrix; its shape is {array.shape}."
+        )
     if array.size != length:
-        raise InputError(f"{name} has {array.size} values but there are {length} {of}. Give one for each.")
+        raise InputError(
+            f"{name} has {array.size} values but there are {length} {of}. Give one for each."
+        )
     return array.reshape(length)
 
 
@@ -74,7 +86,9 @@ def matrix(name: str, value: ArrayLike) -> Floats:
     """A matrix with at least one cell. A flat sequence is one column."""
     array = doubles(name, value)
     if array.ndim not in (1, 2) or array.size == 0:
-        raise InputError(f"{name} must be a matrix with at least one row and column; its shape is {array.shape}.")
+        raise InputError(
+            f"{name} must be a matrix with at least one row and column; its shape is {array.shape}."
+        )
     return array.reshape(len(array), -1)
 
 
@@ -90,7 +104,9 @@ def finite(name: str, array: Floats, *, allow_missing: bool = False) -> Floats:
     bad = np.isinf(array) if allow_missing else ~np.isfinite(array)
     if bad.any():
         place = tuple(np.argwhere(bad)[0].tolist())
-        raise InputError(f"{name}{list(place)} is {array[place]}. Remove or replace it: values must be finite.")
+        raise InputError(
+            f"{name}{list(place)} is {array[place]}. Remove or replace it: values must be finite."
+        )
     return array
 
 
@@ -101,14 +117,20 @@ def all_finite(array: Floats) -> bool:
 
 def weights(values: Floats) -> Floats:
     if finite("weights", values).min() < 0 or values.max() == 0:
-        raise InputError(f"weights must be zero or more, and not all zero; the least is {values.min():g}.")
+        raise InputError(
+            f"weights must be zero or more, and not all zero; the least is {values.min():g}."
+        )
     return values
 
 
 def same_order(table: Any, **others: Any) -> None:
     """Rows pair by position. A Series with the table's labels in another order was meant to pair by label."""
     for name, other in others.items():
-        if isinstance(table, pd.DataFrame | pd.Series) and isinstance(other, pd.DataFrame | pd.Series):
+        if isinstance(table, pd.DataFrame | pd.Series) and isinstance(
+            other, pd.DataFrame | pd.Series
+        ):
             ours, theirs = table.index, other.index
             if not ours.equals(theirs) and len(ours) == len(theirs) and ours.isin(theirs).all():
-                raise InputError(f"{name} has the same rows in another order. Reindex it, or pass its to_numpy().")
+                raise InputError(
+                    f"{name} has the same rows in another order. Reindex it, or pass its to_numpy()."
+                )

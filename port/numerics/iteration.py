@@ -10,7 +10,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from port.errors import ConvergenceError, EpochLimitError, InputError, StepTooLargeError, UnreachableToleranceError
+from port.errors import (
+    ConvergenceError,
+    EpochLimitError,
+    InputError,
+    StepTooLargeError,
+    UnreachableToleranceError,
+)
 from port.numerics import checks
 from port.numerics.checks import Floats
 from port.numerics.compiling import HotLoop
@@ -107,7 +113,11 @@ class Descent:
 
 def epoch_cap(asked: int | None, coefficients: int) -> int:
     most = MAX_CELLS // (coefficients + 1)
-    return min(MAX_EPOCHS, most) if asked is None else checks.whole("The number of epochs", asked, most=most)
+    return (
+        min(MAX_EPOCHS, most)
+        if asked is None
+        else checks.whole("The number of epochs", asked, most=most)
+    )
 
 
 def record(
@@ -127,7 +137,9 @@ def record(
     done, stretch, repeats = 0, 1024, False
     while True:
         room = min(stretch, STRETCH // work + 1, cap - done)
-        if done + room >= table.shape[1]:  # pages that are never written cost nothing, so grow boldly
+        if (
+            done + room >= table.shape[1]
+        ):  # pages that are never written cost nothing, so grow boldly
             grown = np.empty((len(table), min(cap, max(room, 64 * done)) + done + 1))
             grown[:, : done + 1] = table[:, : done + 1]
             table = grown
@@ -140,7 +152,9 @@ def record(
         if table[-1, done] <= delta or done == cap:
             break
         recent = table[:-1, max(0, done - LONGEST_CYCLE) : done].T
-        if repeats := delta > -math.inf and bool((recent == x).all(axis=1).any()):  # -inf asks for every epoch
+        if repeats := delta > -math.inf and bool(
+            (recent == x).all(axis=1).any()
+        ):  # -inf asks for every epoch
             break
         if progress:
             progress(done, float(table[-1, done]))
@@ -156,11 +170,23 @@ def path_of(start: ArrayLike, trace: pd.DataFrame) -> Floats:
 def tabulate(path: Floats, errors: Floats) -> pd.DataFrame:
     """The post's table: each epoch's coefficients and error, before and after."""
     epochs = len(errors) - 1
-    second = path[1] if len(path) > 1 else np.full(epochs + 1, np.nan)  # R reads NA past a vector's end
+    second = (
+        path[1] if len(path) > 1 else np.full(epochs + 1, np.nan)
+    )  # R reads NA past a vector's end
     parity = np.zeros(epochs, np.int8)
     parity[::2] = 1
-    columns = [np.arange(1, epochs + 1), path[0, :-1], second[:-1], path[0, 1:].copy(), second[1:].copy()]
-    columns += [errors[:-1], errors[1:].copy(), pd.Categorical.from_codes(parity, dtype=PARITY, validate=False)]
+    columns = [
+        np.arange(1, epochs + 1),
+        path[0, :-1],
+        second[:-1],
+        path[0, 1:].copy(),
+        second[1:].copy(),
+    ]
+    columns += [
+        errors[:-1],
+        errors[1:].copy(),
+        pd.Categorical.from_codes(parity, dtype=PARITY, validate=False),
+    ]
     for row in path[2:]:
         columns += [row[:-1], row[1:].copy()]
     return pd.DataFrame(dict(zip(_column_names(len(path)), columns, strict=True)), copy=False)
@@ -169,4 +195,14 @@ def tabulate(path: Floats, errors: Floats) -> pd.DataFrame:
 @cache
 def _column_names(coefficients: int) -> list[str]:
     further = [f"x{j}_{when}" for j in range(3, coefficients + 1) for when in ("old", "new")]
-    return ["epoch", "x_old", "y_old", "x_new", "y_new", "error_old", "error_new", "even_odd", *further]
+    return [
+        "epoch",
+        "x_old",
+        "y_old",
+        "x_new",
+        "y_new",
+        "error_old",
+        "error_new",
+        "even_odd",
+        *further,
+    ]

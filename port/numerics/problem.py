@@ -35,13 +35,19 @@ class Problem:
         if weights is not None:
             parts["weights"] = checks.vector("weights", weights, n, "rows of data")
         names = X.columns if isinstance(X, pd.DataFrame) else None
-        index = next((each.index for each in (X, y) if isinstance(each, pd.DataFrame | pd.Series)), None)
+        index = next(
+            (each.index for each in (X, y) if isinstance(each, pd.DataFrame | pd.Series)), None
+        )
         if not all(map(checks.all_finite, parts.values())):
-            complete = ~np.any([np.isnan(part).reshape(n, -1).any(axis=1) for part in parts.values()], axis=0)
+            complete = ~np.any(
+                [np.isnan(part).reshape(n, -1).any(axis=1) for part in parts.values()], axis=0
+            )
             for name, part in parts.items():
                 checks.finite(name, part, allow_missing=True)
             if not complete.any():
-                raise InputError("Every row has a missing value, so there is nothing to fit. Fill some in.")
+                raise InputError(
+                    "Every row has a missing value, so there is nothing to fit. Fill some in."
+                )
             parts = {name: part[complete] for name, part in parts.items()}
             index = None if index is None else index[complete]
         w = None if weights is None else checks.weights(parts["weights"])
@@ -52,7 +58,11 @@ class Problem:
         values = values - np.average(values, weights=self.weights) if centred else values
         values = values if self.weights is None else values * np.sqrt(self.weights)
         squares = sum_of_squares(values)
-        return squares**0.5 if 1e-280 < squares < 1e280 else float(np.hypot.reduce(values, initial=0.0))
+        return (
+            squares**0.5
+            if 1e-280 < squares < 1e280
+            else float(np.hypot.reduce(values, initial=0.0))
+        )
 
     def by_column(self, values: Floats) -> Any:
         return values if self.names is None else pd.Series(values, self.names, copy=False)
@@ -77,7 +87,9 @@ class Fit:
 
     @cached_property
     def residuals(self) -> Any:
-        return self.problem.by_row(self.problem.y - self.problem.X @ np.nan_to_num(self.coefficients))
+        return self.problem.by_row(
+            self.problem.y - self.problem.X @ np.nan_to_num(self.coefficients)
+        )
 
     @property
     def rows_dropped(self) -> int:

@@ -14,7 +14,11 @@ CHOLESKY_CONDITION = 1e3  # up to here, squaring the condition number leaves ten
 
 
 def triangular(
-    X: Floats, y: Floats | None = None, *, weights: Floats | None = None, centre: Floats | None = None
+    X: Floats,
+    y: Floats | None = None,
+    *,
+    weights: Floats | None = None,
+    centre: Floats | None = None,
 ) -> tuple[Floats, Floats]:
     """R (p × p) and Qᵀy of X = QR, after taking `centre` from each row and weighting it.
 
@@ -65,7 +69,9 @@ def cross_products(
     return np.sum(by_parts(over, n, p), axis=0)
 
 
-def reduced(X: Floats, y: Floats | None = None, *, centre: Floats | None = None) -> tuple[Floats, Floats]:
+def reduced(
+    X: Floats, y: Floats | None = None, *, centre: Floats | None = None
+) -> tuple[Floats, Floats]:
     """A small matrix and vector with the same XᵀX and Xᵀy, and so the same singular values and solutions."""
     if X.size > BLOCK_CELLS and len(X) > X.shape[1]:
         return triangular(X, y, centre=centre)

@@ -5,7 +5,9 @@ import numpy as np
 from port.numerics.checks import Floats
 from port.numerics.qr import lengths
 
-ROUNDING_NOISE = 1e-13  # what storing and factoring can leave of an exact dependence, with room to spare
+ROUNDING_NOISE = (
+    1e-13  # what storing and factoring can leave of an exact dependence, with room to spare
+)
 
 
 def independent(X: Floats, R: Floats, qty: Floats, tol: float) -> tuple[list[int], Floats, Floats]:

@@ -30,20 +30,39 @@ def refined(
     scales = _to_unit(lengths(R))
     y_scale = float(_to_unit(max(y.max(), -y.min())))
     inverse = np.linalg.inv(R * scales)
-    shrinkage = min(1.0, 16 * ROUNDOFF * float(np.sum(inverse**2)))  # of the error, at each correction
+    shrinkage = min(
+        1.0, 16 * ROUNDOFF * float(np.sum(inverse**2))
+    )  # of the error, at each correction
     beta, beta_low = inverse @ (qty * y_scale), np.zeros(len(kept))
     columns, w = np.array(kept, np.int64), np.empty(0) if weights is None else weights
     residuals, last = np.empty(len(y)), math.inf
-    X, y, w = _read_only(X), _read_only(np.ascontiguousarray(y)), _read_only(np.ascontiguousarray(w))
+    X, y, w = (
+        _read_only(X),
+        _read_only(np.ascontiguousarray(y)),
+        _read_only(np.ascontiguousarray(w)),
+    )
 
     def gradient_of(rows: slice) -> Floats:
         pair = np.empty((2, len(kept)))
-        evaluate(X[rows], y[rows], w[rows], columns, scales, y_scale, beta, beta_low, residuals[rows], pair)
+        evaluate(
+            X[rows],
+            y[rows],
+            w[rows],
+            columns,
+            scales,
+            y_scale,
+            beta,
+            beta_low,
+            residuals[rows],
+            pair,
+        )
         return pair
 
     for attempt in range(MOST_CORRECTIONS):
         evaluate = _residuals_and_gradient.for_work(len(y) * (len(kept) + 1))
-        gradient = np.array([math.fsum(each) for each in np.vstack(by_parts(gradient_of, *X.shape)).T.tolist()])
+        gradient = np.array(
+            [math.fsum(each) for each in np.vstack(by_parts(gradient_of, *X.shape)).T.tolist()]
+        )
         correction = inverse @ (gradient @ inverse)
         size = float(np.abs(correction).max(initial=0))
         if attempt > 1 and not size < last:  # noise is all that is left
@@ -117,7 +136,13 @@ def _residuals_and_gradient(
         for i in range(len(rows)):
             r[i], r_low[i] = y[start + i] * y_scale, 0.0
         for j in range(p):
-            source, x, scale, b, b_low = rows[:, columns[j]], block[j], scales[j], -beta[j], -beta_low[j]
+            source, x, scale, b, b_low = (
+                rows[:, columns[j]],
+                block[j],
+                scales[j],
+                -beta[j],
+                -beta_low[j],
+            )
             for i in range(len(rows)):
                 x[i] = source[i] * scale
             for i in range(len(rows)):

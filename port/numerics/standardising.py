@@ -30,7 +30,9 @@ class Scaling:
             centre[constant], centre[intercept] = X[0, constant], 0
         scale = root_mean_squares(X, centre)
         if not np.isfinite(scale).all() or (np.delete(scale, constant) < 1e-150).any():
-            raise InputError("The squares of these data overflow or vanish. Rescale them to ordinary units.")
+            raise InputError(
+                "The squares of these data overflow or vanish. Rescale them to ordinary units."
+            )
         if intercept is not None:
             scale[intercept] = X[0, intercept]
         return cls(centre, np.where(scale == 0, 1, scale), intercept)

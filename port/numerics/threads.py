@@ -27,7 +27,10 @@ def in_threads(work: Callable[[Item], Result], items: Sequence[Item], cells: int
     if cells < 2 * PART_CELLS or len(items) < 2 or not _TURN.acquire(blocking=False):
         return list(map(work, items))
     try:
-        with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(os.cpu_count() or 1) as pool:
+        with (
+            _blas().limit(limits=1, user_api="blas"),
+            ThreadPoolExecutor(os.cpu_count() or 1) as pool,
+        ):
             return list(pool.map(work, items))
     finally:
         _TURN.release()
@@ -38,7 +41,11 @@ def by_parts(work: Callable[[slice], Result], rows: int, columns: int) -> list[R
     count = min(MOST_PARTS, rows * columns // PART_CELLS, rows // (64 * max(columns, 1))) // 2 * 2
     if count < 2:
         return [work(slice(0, rows))]
-    return in_threads(work, [slice(rows * k // count, rows * (k + 1) // count) for k in range(count)], rows * columns)
+    return in_threads(
+        work,
+        [slice(rows * k // count, rows * (k + 1) // count) for k in range(count)],
+        rows * columns,
+    )
 
 
 def product(X: NDArray[np.float64], beta: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -20,7 +20,11 @@ def presets() -> dict[str, dict[str, str]]:
         round(0.001 + 2e-5 * (year - 2010) + noise, 6)
         for year, noise in zip(years, RRandom(1).rnorm(30, 0, 6e-5).tolist(), strict=True)
     ]
-    settings = zip(("step", "tolerance", "intercept", "slope"), (POST_STEP, POST_TOLERANCE, *POST_START), strict=True)
+    settings = zip(
+        ("step", "tolerance", "intercept", "slope"),
+        (POST_STEP, POST_TOLERANCE, *POST_START),
+        strict=True,
+    )
     return {
         "post": {"data": _text("V1,V2", post.x.tolist(), post.y.tolist())}
         | {name: f"{value:g}" for name, value in settings},
@@ -31,7 +35,13 @@ def presets() -> dict[str, dict[str, str]]:
 
 def _text(header: str, xs: Iterable[float], ys: Iterable[float]) -> str:
     return "\n".join(
-        [header, *(f"{x},{y}".replace(".0,", ",").removesuffix(".0") for x, y in zip(xs, ys, strict=True))]
+        [
+            header,
+            *(
+                f"{x},{y}".replace(".0,", ",").removesuffix(".0")
+                for x, y in zip(xs, ys, strict=True)
+            ),
+        ]
     )
 
 
@@ -42,7 +52,9 @@ def read(content: bytes, source: str, decimal: str | None) -> Table:
     bare = re.sub(rb"(?m)^ *\(([^()\n]*[,; ][^()\n]*)\),? *\r?$", rb"\1", content)
     table = parse_table(bare, source, decimal=decimal, unnamed=("x", "y"))
     if len(table.cells) > MAX_ROWS:
-        raise InputError(f"The playground takes up to {MAX_ROWS:,} rows. For more, use lsqport figures --data.")
+        raise InputError(
+            f"The playground takes up to {MAX_ROWS:,} rows. For more, use lsqport figures --data."
+        )
     if len(table.names) < 2:
         raise InputError(
             f"{source} does not split into x and y. Put both on each line, with the same mark between: 1, 2."
@@ -54,7 +66,9 @@ def choose(table: Table, x: str, y: str) -> tuple[str, str]:
     """The chosen columns if the table has them, and otherwise the first two that hold numbers."""
     if x in table.names and y in table.names:
         return x, y
-    first, second, *_ = sorted(table.names, key=lambda name: len(table.names) > 2 and not _holds_numbers(table, name))
+    first, second, *_ = sorted(
+        table.names, key=lambda name: len(table.names) > 2 and not _holds_numbers(table, name)
+    )
     return first, second
 
 

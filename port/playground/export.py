@@ -48,7 +48,10 @@ def python_code(run: Run) -> str:
         options = f"batch_size={run.batch_size}, rng=port.RRandom({SEED}), start=start"
         call = f"path = port.minibatch_descent(A, y, {run.step!r} / 2, {epochs}, {options}).path"
         caught = 'path = [start, *stop.trace[["x_new", "y_new"]].to_numpy()]'
-        lines = [*_tried(call, caught, run.step > run.step_limit), "trace = port.as_trace(A, y, path)"]
+        lines = [
+            *_tried(call, caught, run.step > run.step_limit),
+            "trace = port.as_trace(A, y, path)",
+        ]
     else:
         short = bool(run.errors[-1] > run.tolerance)
         cap = f", max_epochs={epochs}" * short
@@ -65,7 +68,9 @@ def r_code(run: Run) -> str:
         "minibatch": f"for (rows in {batches}) w <- w - {run.step!r} * g(w, rows)",
     }
     seeding = f"set.seed({SEED})\n" * (run.method == "minibatch")
-    return R.format(epochs=len(run.trace), seeding=seeding, step=steps[run.method], **_data(run, "<-"))
+    return R.format(
+        epochs=len(run.trace), seeding=seeding, step=steps[run.method], **_data(run, "<-")
+    )
 
 
 def _data(run: Run, becomes: str) -> dict[str, str]:
@@ -89,5 +94,7 @@ def _numbers(values: Floats) -> str:
     return (
         listed
         if len(listed) < 80
-        else "\n" + textwrap.indent(textwrap.fill(listed, 96, break_on_hyphens=False), "    ") + "\n"
+        else "\n"
+        + textwrap.indent(textwrap.fill(listed, 96, break_on_hyphens=False), "    ")
+        + "\n"
     )

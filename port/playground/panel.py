@@ -32,15 +32,22 @@ class Panel:
         self.x_marks = self.x_marks[:: 1 + (sum(map(len, numerals(self.x_marks))) > 48)]
         self.x_labels, self.y_labels = numerals(self.x_marks), numerals(self.y_marks)
         if self.epochs:
-            counts = [each for each in (0, *(10**k for k in range(7))) if np.log10(1 + each) <= self.x[1]]
-            self.x_marks, self.x_labels = np.log10(1 + np.array(counts)), [f"{each:g}" for each in counts]
+            counts = [
+                each for each in (0, *(10**k for k in range(7))) if np.log10(1 + each) <= self.x[1]
+            ]
+            self.x_marks, self.x_labels = (
+                np.log10(1 + np.array(counts)),
+                [f"{each:g}" for each in counts],
+            )
             losses = breaks_log(n=5)((10 ** self.y[0], 10 ** self.y[1]))
             losses = losses[(losses >= 10 ** self.y[0]) & (losses <= 10 ** self.y[1])]
             self.y_marks, self.y_labels = np.log10(losses), [f"{each:.6g}" for each in losses]
         self.left = 28 + 6.5 * max(map(len, self.y_labels), default=0)
 
     def place(self, x: Any, y: Any) -> tuple[Any, Any]:
-        across = self.left + (np.asarray(x) - self.x[0]) / (self.x[1] - self.x[0]) * (RIGHT - self.left)
+        across = self.left + (np.asarray(x) - self.x[0]) / (self.x[1] - self.x[0]) * (
+            RIGHT - self.left
+        )
         down = BOTTOM - (np.asarray(y) - self.y[0]) / (self.y[1] - self.y[0]) * (BOTTOM - TOP)
         # Browsers give up on far-off coordinates. Pulling a point straight in keeps the direction of lines to it.
         reach = np.maximum(1, np.maximum(np.abs(across), np.abs(down)) / 1e5)
@@ -49,7 +56,9 @@ class Panel:
     def points(self, x: Any, y: Any) -> list[str]:
         return [
             f"{a:.1f} {b:.1f}"
-            for a, b in zip(*(np.atleast_1d(each).tolist() for each in self.place(x, y)), strict=True)
+            for a, b in zip(
+                *(np.atleast_1d(each).tolist() for each in self.place(x, y)), strict=True
+            )
         ]
 
     def line(self, x: Any, y: Any, look: str) -> str:
@@ -60,13 +69,20 @@ class Panel:
 
     def svg(self, name: str, description: str, x_title: str, y_title: str, content: str) -> str:
         """The whole picture, with an empty group `name` for the marks that move."""
-        across, down = self.place(self.x_marks, self.y[0])[0], self.place(self.x[0], self.y_marks)[1]
+        across, down = (
+            self.place(self.x_marks, self.y[0])[0],
+            self.place(self.x[0], self.y_marks)[1],
+        )
         box = f'x="{self.left}" y="{TOP}" width="{RIGHT - self.left}" height="{BOTTOM - TOP}"'
         grid = "".join(
-            [*(f"M{a:.1f} {TOP}V{BOTTOM}" for a in across), *(f"M{self.left} {b:.1f}H{RIGHT}" for b in down)]
+            [
+                *(f"M{a:.1f} {TOP}V{BOTTOM}" for a in across),
+                *(f"M{self.left} {b:.1f}H{RIGHT}" for b in down),
+            ]
         )
         labels = [
-            f'<text x="{a:.1f}" y="{BOTTOM + 15}">{text}</text>' for a, text in zip(across, self.x_labels, strict=True)
+            f'<text x="{a:.1f}" y="{BOTTOM + 15}">{text}</text>'
+            for a, text in zip(across, self.x_labels, strict=True)
         ]
         labels += [
             f'<text class="y" x="{self.left - 4}" y="{b + 4:.1f}">{text}</text>'

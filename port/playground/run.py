@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from port.errors import ConvergenceError, IllConditionedError, InputError, StepTooLargeError, UnreachableToleranceError
+from port.errors import (
+    ConvergenceError,
+    IllConditionedError,
+    InputError,
+    StepTooLargeError,
+    UnreachableToleranceError,
+)
 from port.numerics import checks
 from port.numerics.checks import Floats
 from port.numerics.iteration import path_of, shown_below
@@ -41,16 +47,25 @@ class Run:
 
     @classmethod
     def of(cls, line: Line, form: Mapping[str, Any]) -> "Run":
-        line, method = replace(line, standardised=bool(form.get("standardise"))), form.get("method", "batch")
+        line, method = (
+            replace(line, standardised=bool(form.get("standardise"))),
+            form.get("method", "batch"),
+        )
         if method not in ("batch", "minibatch", "newton"):
             raise InputError(f"There is no method {method!r}. Choose batch, minibatch or newton.")
         guess = line.in_data_units(*line.good_start())
-        start = line.in_descent_units(_field(form, "intercept", guess[0]), _field(form, "slope", guess[1]))
+        start = line.in_descent_units(
+            _field(form, "intercept", guess[0]), _field(form, "slope", guess[1])
+        )
         if np.abs(start).max() > 1e70:
             raise InputError("The start is too far away to draw. Bring it nearer the data.")
-        size = checks.whole("The batch size", _field(form, "batch", max(1, len(line.b) // 5)), least=1)
+        size = checks.whole(
+            "The batch size", _field(form, "batch", max(1, len(line.b) // 5)), least=1
+        )
         step = checks.number("The step", _field(form, "step", line.good_step()), above=0)
-        tolerance = checks.number("The tolerance", _field(form, "tolerance", line.good_tolerance()), least=0)
+        tolerance = checks.number(
+            "The tolerance", _field(form, "tolerance", line.good_tolerance()), least=0
+        )
         return cls(line, method, step, tolerance, start, min(size, len(line.b)))
 
     @cached_property
@@ -64,18 +79,25 @@ class Run:
         """The whole trace, and what ended it early, if anything did."""
         A, b = self.line.A, self.line.b
         if self.method == "minibatch":
-            cap, setting = min(SHUFFLED_EPOCHS, SHUFFLED_ROWS // len(b)), Setting(Problem.of(A, b), self.start, False)
+            cap, setting = (
+                min(SHUFFLED_EPOCHS, SHUFFLED_ROWS // len(b)),
+                Setting(Problem.of(A, b), self.start, False),
+            )
             shuffled = Shuffled(self.step / 2, 0, self.batch_size)
             run = shuffled.run(setting, cap, self.tolerance, RRandom(SEED))
             return run.trace(), StepTooLargeError if shuffled.blew_up(setting, run, cap) else None
         try:
             if self.method == "newton":
                 return as_trace(A, b, newton(A, b, start=self.start).path), None
-            return grad_desc(A, b, self.step, self.tolerance, self.start, max_epochs=MAX_EPOCHS), None
+            return grad_desc(
+                A, b, self.step, self.tolerance, self.start, max_epochs=MAX_EPOCHS
+            ), None
         except ConvergenceError as stop:
             return stop.trace, type(stop)
         except IllConditionedError:
-            raise InputError("x is too far from zero for Newton's method to keep any digits. Standardise.") from None
+            raise InputError(
+                "x is too far from zero for Newton's method to keep any digits. Standardise."
+            ) from None
 
     @cached_property
     def trace(self) -> pd.DataFrame:
@@ -121,9 +143,7 @@ class Run:
         if self.method == "minibatch" and np.mean(np.diff(self.losses[-100:]) > 0) > 0.2:
             return f"Stopped after {epochs}. Each batch pulls its own way, so with a fixed step the path never rests."
         if self._result[1] is UnreachableToleranceError:
-            return (
-                f"After {epochs}, rounding keeps the error from falling further. Raise the tolerance, or standardise."
-            )
+            return f"After {epochs}, rounding keeps the error from falling further. Raise the tolerance, or standardise."
         return f"Still short of the tolerance after {epochs}. Try a larger step, or standardise the data."
 
 
@@ -137,5 +157,7 @@ def _field(form: Mapping[str, Any], name: str, default: float) -> float:
         else next((v for mark in ".," if (v := numerals.value(text, mark)) is not None), None)
     )
     if value is None or not math.isfinite(value):
-        raise InputError(f"The {name} {text[:40]!r} is not a plain number. Write one like 0.001, or clear the field.")
+        raise InputError(
+            f"The {name} {text[:40]!r} is not a plain number. Write one like 0.001, or clear the field."
+        )
     return value

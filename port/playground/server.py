@@ -66,8 +66,12 @@ def application() -> Starlette:
     def start(request: Request) -> Response:
         views = find(request)
         intercept, slope = views.start_at(request.path_params["across"], request.path_params["up"])
-        digits = 4 + len(f"{abs(views.run.line.x.mean()) / views.run.line.x.std():.0f}")  # an offset magnifies rounding
-        return JSONResponse({"intercept": f"{intercept:.{digits}g}", "slope": f"{slope:.{digits}g}"})
+        digits = 4 + len(
+            f"{abs(views.run.line.x.mean()) / views.run.line.x.std():.0f}"
+        )  # an offset magnifies rounding
+        return JSONResponse(
+            {"intercept": f"{intercept:.{digits}g}", "slope": f"{slope:.{digits}g}"}
+        )
 
     def export(request: Request) -> Response:
         if request.path_params["name"] not in EXPORTS:
@@ -91,7 +95,10 @@ def application() -> Starlette:
 
 async def _body(request: Request, content_type: str) -> bytes:
     """Browsers let no other site send these content types."""
-    if request.headers.get("content-type") != content_type or "content-length" not in request.headers:
+    if (
+        request.headers.get("content-type") != content_type
+        or "content-length" not in request.headers
+    ):
         raise HTTPException(415)
     if int(request.headers["content-length"]) > data.MAX_BYTES:
         async for _ in request.stream():  # a browser shows no answer until it has sent everything
@@ -101,7 +108,9 @@ async def _body(request: Request, content_type: str) -> bytes:
 
 
 def _explained(problem: Exception) -> dict[str, str]:
-    return {"problem": re.sub(r" \(--.*?\)", "", str(problem))}  # the page has no command-line options
+    return {
+        "problem": re.sub(r" \(--.*?\)", "", str(problem))
+    }  # the page has no command-line options
 
 
 def _begin(form: dict[str, Any], answer: dict[str, Any]) -> Views:
@@ -113,7 +122,11 @@ def _begin(form: dict[str, Any], answer: dict[str, Any]) -> Views:
     xs, ys = table.numbers(x), table.numbers(y)
     run = Run.of(Line.of(xs, ys, x, y), form)
     views, line, gaps = Views(run), run.line, xs.index[xs.isna() | ys.isna()]
-    dropped = f"; {len(gaps):,} with a missing value left out, first on line {gaps[0]}" if len(gaps) else ""
+    dropped = (
+        f"; {len(gaps):,} with a missing value left out, first on line {gaps[0]}"
+        if len(gaps)
+        else ""
+    )
     intercept, slope = line.in_data_units(*run.start)
     used = {
         "step": run.step,

@@ -57,7 +57,9 @@ class RRandom:
     @classmethod
     def from_random_seed(cls, random_seed: ArrayLike) -> Self:
         """Carry on from R's `.Random.seed`, in which R shows the word -2³¹ as NA."""
-        values = checks.vector("random_seed", random_seed, stream.WORDS + 2, "entries in R's .Random.seed")
+        values = checks.vector(
+            "random_seed", random_seed, stream.WORDS + 2, "entries in R's .Random.seed"
+        )
         values = np.where(np.isnan(values), -(2**31), values)
         kinds = {code: kind for kind, code in KIND_CODES.items()}
         if values[0] not in kinds:
@@ -67,7 +69,9 @@ class RRandom:
             )
         in_range = (values >= -(2**31)) & (values <= MAX_SEED) & (values == np.floor(values))
         if not (in_range.all() and 1 <= values[1] <= stream.WORDS and values[2:].any()):
-            raise InputError("These are not the integers of a .Random.seed. Pass R's vector unchanged.")
+            raise InputError(
+                "These are not the integers of a .Random.seed. Pass R's vector unchanged."
+            )
         rng = cls(0, sample_kind=kinds[values[0]])
         rng._state = values[1:].astype(np.int32).view(np.uint32)
         return rng
@@ -116,17 +120,27 @@ class RRandom:
     def _indices(self, out: stream.Integers, n: int, shrink: int) -> None:
         fill = stream.fill_indices.for_work(len(out))
         for done in range(0, len(out), BLOCK):
-            fill(self._state, out[done : done + BLOCK], n - shrink * done, shrink, self.sample_kind == "Rounding")
+            fill(
+                self._state,
+                out[done : done + BLOCK],
+                n - shrink * done,
+                shrink,
+                self.sample_kind == "Rounding",
+            )
 
     def _draw(self, loop: HotLoop, n: int, shift: Floats, scale: Floats, valid: Any) -> Floats:
         """shift + scale·draw. Where the answer needs no draw, R makes none, and so the stream stays put."""
         drawn = valid & (scale != 0) & np.isfinite(shift)
         if not drawn.all():
             if n and not valid.all():
-                warnings.warn("NaN produced: these parameters describe no distribution.", RuntimeWarning, 3)
+                warnings.warn(
+                    "NaN produced: these parameters describe no distribution.", RuntimeWarning, 3
+                )
             out = np.resize(np.where(valid, shift, np.nan), n)
             if drawn.any():
-                out[drawn] = self._draw(loop, int(drawn.sum()), shift[drawn], scale[drawn], np.True_)
+                out[drawn] = self._draw(
+                    loop, int(drawn.sum()), shift[drawn], scale[drawn], np.True_
+                )
             return out
         out, fill = np.empty(n), loop.for_work(n)
         standard = len(shift) == 1 and shift[0] == 0 and scale[0] == 1
@@ -143,7 +157,9 @@ class RRandom:
 def _recycle(n: int, **parameters: ArrayLike) -> tuple[int, Floats, Floats]:
     """Bring two parameters to length n, or leave them at length 1 if both are."""
     n = checks.whole("n", n)
-    first, second = (checks.doubles(name, value).ravel(order="F") for name, value in parameters.items())
+    first, second = (
+        checks.doubles(name, value).ravel(order="F") for name, value in parameters.items()
+    )
     if len(first) == len(second) == 1:
         return n, first, second
     first, second = (np.resize(each if len(each) else math.nan, n) for each in (first, second))

@@ -94,7 +94,9 @@ fill_uniform = hot(seconds_per_unit=3e-6)(_uniforms)
 
 @helper
 def _polynomial(c: tuple[float, ...], r: float) -> float:
-    return ((((((c[0] * r + c[1]) * r + c[2]) * r + c[3]) * r + c[4]) * r + c[5]) * r + c[6]) * r + c[7]
+    return (
+        (((((c[0] * r + c[1]) * r + c[2]) * r + c[3]) * r + c[4]) * r + c[5]) * r + c[6]
+    ) * r + c[7]
 
 
 @helper

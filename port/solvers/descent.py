@@ -73,7 +73,11 @@ def in_lecture_terms(run: Descent) -> Descent:
 
 def first_guess(start: ArrayLike | None, problem: Problem) -> Floats:
     p = problem.X.shape[1]
-    return np.zeros(p) if start is None else checks.finite("start", checks.vector("start", start, p, "columns in X"))
+    return (
+        np.zeros(p)
+        if start is None
+        else checks.finite("start", checks.vector("start", start, p, "columns in X"))
+    )
 
 
 class Setting:
@@ -81,18 +85,25 @@ class Setting:
 
     def __init__(self, problem: Problem, start: ArrayLike | None, standardise: bool) -> None:
         self.problem, self.scaling = problem, Scaling.of(problem.X, standardise)
-        self.X, self.start = self.scaling.apply(problem.X), self.scaling.forth(first_guess(start, problem))
+        self.X, self.start = (
+            self.scaling.apply(problem.X),
+            self.scaling.forth(first_guess(start, problem)),
+        )
         with np.errstate(all="ignore"):
             self.bowl = Bowl(self.X, problem.y)
             if not np.isfinite(self.bowl.XtX @ self.start - self.bowl.Xty + self.bowl.least).all():
-                raise InputError("The loss or its gradient overflows. Rescale the data to smaller units.")
+                raise InputError(
+                    "The loss or its gradient overflows. Rescale the data to smaller units."
+                )
 
     def result(self, method: str, path: Floats, rate: float, closeness: float | None) -> DescentFit:
         """With fixed epochs, converged means that the fitted values are within `closeness` of the best, relatively."""
         bowl, excess = self.bowl, self.bowl.excess(path)
         converged = True
         if closeness is not None:
-            spread = min(bowl.size, self.problem.length(self.problem.y, centred=True)) or bowl.size or 1
+            spread = (
+                min(bowl.size, self.problem.length(self.problem.y, centred=True)) or bowl.size or 1
+            )
             gap = math.sqrt(excess[-1]) / spread
             converged = gap <= closeness
         if not converged:

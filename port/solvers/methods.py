@@ -19,7 +19,10 @@ from port.solvers.pca import pcr
 from port.solvers.ridge import ridge
 from port.solvers.svd import svd_solve
 
-DESCENT_ACCURACY, MINIBATCH_ACCURACY = 1e-9, 1e-3  # of each standardised coefficient, in spreads of y
+DESCENT_ACCURACY, MINIBATCH_ACCURACY = (
+    1e-9,
+    1e-3,
+)  # of each standardised coefficient, in spreads of y
 MINIBATCH_WORK = 10**10  # multiplications, after which it gives up
 
 Answer = tuple[Fit, str]
@@ -41,7 +44,9 @@ class Methods:
         scaled = np.array(fit.coefficients)
         if self._scaling.intercept is not None:
             scaled[self._scaling.intercept] += self.problem.y.mean()
-        return Fit(fit.method, self.problem.by_column(self._scaling.back(scaled)), self.problem, fit.rank), note
+        return Fit(
+            fit.method, self.problem.by_column(self._scaling.back(scaled)), self.problem, fit.rank
+        ), note
 
     @cached_property
     def _scaling(self) -> Scaling:
@@ -50,7 +55,9 @@ class Methods:
     @cached_property
     def _data(self) -> tuple[np.ndarray, np.ndarray]:
         y = self.problem.y
-        return self._scaling.apply(self.problem.X), y if self._scaling.intercept is None else y - y.mean()
+        return self._scaling.apply(
+            self.problem.X
+        ), y if self._scaling.intercept is None else y - y.mean()
 
     @cached_property
     def _bowl(self) -> Bowl:
@@ -73,23 +80,34 @@ class Methods:
         return fit, f"rank {fit.rank}, condition number {fit.condition_number:.3g}"
 
     def _descent(self) -> Answer:
-        fit = gradient_descent(*self._data, tol=self._tolerance(DESCENT_ACCURACY), progress=self.progress)
+        fit = gradient_descent(
+            *self._data, tol=self._tolerance(DESCENT_ACCURACY), progress=self.progress
+        )
         return fit, f"{fit.epochs:,} epochs at rate {fit.rate:.3g}"
 
     def _minibatch(self) -> Answer:
         X, y = self._data
         size, cap = min(32, max(1, len(y) // 4)), min(2_000_000, max(100, MINIBATCH_WORK // X.size))
         tol, rng = self._tolerance(MINIBATCH_ACCURACY), RRandom(self.seed)
-        fit = minibatch_descent(X, y, None, cap, batch_size=size, tol=tol, rng=rng, progress=self.progress)
-        return (fit, f"{fit.epochs:,} epochs in batches of {size}, to within {MINIBATCH_ACCURACY:g} of the spread of y")
+        fit = minibatch_descent(
+            X, y, None, cap, batch_size=size, tol=tol, rng=rng, progress=self.progress
+        )
+        return (
+            fit,
+            f"{fit.epochs:,} epochs in batches of {size}, to within {MINIBATCH_ACCURACY:g} of the spread of y",
+        )
 
     def _ridge(self) -> Answer:
         fit = ridge(*self._data, self.lam, standardise=True)
-        return fit, f"λ = {fit.lam:.4g}" + ", chosen by leave-one-out cross-validation" * (self.lam is None)
+        return fit, f"λ = {fit.lam:.4g}" + ", chosen by leave-one-out cross-validation" * (
+            self.lam is None
+        )
 
     def _pcr(self) -> Answer:
         X, y = self._data
         if self._scaling.intercept != 0 or X.shape[1] < 2:
-            raise InputError("Regression on components needs an intercept and a predictor. Change the formula.")
+            raise InputError(
+                "Regression on components needs an intercept and a predictor. Change the formula."
+            )
         k = min(X.shape[1] - 1, len(y)) if self.components is None else self.components
         return pcr(X[:, 1:], y, k), f"{k} of {X.shape[1] - 1} components"

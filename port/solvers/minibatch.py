@@ -46,8 +46,12 @@ def minibatch_descent(
     if rate is None:
         rate = safe_rate(setting.X, size, bowl.curvatures[0]) / 2
         decay = rate * bowl.curvatures[-1] * (size < n) if decay is None else decay
-    shuffled = Shuffled(checks.number("rate", rate, above=0), checks.number("decay", decay or 0, least=0), size)
-    cap = epoch_cap(DEFAULT_EPOCHS if epochs is None and tol is None else epochs, len(setting.start))
+    shuffled = Shuffled(
+        checks.number("rate", rate, above=0), checks.number("decay", decay or 0, least=0), size
+    )
+    cap = epoch_cap(
+        DEFAULT_EPOCHS if epochs is None and tol is None else epochs, len(setting.start)
+    )
     delta = -math.inf if tol is None else checks.number("tol", tol, least=0) / 2
     run = shuffled.run(setting, cap, delta, RRandom.given(rng), progress)
     if shuffled.blew_up(setting, run, cap):
@@ -58,7 +62,9 @@ def minibatch_descent(
         raise problem
     if tol is not None and not run.converged:
         raise in_lecture_terms(run).failure(eps_per_step=2, blame_step=False)
-    return setting.result("mini-batch descent", run.path.T, shuffled.rate, None if tol is not None else CLOSENESS)
+    return setting.result(
+        "mini-batch descent", run.path.T, shuffled.rate, None if tol is not None else CLOSENESS
+    )
 
 
 def safe_rate(X: Floats, size: int, greatest: float) -> float:
@@ -77,9 +83,20 @@ class Shuffled:
         """Whether a rate past the safe one overflowed, or at some point made the loss a hundred times the first."""
         losses = setting.bowl.loss(run.path.T)
         wild = run.epochs < cap or not losses.max() <= 100 * losses[0]
-        return wild and not run.converged and self.rate > safe_rate(setting.X, self.size, setting.bowl.curvatures[0])
+        return (
+            wild
+            and not run.converged
+            and self.rate > safe_rate(setting.X, self.size, setting.bowl.curvatures[0])
+        )
 
-    def run(self, setting: Setting, cap: int, delta: float, rng: RRandom, progress: Progress | None = None) -> Descent:
+    def run(
+        self,
+        setting: Setting,
+        cap: int,
+        delta: float,
+        rng: RRandom,
+        progress: Progress | None = None,
+    ) -> Descent:
         """Epochs until the post's error is at most delta, or overflows, or `cap` is met."""
         X, y, bowl = np.ascontiguousarray(setting.X), np.array(setting.problem.y), setting.bowl
         beta, done = setting.start.copy(), 0
@@ -94,7 +111,9 @@ class Shuffled:
             paths.append(stretch[:keep])
             errors.append(error[:keep])
             if len(ended) or done == cap:
-                return Descent(np.vstack(paths).T, np.concatenate(errors), bowl.XtX, 2 * self.rate, delta)
+                return Descent(
+                    np.vstack(paths).T, np.concatenate(errors), bowl.XtX, 2 * self.rate, delta
+                )
             if progress:
                 progress(done, float(error[-1]))
             count = min(cap - done, STRETCH // X.size + 1, 64 + done if delta >= 0 else cap)
@@ -102,13 +121,21 @@ class Shuffled:
                 self.rate / (1 + self.decay * np.arange(done, done + count)),
                 np.empty((count, len(beta))),
             )
-            _epochs.for_work(count * X.size)(X, y, rng.shuffles(len(X), count), self.size, rates, beta, stretch)
+            _epochs.for_work(count * X.size)(
+                X, y, rng.shuffles(len(X), count), self.size, rates, beta, stretch
+            )
             done += count
 
 
 @hot(seconds_per_unit=1e-6)
 def _epochs(
-    X: Floats, y: Floats, orders: NDArray[np.int64], size: int, rates: Floats, beta: Floats, path: Floats
+    X: Floats,
+    y: Floats,
+    orders: NDArray[np.int64],
+    size: int,
+    rates: Floats,
+    beta: Floats,
+    path: Floats,
 ) -> None:
     p = len(beta)
     gradient, rows, responses = np.empty(p), np.empty((256, p)), np.empty(256)

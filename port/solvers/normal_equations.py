@@ -26,7 +26,13 @@ def newton(X: ArrayLike, y: ArrayLike, *, start: ArrayLike | None = None) -> Des
     path = np.array([beta, _solve(problem, beta)])
     losses = np.array([problem.length(problem.y - problem.X @ each) ** 2 for each in path])
     return DescentFit(
-        "Newton", problem.by_column(path[-1]), problem, len(beta), path=path, losses=losses, converged=True
+        "Newton",
+        problem.by_column(path[-1]),
+        problem,
+        len(beta),
+        path=path,
+        losses=losses,
+        converged=True,
     )
 
 
@@ -38,7 +44,11 @@ def _solve(problem: Problem, start: Floats | None = None) -> Floats:
     with np.errstate(all="ignore"):
         size = np.sqrt(np.diag(gram))
         alike = gram / np.outer(size, size)
-    eigenvalues = np.linalg.eigvalsh(alike) if np.isfinite(alike).all() and size.min() > 1e-140 else np.zeros(1)
+    eigenvalues = (
+        np.linalg.eigvalsh(alike)
+        if np.isfinite(alike).all() and size.min() > 1e-140
+        else np.zeros(1)
+    )
     if eigenvalues[0] * HOPELESS <= eigenvalues[-1]:
         raise IllConditionedError(
             "XᵀX is singular, or so nearly that solving it would give noise. Use lm, which drops a dependent "
@@ -46,5 +56,7 @@ def _solve(problem: Problem, start: Floats | None = None) -> Floats:
         )
     R = np.linalg.cholesky(alike).T * size
     start = np.zeros(len(R)) if start is None else start
-    step = np.linalg.solve(R.T, Xty - gram @ start)  # times R, which is the form that refining takes
+    step = np.linalg.solve(
+        R.T, Xty - gram @ start
+    )  # times R, which is the form that refining takes
     return refined(X, y, None, list(range(len(R))), R, R @ start + step)[0]

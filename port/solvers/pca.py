@@ -30,19 +30,26 @@ class Components:
     @cached_property
     def x(self) -> Any:
         """The scores: each row in terms of the components."""
-        scores = (checks.matrix("X", self.data) - self.center) @ (np.asarray(self.rotation) / self.scale[:, None])
+        scores = (checks.matrix("X", self.data) - self.center) @ (
+            np.asarray(self.rotation) / self.scale[:, None]
+        )
         return _like(self.data, scores, columns=getattr(self.rotation, "columns", None))
 
     def reconstruct(self, k: int) -> Any:
         """The data as the top k components give them back, in their own units."""
         k = checks.whole("k", k, most=len(self.sdev))
         return _like(
-            self.data, np.asarray(self.x)[:, :k] @ np.asarray(self.rotation)[:, :k].T * self.scale + self.center
+            self.data,
+            np.asarray(self.x)[:, :k] @ np.asarray(self.rotation)[:, :k].T * self.scale
+            + self.center,
         )
 
     def reconstruction_errors(self) -> pd.Series:
         """The sum of squared errors of `reconstruct(k)` for each k from 0, in the data's own units."""
-        parts = max(1, len(self.data) - 1) * (self.sdev * lengths(np.asarray(self.rotation) * self.scale[:, None])) ** 2
+        parts = (
+            max(1, len(self.data) - 1)
+            * (self.sdev * lengths(np.asarray(self.rotation) * self.scale[:, None])) ** 2
+        )
         return pd.Series(np.append(np.cumsum(parts[::-1])[::-1], 0)).rename_axis("k")
 
 
@@ -82,4 +89,6 @@ def pcr(X: ArrayLike, y: ArrayLike, k: int, *, scale: bool = False) -> Fit:
 def _like(data: Any, values: Floats, columns: Any = None) -> Any:
     if not isinstance(data, pd.DataFrame):
         return values
-    return pd.DataFrame(values, data.index, data.columns if columns is None else columns, copy=False)
+    return pd.DataFrame(
+        values, data.index, data.columns if columns is None else columns, copy=False
+    )

@@ -30,7 +30,10 @@ class RidgeFit(Fit):
     @property
     def gcv(self) -> float:
         """Generalised cross-validation, as `lm.ridge` defines it."""
-        return self.problem.length(np.asarray(self.residuals)) ** 2 / (len(self.problem.y) - self.effective_df) ** 2
+        return (
+            self.problem.length(np.asarray(self.residuals)) ** 2
+            / (len(self.problem.y) - self.effective_df) ** 2
+        )
 
 
 def ridge(
@@ -105,7 +108,10 @@ class _Path:
         if len(parts) > 1 and len(X) > 200 > X.shape[1]:  # an SVD is slow to clear away spare rows
             X, y = triangular(X, y)
         rows = sum(part.size for part in parts)
-        self.intercept, self.penalised = scaling.intercept, np.arange(X.shape[1]) != scaling.intercept
+        self.intercept, self.penalised = (
+            scaling.intercept,
+            np.arange(X.shape[1]) != scaling.intercept,
+        )
         rest, before = X[:, self.penalised], lengths(X[:, self.penalised])
         if self.intercept is not None:  # centre by projecting out the constant column
             ones = X[:, self.intercept]
@@ -118,7 +124,9 @@ class _Path:
         U, values, Vt = np.linalg.svd(rest / self.scale, full_matrices=False)
         k = usable(values, rest.shape)
         if k and not 1e-140 < values[k - 1] <= values[0] < 1e140:
-            raise InputError("The squares of these data overflow or vanish. Rescale them to ordinary units.")
+            raise InputError(
+                "The squares of these data overflow or vanish. Rescale them to ordinary units."
+            )
         self.values, self.along, self.directions = values[:k], y @ U[:, :k], Vt[:k] / self.scale
 
     def grid(self) -> Floats:
@@ -134,7 +142,9 @@ class _Path:
 
     def coefficients(self, lams: Floats) -> Floats:
         beta = np.empty((len(lams), len(self.penalised)))
-        beta[:, self.penalised] = (self.shrinkage(lams) * self.along / self.values) @ self.directions
+        beta[:, self.penalised] = (
+            self.shrinkage(lams) * self.along / self.values
+        ) @ self.directions
         if self.intercept is not None:
             beta[:, self.intercept] = self.mean - beta[:, self.penalised] @ self.means
         return beta
@@ -168,8 +178,13 @@ def _k_fold(parts: list[_Rows], scaling: Scaling, standardise: bool, lams: Float
     """Both fitting and testing use only the reduced folds, so the data are read once."""
 
     def errors(fold: int) -> Floats:
-        held, beta = parts[fold], _Path(parts[:fold] + parts[fold + 1 :], scaling, standardise).coefficients(lams)
+        held, beta = (
+            parts[fold],
+            _Path(parts[:fold] + parts[fold + 1 :], scaling, standardise).coefficients(lams),
+        )
         return np.sum((beta @ held.X.T - held.y) ** 2, axis=1) + held.unexplained
 
     work = len(parts) ** 2 * parts[0].X.size * parts[0].X.shape[1]
-    return np.sum(in_threads(errors, range(len(parts)), work), axis=0) / sum(part.size for part in parts)
+    return np.sum(in_threads(errors, range(len(parts)), work), axis=0) / sum(
+        part.size for part in parts
+    )

@@ -46,11 +46,15 @@ class Line:
         for name, values in ((x_name, xs), (y_name, ys)):
             size = np.fmax.reduce(np.abs(checks.finite(name, values, allow_missing=True)))
             if size > SCALES[1] or 0 < size < SCALES[0]:
-                raise InputError(f"{name} reaches {size:g}. Change its units to lie within 1e-60 to 1e60.")
+                raise InputError(
+                    f"{name} reaches {size:g}. Change its units to lie within 1e-60 to 1e60."
+                )
         problem = Problem.of(xs, ys)
         line = cls(problem.X[:, 0], problem.y, x_name, y_name, rows_dropped=problem.rows_dropped)
         if np.ptp(line.x) <= 1e-12 * np.abs(line.x).max():
-            raise InputError(f"{x_name} is {line.x[0]:g} in every complete row, so there is no slope. Choose another.")
+            raise InputError(
+                f"{x_name} is {line.x[0]:g} in every complete row, so there is no slope. Choose another."
+            )
         return line
 
     @classmethod
@@ -105,7 +109,9 @@ class Line:
     def curvature(self) -> tuple[Floats, Floats]:
         """The eigenvalues of AᵀA, least first, and its eigenvectors as columns."""
         values, vectors = np.linalg.eigh(self.A.T @ self.A)
-        values[0] = len(self.x) ** 2 * self.A[:, 1].var() / values[1]  # by the determinant, which cannot cancel
+        values[0] = (
+            len(self.x) ** 2 * self.A[:, 1].var() / values[1]
+        )  # by the determinant, which cannot cancel
         return values, vectors
 
     @property
@@ -122,14 +128,18 @@ class Line:
         return float(f"{self.step_limit * (0.9 if self._is_valley else 0.15):.2g}")
 
     def good_tolerance(self) -> float:
-        return float(f"{CLOSENESS * _spread(self.b) * math.sqrt(len(self.b) * self.curvature[0][0]):.1g}")
+        return float(
+            f"{CLOSENESS * _spread(self.b) * math.sqrt(len(self.b) * self.curvature[0][0]):.1g}"
+        )
 
     def good_start(self) -> Floats:
         """A line that is plainly wrong, both along the valley and across it."""
         values, vectors = self.curvature
         directions = vectors * np.where(vectors[[0, 1], [0, 1]] < 0, -1, 1)
         return self.optimum - directions @ (
-            np.array([0.6, 1.5] if self._is_valley else [1, 1]) * _spread(self.b) * np.sqrt(len(self.b) / values)
+            np.array([0.6, 1.5] if self._is_valley else [1, 1])
+            * _spread(self.b)
+            * np.sqrt(len(self.b) / values)
         )
 
     def settles(self, step: float, tolerance: float, start: ArrayLike) -> bool:

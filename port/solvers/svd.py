@@ -24,7 +24,12 @@ class SVDFit(Fit):
 
 
 def svd_solve(
-    X: ArrayLike, y: ArrayLike, *, rank: int | None = None, rtol: float | None = None, atol: float = 0.0
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    rank: int | None = None,
+    rtol: float | None = None,
+    atol: float = 0.0,
 ) -> SVDFit:
     """β = VΣ⁺Uᵀy, the shortest of the least-squares solutions. The options are those of `pseudoinverse`."""
     problem = Problem.of(X, y)
@@ -35,7 +40,9 @@ def svd_solve(
     return SVDFit("SVD", problem.by_column(beta), problem, k, singular_values=values)
 
 
-def pseudoinverse(X: ArrayLike, *, rank: int | None = None, rtol: float | None = None, atol: float = 0.0) -> Floats:
+def pseudoinverse(
+    X: ArrayLike, *, rank: int | None = None, rtol: float | None = None, atol: float = 0.0
+) -> Floats:
     """VΣ⁺Uᵀ from at most `rank` singular values, each above `atol` and above `rtol` times the greatest.
 
     By default only rounding noise is cut: `rtol` is max(n, p)·2⁻⁵². `rtol=2**-26` gives
@@ -48,9 +55,15 @@ def pseudoinverse(X: ArrayLike, *, rank: int | None = None, rtol: float | None =
 
 
 def usable(
-    values: Floats, shape: tuple[int, ...], rank: int | None = None, rtol: float | None = None, atol: float = 0.0
+    values: Floats,
+    shape: tuple[int, ...],
+    rank: int | None = None,
+    rtol: float | None = None,
+    atol: float = 0.0,
 ) -> int:
     """How many singular values stand above the cut."""
     relative = max(shape) * math.ulp(1) if rtol is None else checks.number("rtol", rtol, least=0)
-    above = int(np.sum(values > max(checks.number("atol", atol, least=0), relative * values.max(initial=0))))
+    above = int(
+        np.sum(values > max(checks.number("atol", atol, least=0), relative * values.max(initial=0)))
+    )
     return above if rank is None else min(above, checks.whole("rank", rank, most=len(values)))

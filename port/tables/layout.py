@@ -10,7 +10,13 @@ from dataclasses import dataclass
 from port.errors import InputError
 from port.tables import numerals
 
-SEPARATORS = ["\t", ";", ",", "|", " "]  # on a tie the first wins, since a comma may be a decimal mark
+SEPARATORS = [
+    "\t",
+    ";",
+    ",",
+    "|",
+    " ",
+]  # on a tie the first wins, since a comma may be a decimal mark
 SAMPLE_ROWS = 200
 
 Row = list[str]
@@ -42,7 +48,9 @@ def find_layout(lines: list[str], wanted: Collection[str], unnamed: Sequence[str
         raise InputError("has no rows of data under a header. Check that it is the right file")
     named = [name for name in layout.header if name]
     if all(map(numerals.is_number, named)) and not set(named) & set(wanted):
-        raise InputError(f"starts with numbers ({', '.join(named[:3])}), not with column names. Add a header row")
+        raise InputError(
+            f"starts with numbers ({', '.join(named[:3])}), not with column names. Add a header row"
+        )
     return layout
 
 
@@ -52,20 +60,35 @@ def _attempt(
     """The layout if this is the separator, after a score of how well it accounts for the lines."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        numbered = [(reader.line_num, [cell.strip() for cell in row]) for row in itertools.islice(reader, SAMPLE_ROWS)]
+        numbered = [
+            (reader.line_num, [cell.strip() for cell in row])
+            for row in itertools.islice(reader, SAMPLE_ROWS)
+        ]
     except csv.Error:
         numbered = []
-    numbered = [(line, row) for line, row in numbered if any(row) and not (row[0] == "sep=" and line == 1)]
-    if unnamed and numbered and any(map(numerals.is_number, numbered[0][1][: 1 + (len(numbered[0][1]) == 2)])):
+    numbered = [
+        (line, row) for line, row in numbered if any(row) and not (row[0] == "sep=" and line == 1)
+    ]
+    if (
+        unnamed
+        and numbered
+        and any(map(numerals.is_number, numbered[0][1][: 1 + (len(numbered[0][1]) == 2)]))
+    ):
         numbered.insert(0, (0, list(unnamed)))
     rows = [row for _, row in numbered]
     if len(rows) < 2:
         return (-1,), Layout(separator, [], 0, [])
     top = 0 if numbered[0][0] == 0 else _header_row(rows, [line for line, _ in numbered], wanted)
     header, sample = rows[top], rows[top + 1 :]
-    if sample and numbered[top][0] and _has_row_names(header, sample, lines[numbered[top + 1][0] - 1], separator):
+    if (
+        sample
+        and numbered[top][0]
+        and _has_row_names(header, sample, lines[numbered[top + 1][0] - 1], separator)
+    ):
         header = ["", *header]
-    header = header + [""] * (min((len(row) for row in sample if not any(row[len(header) :])), default=0) - len(header))
+    header = header + [""] * (
+        min((len(row) for row in sample if not any(row[len(header) :])), default=0) - len(header)
+    )
     regular = sum(len(row) == len(header) for row in sample) / max(len(sample), 1)
     numeric = any(numerals.is_number(cell) for row in sample[:20] for cell in row)
     score = (
@@ -85,7 +108,9 @@ def _matches(row: Row, wanted: Collection[str]) -> int:
 def _header_row(rows: list[Row], lines: list[int], wanted: Collection[str]) -> int:
     filled = [sum(map(bool, row)) for row in rows]
     width = Counter(reversed(filled)).most_common(1)[0][0]
-    full = [i for i in range(min(len(rows) - 1, 50)) if filled[i] >= min(width, max(2, width - 1))] or [0]
+    full = [
+        i for i in range(min(len(rows) - 1, 50)) if filled[i] >= min(width, max(2, width - 1))
+    ] or [0]
     best = max(full, key=lambda i: _matches(rows[i], wanted))
     if _matches(rows[best], wanted):
         return best

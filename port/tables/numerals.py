@@ -13,7 +13,9 @@ _DRESSED = re.compile(
     r"\s?(?P<unit>[%$€£¥₹]?)(?(open)\))"
 )
 _DIGITS = {
-    mark: re.compile(rf"(?=\D?\d)(?:\d*|[1-9]\d{{0,2}}([{other}'’\s])\d{{3}}(?:\1\d{{3}})*)(?:[{mark}]\d*)?")
+    mark: re.compile(
+        rf"(?=\D?\d)(?:\d*|[1-9]\d{{0,2}}([{other}'’\s])\d{{3}}(?:\1\d{{3}})*)(?:[{mark}]\d*)?"
+    )
     for mark, other in (".,", ",.")
 }
 
@@ -47,7 +49,9 @@ def is_ambiguous(cell: str) -> bool:
 def evident_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark that the cells show, going by those that are numbers under one mark only."""
     lead = sum(
-        (value(cell, ".") is not None) - (value(cell, ",") is not None) for cell in cells if "." in cell or "," in cell
+        (value(cell, ".") is not None) - (value(cell, ",") is not None)
+        for cell in cells
+        if "." in cell or "," in cell
     )
     return None if lead == 0 else "." if lead > 0 else ","
 

@@ -23,12 +23,18 @@ TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|average|mean)\b:?", re.IGNO
 
 
 def read_table(
-    file: str | os.PathLike[str], *, wanted: Collection[str] = (), decimal: str | None = None, encoding: str = "utf-8"
+    file: str | os.PathLike[str],
+    *,
+    wanted: Collection[str] = (),
+    decimal: str | None = None,
+    encoding: str = "utf-8",
 ) -> Table:
     """Read a file. The names `wanted` from it help to find its header; `decimal` is "." or ","."""
     try:
         if Path(file).stat().st_size > MAX_BYTES:
-            raise InputError(f"{file} is over the limit of 2 GB. Keep only the rows and columns that you need.")
+            raise InputError(
+                f"{file} is over the limit of 2 GB. Keep only the rows and columns that you need."
+            )
         content = Path(file).read_bytes()
     except OSError as problem:
         raise InputError(f"Cannot read {file}: {problem.strerror}. Check the path.") from None
@@ -46,7 +52,12 @@ def parse_table(
 ) -> Table:
     """`read_table` for bytes. `source` names them in messages, and `unnamed` the columns of a table with no header."""
     try:
-        text = content.decode(encoding).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = (
+            content.decode(encoding)
+            .removeprefix("\ufeff")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
         if "\0" in text:
             raise UnicodeError
     except UnicodeError:
@@ -55,7 +66,9 @@ def parse_table(
             "(--encoding cp1252 or --encoding utf-16 reads others)."
         ) from None
     except LookupError:
-        raise InputError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+        raise InputError(
+            f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or utf-16."
+        ) from None
     lines = [found[0] for found in itertools.islice(re.finditer(r".*\n|.+", text), 2000)]
     try:
         layout = find_layout(lines, wanted, unnamed)
@@ -83,7 +96,9 @@ def parse_table(
     return Table(source, names, cells[named], separator, decimal)
 
 
-def _split(body: bytes, separator: str, width: int, mark: str, source: str, above: int) -> pd.DataFrame:
+def _split(
+    body: bytes, separator: str, width: int, mark: str, source: str, above: int
+) -> pd.DataFrame:
     """The fields of every line, with one column more than the header has, to catch what overflows."""
     # pandas goes by the first row's width, so the first is an empty one of ours.
     content = separator.join(['""'] * (width + 1)).encode() + b"\n" + body
@@ -101,11 +116,15 @@ def _split(body: bytes, separator: str, width: int, mark: str, source: str, abov
     except pd.errors.ParserError as problem:
         if found := re.search(r"in line (\d+)", str(problem)):
             raise _too_wide(source, int(found[1]) - 1 + above, width) from None
-        raise InputError(f"{source} has a quotation mark that is never closed. Close or remove it.") from None
+        raise InputError(
+            f"{source} has a quotation mark that is never closed. Close or remove it."
+        ) from None
     cells = cells.iloc[1:]
     # An empty field is a missing number, but among text it is the empty text, as in R.
     if gappy := [j for j in cells if cells[j].dtype == "str" and cells[j].hasnans]:
-        cells[gappy] = read(io.BytesIO(content), usecols=gappy, dtype="str", na_values=["NA"]).iloc[1:]
+        cells[gappy] = read(io.BytesIO(content), usecols=gappy, dtype="str", na_values=["NA"]).iloc[
+            1:
+        ]
     return cells.reset_index(drop=True)
 
 
@@ -120,4 +139,6 @@ def _refuse_totals(cells: pd.DataFrame, source: str) -> None:
     """A spreadsheet's closing row of totals would otherwise pass for one more observation."""
     for (line, j), cell in cells.iloc[-CLOSING_ROWS:].select_dtypes("str").stack().dropna().items():
         if TOTAL.fullmatch(cell.strip()) and (cells[j] == cell).sum() == 1:
-            raise InputError(f"{source}, line {line} is a row of totals ({cell!r}). Delete or rename it.")
+            raise InputError(
+                f"{source}, line {line} is a row of totals ({cell!r}). Delete or rename it."
+            )

@@ -10,7 +10,14 @@ from port.errors import InputError
 from port.tables import numerals
 from port.tables.layout import r_name
 
-LOGICALS = {"TRUE": True, "True": True, "true": True, "FALSE": False, "False": False, "false": False}
+LOGICALS = {
+    "TRUE": True,
+    "True": True,
+    "true": True,
+    "FALSE": False,
+    "False": False,
+    "false": False,
+}
 LOGICALS |= {"T": True, "F": False}
 PLACEHOLDERS = ["-", "–", "—", ".", "?"]  # for zero or for missing: only the user knows
 
@@ -26,18 +33,26 @@ class Table:
     separator: str
     decimal: str | None
 
-    def frame(self, names: Iterable[str] | None = None, *, categories: Collection[str] = ()) -> pd.DataFrame:
+    def frame(
+        self, names: Iterable[str] | None = None, *, categories: Collection[str] = ()
+    ) -> pd.DataFrame:
         """These columns, or all: numbers, logicals or text, indexed by line number.
 
         A few words among numbers are taken for slips and refused, except in `categories`.
         """
         return pd.DataFrame(
-            {name: self.column(name, mixed=name in categories) for name in (self.names if names is None else names)}
+            {
+                name: self.column(name, mixed=name in categories)
+                for name in (self.names if names is None else names)
+            }
         )
 
     def all_names(self, preferred: Collection[str]) -> list[str]:
         """Every column's name, in R's spelling where that is among the `preferred`, and then any that are absent."""
-        names = [r_name(name) if name not in preferred and r_name(name) in preferred else name for name in self.names]
+        names = [
+            r_name(name) if name not in preferred and r_name(name) in preferred else name
+            for name in self.names
+        ]
         return names + [name for name in preferred if name not in names]
 
     def numbers(self, name: str) -> pd.Series:
@@ -52,11 +67,15 @@ class Table:
             listed = ", ".join(self.names[:30]) + ", …" * (len(self.names) > 30)
             raise InputError(f"{self.source} has no column {name!r}. Its columns are: {listed}.")
         if len(found) > 1:
-            raise InputError(f"{self.source} has {len(found)} columns named {name!r}. Rename all but one.")
+            raise InputError(
+                f"{self.source} has {len(found)} columns named {name!r}. Rename all but one."
+            )
         cells = self.cells.iloc[:, found[0]].rename(name)
         cells = self._parsed(cells, numeric, mixed) if cells.dtype.kind == "O" else cells
         if numeric and np.isinf(cells).any():
-            raise self._fault(cells.astype(str), np.isinf(cells), "is not finite. Correct it, or leave it empty")
+            raise self._fault(
+                cells.astype(str), np.isinf(cells), "is not finite. Correct it, or leave it empty"
+            )
         return cells
 
     def _parsed(self, cells: pd.Series, numeric: bool, mixed: bool) -> pd.Series:
@@ -75,9 +94,13 @@ class Table:
             return cells.mask(cells == "NA")
         mark = self.decimal or numerals.evident_mark(spellings)
         unsure = "." if self.separator == ";" else ","
-        if mark is None and (vague := [each for each in spellings if unsure in each and numerals.is_ambiguous(each)]):
+        if mark is None and (
+            vague := [each for each in spellings if unsure in each and numerals.is_ambiguous(each)]
+        ):
             remedy = "Say which mark is the decimal one (--decimal point or --decimal comma)"
-            raise self._fault(cells, cells.isin(vague), f"could be a decimal or thousands. {remedy}")
+            raise self._fault(
+                cells, cells.isin(vague), f"could be a decimal or thousands. {remedy}"
+            )
         mark = mark or numerals.usual_mark(self.separator)
         values = {each: numerals.value(each, mark) for each in spellings}
         if bad := [each for each, value in values.items() if value is None]:
@@ -93,4 +116,6 @@ class Table:
 
     def _fault(self, cells: pd.Series, faulty: pd.Series, problem: str) -> InputError:
         line = faulty.idxmax()
-        return InputError(f"{self.source}, line {line}: {cells[line][:60]!r} in column {cells.name!r} {problem}.")
+        return InputError(
+            f"{self.source}, line {line}: {cells[line][:60]!r} in column {cells.name!r} {problem}."
+        )

@@ -15,7 +15,12 @@ POST = (R_REFERENCE / "post.R").read_text()
 def test_verify_with_a_report(cli):
     status, out, _ = cli("verify", "--json", "--report", "report.html")
     answer, page = json.loads(out), Path("report.html").read_text()
-    assert (status, answer["ok"], answer["replayed"], len(answer["checks"])) == (0, True, False, len(PAIRS))
+    assert (status, answer["ok"], answer["replayed"], len(answer["checks"])) == (
+        0,
+        True,
+        False,
+        len(PAIRS),
+    )
     assert f"All {len(PAIRS)} checks agree" in page and f"R {answer['versions']['R']}" in page
     assert page.count("<tr>") == len(PAIRS) + 1 and "<polyline" in page
     assert not any(word in page for word in ("http", "src=", "<script"))
@@ -31,7 +36,11 @@ def test_without_r_verify_says_that_it_replayed(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("listing", "expected", "words"),
     [
-        (f"library(tibble)\n{POST}\nprint(generate.data(3, 1, 1, 0, 1)); plot(1:3); warning('w')", 0, "checks agree"),
+        (
+            f"library(tibble)\n{POST}\nprint(generate.data(3, 1, 1, 0, 1)); plot(1:3); warning('w')",
+            0,
+            "checks agree",
+        ),
         (POST.replace("N, 0, 10", "N, 1, 10"), 1, "another range"),
         (POST.replace('"EVEN"', '"<b>"'), 1, "even.odd[2]"),
         (POST.replace("grad.desc", "descend"), 2, "no function named grad.desc"),

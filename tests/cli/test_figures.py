@@ -13,7 +13,10 @@ from tests.helpers import ROOT, python
 def test_the_default_run_writes_the_committed_figures(cli):
     status, out, _ = cli("figures")
     assert status == 0
-    assert all(part in out for part in ["526 epochs", "878 epochs", "0.00997 from the control", "--small-step 0.0005"])
+    assert all(
+        part in out
+        for part in ["526 epochs", "878 epochs", "0.00997 from the control", "--small-step 0.0005"]
+    )
     assert len(pd.read_csv("figures/trace.csv")) == 526
     for n in range(1, 5):
         name = f"figures/figure{n}.png"

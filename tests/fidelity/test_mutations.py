@@ -7,7 +7,11 @@ import pytest
 
 from tests.helpers import ROOT, python
 
-DATA, ERROR, TRACE = "generate.data: the post's data", "error: five points", "grad.desc: the post's run"
+DATA, ERROR, TRACE = (
+    "generate.data: the post's data",
+    "error: five points",
+    "grad.desc: the post's run",
+)
 POST, TRACING = "post.py", "numerics/iteration.py"
 INPUTS, NOISE = "inputs = rng.runif(N, 0, 10)", "noise = rng.rnorm(N, mean, sd)"
 RETURN = "return float(_error_alone.for_work(AtA.size)(AtA, Atb, x, gradient))"
@@ -15,11 +19,32 @@ TABLE = "return tabulate(self.path, self.errors)"
 
 # name: (file, old, new, the check that must catch it, its first location in R, the cause)
 MISTAKES = {
-    "NumPy's seed": (POST, INPUTS, "inputs = np.random.RandomState(1).uniform(0, 10, N)", DATA, "from_r[1, 1]", None),
-    "draws in the wrong order": (POST, f"{INPUTS}\n    {NOISE}", f"{NOISE}; {INPUTS}", DATA, "from_r[1, 1]", None),
+    "NumPy's seed": (
+        POST,
+        INPUTS,
+        "inputs = np.random.RandomState(1).uniform(0, 10, N)",
+        DATA,
+        "from_r[1, 1]",
+        None,
+    ),
+    "draws in the wrong order": (
+        POST,
+        f"{INPUTS}\n    {NOISE}",
+        f"{NOISE}; {INPUTS}",
+        DATA,
+        "from_r[1, 1]",
+        None,
+    ),
     "inputs from 1": (POST, "N, 0, 10", "N, 1, 10", DATA, "from_r[1, 1]", "rescaled"),
     "variance for sd": (POST, "(N, mean, sd)", "(N, mean, sd**2)", DATA, "from_r[1, 2]", None),
-    "no intercept": (POST, "intercept + slope * inputs", "slope * inputs", DATA, "from_r[1, 2]", "offset"),
+    "no intercept": (
+        POST,
+        "intercept + slope * inputs",
+        "slope * inputs",
+        DATA,
+        "from_r[1, 2]",
+        "offset",
+    ),
     "rows for columns": (POST, "np.column_stack(", "np.vstack(", DATA, "from_r", "transpose"),
     "the factor 2": (
         POST,
@@ -29,14 +54,49 @@ MISTAKES = {
         "from_r[1]",
         "factor",
     ),
-    "half the step": (POST, "- eps * gradient[j]", "- eps / 2 * gradient[j]", TRACE, "from_r$x.new[1]", None),
-    "loss for gradient norm": (POST, RETURN, "return float(np.sum((A @ x - b) ** 2))", ERROR, "from_r[1]", None),
-    "epochs from 0": (TRACING, "np.arange(1, epochs + 1)", "np.arange(epochs)", TRACE, "from_r$epoch[1]", "offset"),
+    "half the step": (
+        POST,
+        "- eps * gradient[j]",
+        "- eps / 2 * gradient[j]",
+        TRACE,
+        "from_r$x.new[1]",
+        None,
+    ),
+    "loss for gradient norm": (
+        POST,
+        RETURN,
+        "return float(np.sum((A @ x - b) ** 2))",
+        ERROR,
+        "from_r[1]",
+        None,
+    ),
+    "epochs from 0": (
+        TRACING,
+        "np.arange(1, epochs + 1)",
+        "np.arange(epochs)",
+        TRACE,
+        "from_r$epoch[1]",
+        "offset",
+    ),
     "a dropped last row": (TRACING, TABLE, f"{TABLE}[:-1]", TRACE, "from_r", "last row"),
     "a dropped first row": (TRACING, TABLE, f"{TABLE}[1:]", TRACE, "from_r$epoch[1]", "shift"),
     "newest first": (TRACING, TABLE, f"{TABLE}[::-1]", TRACE, "from_r$epoch[1]", "order"),
-    "swapped parity": (TRACING, "parity[::2]", "parity[1::2]", TRACE, "from_r$even.odd[1]", "swapped"),
-    "old error for new": (TRACING, "errors[1:].copy()", "errors[:-1].copy()", TRACE, "from_r$error.new[1]", "shift"),
+    "swapped parity": (
+        TRACING,
+        "parity[::2]",
+        "parity[1::2]",
+        TRACE,
+        "from_r$even.odd[1]",
+        "swapped",
+    ),
+    "old error for new": (
+        TRACING,
+        "errors[1:].copy()",
+        "errors[:-1].copy()",
+        TRACE,
+        "from_r$error.new[1]",
+        "shift",
+    ),
     "float32": (
         TRACING,
         TABLE,
@@ -68,4 +128,6 @@ def test_the_mistake_is_caught_where_it_first_shows(tmp_path, name):
     done = python("-m", "port", "verify", "--replay", "--json", cwd=tmp_path)
     assert done.returncode == 1, done.stderr
     caught = next(each for each in json.loads(done.stdout)["checks"] if each["status"] != "agree")
-    assert (caught["name"], caught["first"]["r"], caught["cause"]) == (check, place, cause), caught["report"]
+    assert (caught["name"], caught["first"]["r"], caught["cause"]) == (check, place, cause), caught[
+        "report"
+    ]

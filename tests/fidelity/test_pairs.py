@@ -23,5 +23,7 @@ def test_every_shipped_record_is_used():
 
 @pytest.mark.parametrize("file", sorted(R_REFERENCE.glob("*.R")), ids=lambda file: file.name)
 def test_sourcing_only_defines_functions(r, file):
-    defines = "function(e) identical(e[[1]], quote(`<-`)) && identical(e[[3]][[1]], quote(`function`))"
+    defines = (
+        "function(e) identical(e[[1]], quote(`<-`)) && identical(e[[3]][[1]], quote(`function`))"
+    )
     assert r.eval(f"all(vapply(parse(file), {defines}, NA))", file=str(file)) is True

@@ -16,7 +16,9 @@ NEAR = 1e-3
 
 @pytest.fixture(scope="module")
 def panels():
-    return {n: make().draw().axes[0] for n, make in enumerate([figure1, figure2, figure3, figure4], 1)}
+    return {
+        n: make().draw().axes[0] for n, make in enumerate([figure1, figure2, figure3, figure4], 1)
+    }
 
 
 @pytest.fixture
@@ -64,7 +66,9 @@ def distance(points, curve):
 @pytest.mark.parametrize("n", [2, 4])
 def test_contours(panels, published, n):
     drawn = [line.get_xydata() for line in panels[n].lines]
-    expected = [each[["x", "y"]].to_numpy() for _, each in published("figure2_contours").groupby("line")]
+    expected = [
+        each[["x", "y"]].to_numpy() for _, each in published("figure2_contours").groupby("line")
+    ]
     gaps = np.array([[max(distance(a, b), distance(b, a)) for a in drawn] for b in expected])
     assert gaps.shape == (14, 14)
     assert gaps.min(0).max() < NEAR and gaps.min(1).max() < NEAR
@@ -88,7 +92,10 @@ def test_the_raster_and_labels(panels):
     agree(to_rgb(colormaps["viridis"](0)), darkest[darkest.sum(1).argmin()], atol=0.01)
     labels = {text.get_text(): text.get_position() for text in panels[2].texts}
     assert labels == {"initial guess": (8, 0.3), "optimal solution": (10.15, 1.7)}
-    agree([[10.188148401272445, 2.0203367767346663]], np.asarray(marks(panels[2], PathCollection)[0].get_offsets()))
+    agree(
+        [[10.188148401272445, 2.0203367767346663]],
+        np.asarray(marks(panels[2], PathCollection)[0].get_offsets()),
+    )
 
 
 def test_users_can_add_layers():

@@ -37,7 +37,10 @@ def assert_ends_at_the_control(study):
     for trace in (study.trace, study.small_trace):
         gap = study.end(trace) - line.control
         rounding = 1e-14 * (abs(line.control[0]) + np.abs(line.y).max())
-        assert np.abs(gap[0] + gap[1] * line.x).max() <= 1e-4 * (line.y.std() or abs(line.y[0])) + rounding
+        assert (
+            np.abs(gap[0] + gap[1] * line.x).max()
+            <= 1e-4 * (line.y.std() or abs(line.y[0])) + rounding
+        )
         assert 0 < len(trace) <= 50_000
 
 
@@ -59,9 +62,14 @@ def test_everything_is_in_view_and_legible(name):
             assert all(panel.bbox.contains(*corner) for corner in (corners.min(0), corners.max(0)))
             first, second = (text.get_window_extent() for text in panel.texts)
             assert not first.overlaps(second)
-            assert all(panel.bbox.contains(*corner) for box in (first, second) for corner in box.corners())
+            assert all(
+                panel.bbox.contains(*corner) for box in (first, second) for corner in box.corners()
+            )
             assert len(panel.lines) >= 4
-            assert any("standardised" in text.get_text() for text in figure.texts) == study.line.standardised
+            assert (
+                any("standardised" in text.get_text() for text in figure.texts)
+                == study.line.standardised
+            )
 
 
 powers = st.integers(-30, 30).map(lambda k: 10.0**k)
@@ -69,9 +77,13 @@ offsets = st.sampled_from([0, 1, -3, 30, 1e3, -1e6, 1e9])
 
 
 @given(powers, offsets, powers, offsets, st.sampled_from([0, 1, -50]), st.integers(2, 40))
-def test_the_descent_ends_at_the_control_at_any_scale(x_scale, x_offset, y_scale, y_offset, slope, n):
+def test_the_descent_ends_at_the_control_at_any_scale(
+    x_scale, x_offset, y_scale, y_offset, slope, n
+):
     x = area[:n] / 100
-    assert_ends_at_the_control(study_of((x + x_offset) * x_scale, (slope * x + noise[:n] + y_offset) * y_scale))
+    assert_ends_at_the_control(
+        study_of((x + x_offset) * x_scale, (slope * x + noise[:n] + y_offset) * y_scale)
+    )
 
 
 def test_data_are_standardised_only_when_they_need_it():

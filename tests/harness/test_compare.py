@@ -28,7 +28,11 @@ def test_the_default_finds_one_cell_in_100000():
     assert compare(r, python).ok
     python[77_776] *= 1 + 1e-6
     result = compare(r, python)
-    assert (result.differing, result.first, result.cause) == (1, ("from_r[77777]", "from_python[77776]"), None)
+    assert (result.differing, result.first, result.cause) == (
+        1,
+        ("from_r[77777]", "from_python[77776]"),
+        None,
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,8 +80,20 @@ def test_the_same_value_in_another_container_agrees(r, python):
             (1.0, object()),
             (object(), object()),
         ],
-        *[(V, V[:-1]), (M, M.ravel()), (V[:, None], V[None]), (np.ones(3), 1.0), ({"a": 1}, {"b": 1}), ({"a": 1}, {})],
-        *[(T, T.drop(columns="n")), (T, T.iloc[:0]), (T, T.assign(side=None)), (T, T.assign(n=T.n.astype(str)))],
+        *[
+            (V, V[:-1]),
+            (M, M.ravel()),
+            (V[:, None], V[None]),
+            (np.ones(3), 1.0),
+            ({"a": 1}, {"b": 1}),
+            ({"a": 1}, {}),
+        ],
+        *[
+            (T, T.drop(columns="n")),
+            (T, T.iloc[:0]),
+            (T, T.assign(side=None)),
+            (T, T.assign(n=T.n.astype(str))),
+        ],
         (pd.Series({"a": 1.0, "b": 2.0}), pd.Series({"b": 1.0, "a": 2.0})),
         ({"a.b": 1, "a_b": 2}, {"a.b": 2, "a_b": 1}),
         (pd.Categorical(["a"], ["a", "b"]), pd.Categorical(["a"], ["b", "a"])),
@@ -114,7 +130,12 @@ def test_tolerances():
         (1.7, 0.85, "factor", "0.5 times"),
         (V.var(ddof=1), V.var(), "factor", "(n − 1)/n for n = 12"),
         (M / M.std(0, ddof=1), M / M.std(0), "factor", "square root of n/(n − 1) for n = 6"),
-        (T, T.assign(n=T.n - 1), "offset", "minus 1; R counts from 1 and Python from 0 (in column n)"),
+        (
+            T,
+            T.assign(n=T.n - 1),
+            "offset",
+            "minus 1; R counts from 1 and Python from 0 (in column n)",
+        ),
         (M, M * [1, -1, -1], "sign", "(in column 2, 3)"),
         (M, M.T, "transpose", "transpose"),
         (M[:3], M[:3].T, "transpose", "transpose"),
@@ -135,7 +156,13 @@ def test_causes(r, python, kind, words):
     assert cause.kind == kind and words in cause.text
 
 
-@given(st.integers(0, 10**6), st.integers(1, 40), st.integers(1, 3), st.sampled_from([1e-7, 1e-3, 1]), st.booleans())
+@given(
+    st.integers(0, 10**6),
+    st.integers(1, 40),
+    st.integers(1, 3),
+    st.sampled_from([1e-7, 1e-3, 1]),
+    st.booleans(),
+)
 def test_no_cause_is_named_without_evidence(seed, rows, columns, size, one_cell):
     rng = np.random.default_rng(seed)
     r, noise = rng.normal(size=(2, rows, columns))
@@ -144,15 +171,23 @@ def test_no_cause_is_named_without_evidence(seed, rows, columns, size, one_cell)
     assert compare(r, r + size * noise).cause is None
 
 
-@pytest.mark.parametrize(("r", "python"), [(3.0, 2.0), (6, 5), (1.2345, 1.0), (np.zeros(20), np.arange(20) == 7)])
+@pytest.mark.parametrize(
+    ("r", "python"), [(3.0, 2.0), (6, 5), (1.2345, 1.0), (np.zeros(20), np.arange(20) == 7)]
+)
 def test_coincidences_are_not_evidence(r, python):
     assert compare(r, python * 1.0).cause is None
 
 
 def test_locations_can_be_pasted_into_both_languages(r):
     for code, place in [
-        ("list(`a b` = list(0, data.frame(x.old = c(1, 2, CELL))))", 'from_r[["a b"]][[2]]$x.old[3]'),
-        ("list(m = matrix(c(1, 2, CELL, 4), 2, dimnames = list(c('p', 'q'), NULL)))", 'from_r$m["p", 2]'),
+        (
+            "list(`a b` = list(0, data.frame(x.old = c(1, 2, CELL))))",
+            'from_r[["a b"]][[2]]$x.old[3]',
+        ),
+        (
+            "list(m = matrix(c(1, 2, CELL, 4), 2, dimnames = list(c('p', 'q'), NULL)))",
+            'from_r$m["p", 2]',
+        ),
         ("array(c(1:6, CELL, 8), c(2, 2, 2))", "from_r[1, 2, 2]"),
         ("tibble::tibble(l = list('a', c(1, CELL)))", "from_r$l[2][[1]][2]"),
     ]:
@@ -185,9 +220,12 @@ def test_the_wording_of_a_report():
 def test_counts_and_group_means_match_by_their_labels(r):
     cars, counts = r.eval("mtcars"), r.eval("table(c(4, 6, 6))")
     assert compare(r.eval("table(mtcars$cyl)"), cars.cyl.astype(int).value_counts()).ok
-    assert compare(r.eval("with(mtcars, tapply(mpg, cyl, mean))"), cars.groupby("cyl").mpg.mean()).ok
     assert compare(
-        r.eval("c(with(mtcars, tapply(mpg, interaction(am, vs), mean)))"), cars.groupby(["am", "vs"]).mpg.mean()
+        r.eval("with(mtcars, tapply(mpg, cyl, mean))"), cars.groupby("cyl").mpg.mean()
+    ).ok
+    assert compare(
+        r.eval("c(with(mtcars, tapply(mpg, interaction(am, vs), mean)))"),
+        cars.groupby(["am", "vs"]).mpg.mean(),
     ).ok
     assert compare(
         r.eval("resid(lm(Ozone ~ 1, airquality))"),
@@ -195,7 +233,10 @@ def test_counts_and_group_means_match_by_their_labels(r):
     ).ok
     for form in (pd.Series, dict):
         assert compare(counts, form({6: 2, 4: 1})).ok
-        assert not compare(counts, form({6: 1, 4: 2})).ok and not compare(counts, form({8: 1, 9: 2})).ok
+        assert (
+            not compare(counts, form({6: 1, 4: 2})).ok
+            and not compare(counts, form({8: 1, 9: 2})).ok
+        )
 
 
 def test_one_value_does_not_explain_the_parts_after_it():

@@ -19,15 +19,71 @@ def round_trips(r, code):
 @pytest.mark.parametrize(
     "code",
     [
-        *("NULL", "NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_", "NaN", "-0", "list()", "raw()"),
-        *("character()", "c(a = 1)[0]", "list(a = NULL)", "list(1, 2)", "list(a = 1, a = 2, 3)", "strrep('é', 20000)"),
-        *("iris", "mtcars", "airquality[c(5, 2), ]", "iris[0, ]", "iris[, 0]", "data.frame()", "Titanic", "state.x77"),
-        *("AirPassengers", "scale(diag(2))", "prcomp(USArrests)", "t.test(1:5)", "table(c(1, 1, 2))", "rle(c(1, 1))"),
-        *("Sys.time()", "as.POSIXlt(Sys.time())", ".Date(c(0.5, Inf))", ".Date(1:2)", ".POSIXct(1 / 3, 'UTC')"),
-        *(".POSIXct(1e9, 'Not/AZone')", "as.POSIXct('9999-12-31', tz = 'UTC')", "addNA(factor(c('a', NA)))"),
-        *("tibble::tibble(l = list(1, 'a'), m = diag(2))", "tibble::tibble(l = list(1, 2), n = c(a = 1, b = 2))"),
-        *("data.frame(a = I(list(1, NULL)))", "tibble::tibble(t = tibble::tibble(a = 1))", "matrix(list(1, 'a'), 1)"),
-        *("iconv('é', 'UTF-8', 'latin1')", "matrix(NA_character_, 2, 2)", "matrix(0L, 0, 3)", "matrix(1)"),
+        *(
+            "NULL",
+            "NA",
+            "NA_integer_",
+            "NA_real_",
+            "NA_character_",
+            "NA_complex_",
+            "NaN",
+            "-0",
+            "list()",
+            "raw()",
+        ),
+        *(
+            "character()",
+            "c(a = 1)[0]",
+            "list(a = NULL)",
+            "list(1, 2)",
+            "list(a = 1, a = 2, 3)",
+            "strrep('é', 20000)",
+        ),
+        *(
+            "iris",
+            "mtcars",
+            "airquality[c(5, 2), ]",
+            "iris[0, ]",
+            "iris[, 0]",
+            "data.frame()",
+            "Titanic",
+            "state.x77",
+        ),
+        *(
+            "AirPassengers",
+            "scale(diag(2))",
+            "prcomp(USArrests)",
+            "t.test(1:5)",
+            "table(c(1, 1, 2))",
+            "rle(c(1, 1))",
+        ),
+        *(
+            "Sys.time()",
+            "as.POSIXlt(Sys.time())",
+            ".Date(c(0.5, Inf))",
+            ".Date(1:2)",
+            ".POSIXct(1 / 3, 'UTC')",
+        ),
+        *(
+            ".POSIXct(1e9, 'Not/AZone')",
+            "as.POSIXct('9999-12-31', tz = 'UTC')",
+            "addNA(factor(c('a', NA)))",
+        ),
+        *(
+            "tibble::tibble(l = list(1, 'a'), m = diag(2))",
+            "tibble::tibble(l = list(1, 2), n = c(a = 1, b = 2))",
+        ),
+        *(
+            "data.frame(a = I(list(1, NULL)))",
+            "tibble::tibble(t = tibble::tibble(a = 1))",
+            "matrix(list(1, 'a'), 1)",
+        ),
+        *(
+            "iconv('é', 'UTF-8', 'latin1')",
+            "matrix(NA_character_, 2, 2)",
+            "matrix(0L, 0, 3)",
+            "matrix(1)",
+        ),
     ],
 )
 def test_what_comes_from_r_goes_back_identical(r, code):
@@ -42,7 +98,12 @@ def test_1000_generated_values_survive_the_trip_and_a_record(r, tmp_path):
     replayer = Replayer(tmp_path / "record.json")
     for seed, value in enumerate(live):
         replayed = replayer.call("random.value", 3, seed=seed)
-        same = r.eval("x <- random.value(3); c(identical(x, a), identical(x, b))", seed=seed, a=value, b=replayed)
+        same = r.eval(
+            "x <- random.value(3); c(identical(x, a), identical(x, b))",
+            seed=seed,
+            a=value,
+            b=replayed,
+        )
         assert same.all(), r.eval("paste(deparse(random.value(3)), collapse = '')", seed=seed)
         assert compare(value, replayed, ulps=0, strict_na=True).ok
     assert len({type(each) for each in live}) >= 12
@@ -62,7 +123,9 @@ def test_dates_and_factors_arrive_as_themselves(r):
     assert r.eval('as.Date(c("2021-03-14", NA))').astype(str).tolist() == ["2021-03-14", "NaT"]
     factor = r.eval('factor(c("20", "5", NA, "20"), levels = c("5", "20"))')
     assert factor.equals(pd.Categorical(["20", "5", None, "20"], ["5", "20"]))
-    assert r.eval('as.POSIXct("2021-03-14 12:00", tz = "Asia/Tokyo")') == pd.Timestamp("2021-03-14 03:00Z")
+    assert r.eval('as.POSIXct("2021-03-14 12:00", tz = "Asia/Tokyo")') == pd.Timestamp(
+        "2021-03-14 03:00Z"
+    )
 
 
 def test_names_and_shapes_arrive(r):
@@ -97,9 +160,15 @@ def test_arrays_own_their_memory(r):
         ({"a": {"b": None}}, "list(a = list(b = NULL))"),
         (-(2**31), "-2^31"),
         (pd.DataFrame({"big": [2**31, 1]}), "data.frame(big = c(2^31, 1))"),
-        (pd.DataFrame({"s": ["a", None], "f": pd.array([1.5, None])}), "data.frame(s = c('a', NA), f = c(1.5, NA))"),
+        (
+            pd.DataFrame({"s": ["a", None], "f": pd.array([1.5, None])}),
+            "data.frame(s = c('a', NA), f = c(1.5, NA))",
+        ),
         (datetime.date(2021, 3, 14), "as.Date('2021-03-14')"),
-        (pd.Timestamp("2021-03-14 01:00", tz="Europe/Paris"), "as.POSIXct('2021-03-14 01:00', tz = 'Europe/Paris')"),
+        (
+            pd.Timestamp("2021-03-14 01:00", tz="Europe/Paris"),
+            "as.POSIXct('2021-03-14 01:00', tz = 'Europe/Paris')",
+        ),
         (datetime.timedelta(minutes=1), "as.difftime(60, units = 'secs')"),
         ('"); stop("ran"); ("', """'"); stop("ran"); ("'"""),
     ],
@@ -142,7 +211,17 @@ def test_r_values_are_refused_by_name(r, code, message):
 
 @pytest.mark.parametrize(
     "value",
-    [2**53 + 1, np.array([2**60]), Fraction(1, 3), {1}, "a\0b", "\ud800", {1: 2}, np.ones(1, np.longdouble), print],
+    [
+        2**53 + 1,
+        np.array([2**60]),
+        Fraction(1, 3),
+        {1},
+        "a\0b",
+        "\ud800",
+        {1: 2},
+        np.ones(1, np.longdouble),
+        print,
+    ],
     ids=range(9),
 )
 def test_python_values_are_refused_by_name(r, value):

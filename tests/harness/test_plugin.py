@@ -20,7 +20,11 @@ def test_spread(r_check):
 
 @pytest.fixture
 def project(pytester):
-    pytester.makefile(".R", model='source("helper.R")\nspread <- function(x) root(var(x))\n', helper="root <- sqrt")
+    pytester.makefile(
+        ".R",
+        model='source("helper.R")\nspread <- function(x) root(var(x))\n',
+        helper="root <- sqrt",
+    )
     pytester.makepyfile(test_model=TEST)
     return pytester
 
@@ -38,12 +42,17 @@ def test_record_then_replay_where_there_is_no_r(project, monkeypatch):
     assert not (project.path / "r_records").exists()
     run(project, "--r-mode=record").assert_outcomes(passed=1)
     record = json.loads((project.path / "r_records/test_model/test_spread.json").read_text())
-    assert record["versions"]["R"].startswith("4.") and list(record["steps"][0]["files"]) == ["model.R", "helper.R"]
+    assert record["versions"]["R"].startswith("4.") and list(record["steps"][0]["files"]) == [
+        "model.R",
+        "helper.R",
+    ]
     assert "replayed" not in run(project).stdout.str()
 
     monkeypatch.setenv("R_HOME", str(project.path))
     assert not installation.r_is_installed()
-    (project.path / "model.R").write_bytes((project.path / "model.R").read_bytes().replace(b"\n", b"\r\n"))
+    (project.path / "model.R").write_bytes(
+        (project.path / "model.R").read_bytes().replace(b"\n", b"\r\n")
+    )
     run(project).stdout.fnmatch_lines(["R did not run*", "*1 passed*"])
     edit(project.path / "test_model.py", "ddof=1", "ddof=0")
     run(project).stdout.fnmatch_lines(["*Likely cause*for n = 3*", "*1 failed*"])
@@ -61,7 +70,9 @@ def test_a_stale_record_fails_and_stays_as_it_is(project):
     ]:
         edit(project.path / file, old, new)
         for mode in ("auto", "replay"):
-            run(project, f"--r-mode={mode}").stdout.fnmatch_lines([f"*is stale*{why}*", "*1 failed*"])
+            run(project, f"--r-mode={mode}").stdout.fnmatch_lines(
+                [f"*is stale*{why}*", "*1 failed*"]
+            )
         edit(project.path / file, new, old)
     edit(project.path / "test_model.py", "ddof=1", "ddof=0")
     run(project, "--r-mode=record").assert_outcomes(failed=1)
@@ -99,7 +110,8 @@ def test_hypothesis_shrinks_to_an_input_that_differs(project):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [("<<<<<<<", "damaged"), ("[]", "damaged"), ('{"format": 2}', "Upgrade")]
+    ("content", "message"),
+    [("<<<<<<<", "damaged"), ("[]", "damaged"), ('{"format": 2}', "Upgrade")],
 )
 def test_unreadable_records(tmp_path, content, message):
     (tmp_path / "record.json").write_text(content)

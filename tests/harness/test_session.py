@@ -18,7 +18,9 @@ pytestmark = pytest.mark.r_live
 
 def running(pid):
     """A dead process that nobody has waited for yet does not count."""
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    state = subprocess.run(
+        ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
+    ).stdout.strip()
     return state[:1] not in ("", "Z")
 
 
@@ -32,7 +34,11 @@ def ends(*pids):
 PIDS = "c(Sys.getpid(), as.integer(system('sleep 600 > /dev/null & echo $!', intern = TRUE)))"
 DEATHS = {
     "error": ("stop('no good')", RError, "no good"),
-    "recursion": ("options(expressions = 5e5); f <- function() f(); f()", RError, "stack|recursion|crashed"),
+    "recursion": (
+        "options(expressions = 5e5); f <- function() f(); f()",
+        RError,
+        "stack|recursion|crashed",
+    ),
     "quit": ("quit(status = 3)", RCrashError, "quit with status 3"),
     "crash": ("tools::pskill(Sys.getpid(), 11); Sys.sleep(5)", RCrashError, "crashed"),
     "endless loop": ("repeat try(repeat {})", RTimeoutError, "did not finish in 0.1 s"),
@@ -109,7 +115,9 @@ def test_names_are_data_too(r):
 
 def test_user_code_cannot_break_the_channel():
     with RSession() as r:
-        r.eval("closeAllConnections(); c <- list <- writeBin <- function(...) 0; sink(nullfile()); plot(1)")
+        r.eval(
+            "closeAllConnections(); c <- list <- writeBin <- function(...) 0; sink(nullfile()); plot(1)"
+        )
         assert r.eval("readLines('stdin')").size == 0
         assert r.eval("1 + 1") == 2
     assert not Path("Rplots.pdf").exists()
@@ -163,5 +171,7 @@ def test_an_rpy2_too_new_for_its_r_names_the_remedy(monkeypatch, tmp_path):
 
 def test_the_harness_knows_nothing_of_least_squares():
     script = "import sys; from port.harness import *; print(*sys.modules)"
-    loaded = [name for name in python("-c", script).stdout.split() if name.startswith(("port.", "rpy2"))]
+    loaded = [
+        name for name in python("-c", script).stdout.split() if name.startswith(("port.", "rpy2"))
+    ]
     assert {name for name in loaded if ".harness" not in name} == {"port.errors", "port.files"}

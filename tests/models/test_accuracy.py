@@ -13,7 +13,14 @@ from port import lm_fit
 from port.numerics import compiling
 from tests.helpers import agree, design
 
-LIMITS = {"Norris": 14.1, "Pontius": 13.5, "NoInt1": 14.7, "NoInt2": 15, "Filip": 7.6, "Longley": 14.6}
+LIMITS = {
+    "Norris": 14.1,
+    "Pontius": 13.5,
+    "NoInt1": 14.7,
+    "NoInt2": 15,
+    "Filip": 7.6,
+    "Longley": 14.6,
+}
 LIMITS |= {"Wampler1": 15, "Wampler2": 13.2, "Wampler3": 15, "Wampler4": 15, "Wampler5": 15}
 
 
@@ -23,7 +30,9 @@ def test_nist(shared, name):
     fit = lm_fit(X, y, tol=1e-10 if name == "Filip" else 1e-7)
     assert correct_digits(fit.coefficients, certified["estimate"]) >= LIMITS[name] - 0.5
     assert fit.summary().r_squared == pytest.approx(float(certified["r_squared"]), rel=1e-8)
-    agree([float(each) for each in certified["std_error"]], fit.standard_errors, rtol=1e-6, atol=1e-13)
+    agree(
+        [float(each) for each in certified["std_error"]], fit.standard_errors, rtol=1e-6, atol=1e-13
+    )
 
 
 def exact(X, y, weights=None):
@@ -38,8 +47,16 @@ def exact(X, y, weights=None):
     return system[:, -1].astype(float)
 
 
-@given(st.integers(0, 10**6), st.integers(2, 7), st.integers(0, 11), st.sampled_from([0, 1e-8, 1, 1e4]), st.booleans())
-def test_ill_conditioned_problems_are_solved_to_the_last_digit(seed, p, log_condition, noise, weighted):
+@given(
+    st.integers(0, 10**6),
+    st.integers(2, 7),
+    st.integers(0, 11),
+    st.sampled_from([0, 1e-8, 1, 1e4]),
+    st.booleans(),
+)
+def test_ill_conditioned_problems_are_solved_to_the_last_digit(
+    seed, p, log_condition, noise, weighted
+):
     rng = np.random.default_rng(seed)
     left, right = (np.linalg.qr(rng.normal(size=shape))[0] for shape in [(25, p), (p, p)])
     X = (left * np.logspace(0, -log_condition, p)) @ right
@@ -66,7 +83,9 @@ def test_extreme_units_change_nothing(scale):
 def test_interpreted_and_compiled_refinement_give_the_same_bits(monkeypatch):
     x, results = np.linspace(1, 2, 300), []
     for form in ("interpreted", "compiled"):
-        monkeypatch.setattr(compiling.HotLoop, "for_work", lambda loop, units, form=form: getattr(loop, form))
+        monkeypatch.setattr(
+            compiling.HotLoop, "for_work", lambda loop, units, form=form: getattr(loop, form)
+        )
         results.append(lm_fit(x[:, None] ** np.arange(7), np.sin(9 * x), weights=x).residuals)
     agree(*results, ulps=0)
 

@@ -26,7 +26,10 @@ FORMULAS = [
     ("mtcars", "mpg ~ relevel(factor(cyl), ref = '8') + scale(wt)"),
     ("mtcars", "mpg ~ wt + offset(-0.03 * hp)"),
     ("mtcars", "I(100/mpg) ~ I(-wt^2) + I(hp %% 7) + pmin(disp, 2e2) + I(cyl %in% c(4, 6))"),
-    ("mtcars", "mpg ~ factor(gear, levels = c(5, 3, 4)) + ifelse(vs == 1, 'v', 's') + I(wt - mean(wt))"),
+    (
+        "mtcars",
+        "mpg ~ factor(gear, levels = c(5, 3, 4)) + ifelse(vs == 1, 'v', 's') + I(wt - mean(wt))",
+    ),
     ("transform(cars, dist = 1e7 * (dist - 42))", "dist ~ 1"),
     ("cars", "dist ~ speed + I(speed**2)"),
     ("cars", "dist ~ poly(speed, 3)"),
@@ -62,10 +65,16 @@ def test_formulas_mean_and_print_what_they_do_in_r(r, data, formula):
     assert result.ok, str(result)
 
     fit, rows = lm(formula, frame), frame.iloc[::-3]
-    width = max(80, *(len(line) + 1 for line in str(fit.summary()).splitlines()[4:]))  # we never wrap the table
+    width = max(
+        80, *(len(line) + 1 for line in str(fit.summary()).splitlines()[4:])
+    )  # we never wrap the table
     code = "fit <- lm(as.formula(f), d); o <- options(width = width); on <- capture.output(summary(fit)); options(o)"
     printed, predicted = r.eval(
-        f"{code}; list(on, predict(fit, new, interval = 'prediction'))", f=formula, d=frame, new=rows, width=width
+        f"{code}; list(on, predict(fit, new, interval = 'prediction'))",
+        f=formula,
+        d=frame,
+        new=rows,
+        width=width,
     )
     assert str(fit.summary()).splitlines()[4:] == printed[4:-1].tolist()
     agree(predicted.to_numpy(), fit.predict(rows, interval="prediction").to_numpy(), rtol=1e-8)
@@ -88,7 +97,11 @@ def test_weights(r):
 def mixed():
     rng = np.random.default_rng(1)
     columns = {name: rng.normal(size=40) for name in ("y", "u", "v.w")}
-    columns |= {"f": rng.choice(["b", "A", "c"], 40), "g": rng.choice(["p", "q"], 40), "l": rng.random(40) < 0.5}
+    columns |= {
+        "f": rng.choice(["b", "A", "c"], 40),
+        "g": rng.choice(["p", "q"], 40),
+        "l": rng.random(40) < 0.5,
+    }
     return pd.DataFrame(columns | {"o": pd.Categorical(rng.integers(3, size=40), ordered=True)})
 
 
@@ -105,12 +118,16 @@ sides = st.recursive(
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from(["", "", "0 + ", "-1 + ", "1 + "]), sides, st.sampled_from(["", "", " - 1", " + 1", " + 0", " - 0"])
+    st.sampled_from(["", "", "0 + ", "-1 + ", "1 + "]),
+    sides,
+    st.sampled_from(["", "", " - 1", " + 1", " + 0", " - 0"]),
 )
 def test_any_formula_gives_rs_model_matrix_or_is_refused(r, mixed, before, side, after):
     formula = f"y ~ {before}{side}{after}"
     names, cells = r.eval(
-        "X <- model.matrix(as.formula(f), d); list(as.list(colnames(X)), unname(X))", f=formula, d=mixed
+        "X <- model.matrix(as.formula(f), d); list(as.list(colnames(X)), unname(X))",
+        f=formula,
+        d=mixed,
     )
     try:
         problem = model(formula, mixed)[1]
@@ -129,25 +146,53 @@ SMALL = SMALL.assign(o=SMALL.h.cat.as_ordered(), t1=1.7e9 + 3600 * a, t2=1.7e9 +
 @pytest.mark.parametrize(
     ("formula", "expected"),  # coef(lm(formula))
     [
-        ("y ~ a + a2 + b", {"1": 1.7433728981206704, "a": 1.1610121991427633, "a2": np.nan, "b": 0.024919221892515664}),
+        (
+            "y ~ a + a2 + b",
+            {
+                "1": 1.7433728981206704,
+                "a": 1.1610121991427633,
+                "a2": np.nan,
+                "b": 0.024919221892515664,
+            },
+        ),
         (
             "y ~ a2 + a + b",
-            {"1": 1.7433728981206704, "a2": 0.58050609957138166, "a": np.nan, "b": 0.024919221892515664},
+            {
+                "1": 1.7433728981206704,
+                "a2": 0.58050609957138166,
+                "a": np.nan,
+                "b": 0.024919221892515664,
+            },
         ),
         ("y ~ t1", {"1": -599303.36144473916, "t1": 0.00035253267974257995}),
         ("y ~ I(t2 - 1.7e9)", {"1": 2.1941176470588264, "I(t2 - 1.7e+09)": 0.021151960784313716}),
         ("y ~ I(a + 20000)", {"1": -25380.158823555746, "I(a + 20000)": 1.2691176470601395}),
         (
             "y ~ a + g",
-            {"1": 1.7878787878787865, "a": 1.278787878787879, "glow": 0.025757575757574491, "gmid": 1.0575757575757574},
+            {
+                "1": 1.7878787878787865,
+                "a": 1.278787878787879,
+                "glow": 0.025757575757574491,
+                "gmid": 1.0575757575757574,
+            },
         ),
         (
             "y ~ a + h",
-            {"1": 1.813636363636363, "a": 1.278787878787879, "hmid": 1.0318181818181829, "hhigh": -0.02575757575757465},
+            {
+                "1": 1.813636363636363,
+                "a": 1.278787878787879,
+                "hmid": 1.0318181818181829,
+                "hhigh": -0.02575757575757465,
+            },
         ),
         (
             "y ~ a + o",
-            {"1": 2.1489898989898979, "a": 1.278787878787879, "o.L": -0.01821335648510735, "o.Q": -0.85299150386313261},
+            {
+                "1": 2.1489898989898979,
+                "a": 1.278787878787879,
+                "o.L": -0.01821335648510735,
+                "o.Q": -0.85299150386313261,
+            },
         ),
     ],
 )
@@ -174,15 +219,29 @@ def test_timestamps_keep_their_slope_where_r_drops_it():
 def test_rounding_noise_is_never_taken_for_a_predictor(rows):
     x, group = np.resize(a, rows), np.arange(rows) % 2
     t = 1.7e9 + 0.1 * x
-    for columns in ([t, x], [x, t], [t, 3 * t], [x, np.where(group, 0.1 + 0.2, 0.3)], [group, 1 - group]):
-        assert np.isnan(lm_fit(design(*columns), np.resize(y, rows)).coefficients).tolist() == [False, False, True]
+    for columns in (
+        [t, x],
+        [x, t],
+        [t, 3 * t],
+        [x, np.where(group, 0.1 + 0.2, 0.3)],
+        [group, 1 - group],
+    ):
+        assert np.isnan(lm_fit(design(*columns), np.resize(y, rows)).coefficients).tolist() == [
+            False,
+            False,
+            True,
+        ]
 
 
 def test_missing_rows_are_dropped_and_inf_is_refused():
     gappy = SMALL.assign(y=np.where(a == 2, np.nan, y), b=np.where(a == 7, np.nan, b))
     for fit in (lm("y ~ a + b", gappy), lm_fit(gappy.assign(one=1)[["one", "a", "b"]], gappy.y)):
         # coef(lm(y2 ~ a + b2)), whose residuals are named 1, 3, 4, 6
-        agree([1.7533333333333312, 1.1888888888888889, 0.013555555555555638], fit.coefficients, rtol=1e-13)
+        agree(
+            [1.7533333333333312, 1.1888888888888889, 0.013555555555555638],
+            fit.coefficients,
+            rtol=1e-13,
+        )
         assert (fit.rows_dropped, fit.residuals.index.tolist()) == (2, [0, 2, 3, 5])
     for name in ("a", "y"):
         infinite = SMALL.assign(**{name: np.where(a == 4, np.inf, a)})
@@ -248,7 +307,11 @@ def test_what_is_refused_is_named(formula, message):
 
 def test_prediction_refuses_a_new_level_and_passes_on_gaps():
     fit = lm("y ~ a + g", SMALL)
-    assert fit.predict({"a": [1, None, 1], "g": ["low", "low", None]}).isna().tolist() == [False, True, True]
+    assert fit.predict({"a": [1, None, 1], "g": ["low", "low", None]}).isna().tolist() == [
+        False,
+        True,
+        True,
+    ]
     with pytest.raises(InputError, match="level 'new'"):
         fit.predict({"a": [1], "g": ["new"]})
 
@@ -262,7 +325,9 @@ def test_a_model_with_no_degrees_of_freedom_still_prints():
     assert "ALL 2 residuals are 0" in str(lm("y ~ a + b", SMALL[:2]).summary())
 
 
-@pytest.mark.parametrize("formula", ["y ~ time", "y ~ day", "y ~ I(as.numeric(time) %% 7L)", "y ~ I((a > 3) %in% 1)"])
+@pytest.mark.parametrize(
+    "formula", ["y ~ time", "y ~ day", "y ~ I(as.numeric(time) %% 7L)", "y ~ I((a > 3) %in% 1)"]
+)
 def test_times_count_in_seconds_and_dates_in_days(r, formula):
     time = pd.Timestamp("2020-01-01") + pd.to_timedelta(a, "D")
     result = check_lm(formula, SMALL.assign(time=time, day=time.date), None, r)

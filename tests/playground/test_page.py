@@ -78,7 +78,9 @@ def test_type_three_points_and_step(page):
     page.click("#back")
     page.click("#back")
     assert "w1 = 0 − 0.05 × (-11) = 0.55" in page.text("arithmetic")
-    with urllib.request.urlopen(page.find("[data-export='trace.csv']").get_property("href")) as download:
+    with urllib.request.urlopen(
+        page.find("[data-export='trace.csv']").get_property("href")
+    ) as download:
         agree(trace, pd.read_csv(io.BytesIO(download.read())), ulps=0)
     page.click("[data-code='descent.py'] summary")
     WebDriverWait(page.browser, 30).until(
@@ -87,11 +89,19 @@ def test_type_three_points_and_step(page):
 
 
 def test_the_posts_run_and_the_views_move_together(page):
-    before = [page.find(f"#{name}-marks").get_property("innerHTML") for name in ("data", "surface", "loss")]
+    before = [
+        page.find(f"#{name}-marks").get_property("innerHTML")
+        for name in ("data", "surface", "loss")
+    ]
     page.click("#end")
-    assert [page.text(name) for name in ("epoch", "w0", "w1")] == ["526 of 526", "10.17829", "2.021819"]
+    assert [page.text(name) for name in ("epoch", "w0", "w1")] == [
+        "526 of 526",
+        "10.17829",
+        "2.021819",
+    ]
     assert all(
-        page.find(f"#{name}-marks").get_property("innerHTML") not in before for name in ("data", "surface", "loss")
+        page.find(f"#{name}-marks").get_property("innerHTML") not in before
+        for name in ("data", "surface", "loss")
     )
     page.click("#reset")
     page.click("#play")
@@ -124,7 +134,9 @@ def test_bad_text_names_its_line_and_is_kept(page):
 
 def test_an_upload_with_html_in_a_name_stays_text(page, tmp_path):
     name = "<img src=x onerror=alert(1)></text>"
-    (tmp_path / "t.csv").write_text(f"Title\nid;{name};y;z\na;1,5;2;1\nb;2;4;0\nc;NA;1;1\nd;3;5;1\n")
+    (tmp_path / "t.csv").write_text(
+        f"Title\nid;{name};y;z\na;1,5;2;1\nb;2;4;0\nc;NA;1;1\nd;3;5;1\n"
+    )
     page.upload(tmp_path / "t.csv")
     assert page.value("x") == name and name in page.find("#data-view").get_property("textContent")
     assert "1 with a missing value left out, first on line 5" in page.text("rows")
@@ -166,16 +178,30 @@ def test_the_keyboard_alone(page):
             page.press(*[Keys.LEFT] * 3)
         if reached[-1] == "forward":
             page.press(Keys.ENTER, Keys.SPACE)
-    assert {"data", "upload", "method", "step", "intercept", "standardise", "reset", "play", "end"} <= set(reached)
+    assert {
+        "data",
+        "upload",
+        "method",
+        "step",
+        "intercept",
+        "standardise",
+        "reset",
+        "play",
+        "end",
+    } <= set(reached)
     page.press(Keys.RIGHT)
     assert page.text("epoch").startswith("3 of") and 0.0009 < float(page.value("step")) < 0.001
 
 
 def test_the_width_of_a_phone(page):
     """Firefox has no window this narrow, so the page is framed."""
-    page.browser.execute_script("document.body.innerHTML = '<iframe src=/ width=360 height=800></iframe>'")
+    page.browser.execute_script(
+        "document.body.innerHTML = '<iframe src=/ width=360 height=800></iframe>'"
+    )
     page.browser.switch_to.frame(0)
-    WebDriverWait(page.browser, 30).until(lambda browser: browser.find_elements("css selector", "#surface-marks path"))
+    WebDriverWait(page.browser, 30).until(
+        lambda browser: browser.find_elements("css selector", "#surface-marks path")
+    )
     page.click("#forward")
     assert page.text("epoch") == "1 of 526"
     assert page.browser.execute_script("return document.documentElement.scrollWidth") <= 360
@@ -183,7 +209,9 @@ def test_the_width_of_a_phone(page):
     page.browser.switch_to.default_content()
 
 
-@pytest.mark.parametrize(("headers", "status"), [({"Host": "example.org"}, 400), ({"Content-Type": "text/plain"}, 415)])
+@pytest.mark.parametrize(
+    ("headers", "status"), [({"Host": "example.org"}, 400), ({"Content-Type": "text/plain"}, 415)]
+)
 def test_other_sites_cannot_use_the_server(browser, headers, status):
     request = urllib.request.Request(
         browser.current_url + "runs", b"{}", {"Content-Type": "application/json"} | headers

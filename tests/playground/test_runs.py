@@ -46,7 +46,9 @@ def test_the_batches_shown_lead_to_the_epochs_end():
     assert arithmetic(run, 2).endswith(f"w = ({run.path[2, 0]:.6g}, {run.path[2, 1]:.6g})")
 
 
-@pytest.mark.parametrize("form", [{}, {"standardise": "on"}, {"step": "1e200"}, {"method": "minibatch", "step": "1e9"}])
+@pytest.mark.parametrize(
+    "form", [{}, {"standardise": "on"}, {"step": "1e200"}, {"method": "minibatch", "step": "1e9"}]
+)
 @pytest.mark.parametrize("name", [name for name in TABLES if name != "many"])
 def test_any_table_draws_with_finite_numbers(name, form):
     views = Views(run := Run.of(Line.of(*TABLES[name]), form))
@@ -73,7 +75,12 @@ def test_pairs_as_people_type_them(text):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "no rows"), ("a\n1\n2", "does not split"), ("1,2\n3,4,5\n6,7", "line 2"), ("1,2\n" * 100_001, "100,000")],
+    [
+        ("", "no rows"),
+        ("a\n1\n2", "does not split"),
+        ("1,2\n3,4,5\n6,7", "line 2"),
+        ("1,2\n" * 100_001, "100,000"),
+    ],
     ids=range(4),
 )
 def test_pairs_that_are_refused(text, message):
@@ -88,7 +95,11 @@ def test_a_slip_in_the_first_pair_is_not_a_header():
 
 @pytest.mark.parametrize(
     ("step", "tolerance", "words"),
-    [("1e-6", "0.1", "Try a larger step"), ("0.001", "1e-6", "pulls its own way"), ("0.0058", "0.1", "too large")],
+    [
+        ("1e-6", "0.1", "Try a larger step"),
+        ("0.001", "1e-6", "pulls its own way"),
+        ("0.0058", "0.1", "too large"),
+    ],
 )
 def test_mini_batch_verdicts(step, tolerance, words):
     assert words in run_of("post", method="minibatch", step=step, tolerance=tolerance).verdict()

@@ -14,13 +14,32 @@ SEEDS += [123456789, -987654321, 624, 625, 10**9, -(10**9)]
 
 def test_values_that_r_printed():
     # set.seed(2024) before each of: runif(3); rnorm(3); sample(10); sample(1e5, 3); sample(1e10, 3)
-    assert RRandom(2024).runif(3).tolist() == [0.83694254048168659, 0.32086753263138235, 0.68036332819610834]
-    assert RRandom(2024).rnorm(3).tolist() == [0.98196941135044102, 0.46871504003608722, -0.10797133221644341]
+    assert RRandom(2024).runif(3).tolist() == [
+        0.83694254048168659,
+        0.32086753263138235,
+        0.68036332819610834,
+    ]
+    assert RRandom(2024).rnorm(3).tolist() == [
+        0.98196941135044102,
+        0.46871504003608722,
+        -0.10797133221644341,
+    ]
     assert RRandom(2024).sample_int(10).tolist() == [2, 5, 9, 4, 1, 8, 7, 6, 10, 3]
     assert RRandom(2024).sample_int(1e5, 3).tolist() == [86565, 45756, 45969]
     assert RRandom(2024).sample_int(1e10, 3).tolist() == [5673102893, 1302323305, 8168535039]
     # set.seed(2024, sample.kind = "Rounding"); sample(10)
-    assert RRandom(2024, sample_kind="Rounding").sample_int(10).tolist() == [9, 3, 6, 5, 10, 4, 2, 1, 7, 8]
+    assert RRandom(2024, sample_kind="Rounding").sample_int(10).tolist() == [
+        9,
+        3,
+        6,
+        5,
+        10,
+        4,
+        2,
+        1,
+        7,
+        8,
+    ]
 
 
 def test_ten_million_mixed_draws(r):
@@ -34,26 +53,39 @@ def test_ten_million_mixed_draws(r):
         ["runif", 30_000, [0.0, 1.0], [1.0, 2.0, 3.0]],
         ["sample.int", 4e15, 10_000, True],
     ]
-    results = [check_draws(seed, ["Rejection", "Rounding"][i % 4 == 3], draws, r) for i, seed in enumerate(SEEDS)]
+    results = [
+        check_draws(seed, ["Rejection", "Rounding"][i % 4 == 3], draws, r)
+        for i, seed in enumerate(SEEDS)
+    ]
     assert all(results), [str(each) for each in results if not each]
     assert len(set(SEEDS)) == 20
     assert sum(each.compared for each in results) >= 10_000_000
 
 
 sizes = st.integers(0, 700)
-parameters = st.lists(st.sampled_from([0.0, 1.0, -2.5, 1e-300, 1e300, np.inf, np.nan]), min_size=1, max_size=3)
-populations = st.one_of(st.integers(1, 300), st.builds(lambda k, d: 2**k + d, st.integers(24, 51), st.integers(-1, 1)))
+parameters = st.lists(
+    st.sampled_from([0.0, 1.0, -2.5, 1e-300, 1e300, np.inf, np.nan]), min_size=1, max_size=3
+)
+populations = st.one_of(
+    st.integers(1, 300), st.builds(lambda k, d: 2**k + d, st.integers(24, 51), st.integers(-1, 1))
+)
 samples = st.builds(
     lambda n, size, replace: ["sample.int", n, size if replace else min(n, size), replace],
     populations,
     sizes,
     st.booleans(),
 )
-draws = st.one_of(st.tuples(st.sampled_from(["runif", "rnorm"]), sizes, parameters, parameters).map(list), samples)
+draws = st.one_of(
+    st.tuples(st.sampled_from(["runif", "rnorm"]), sizes, parameters, parameters).map(list), samples
+)
 
 
 @pytest.mark.filterwarnings("ignore:.*produced")
-@given(st.integers(-(2**31) + 1, 2**31 - 1), st.sampled_from(["Rejection", "Rounding"]), st.lists(draws, max_size=5))
+@given(
+    st.integers(-(2**31) + 1, 2**31 - 1),
+    st.sampled_from(["Rejection", "Rounding"]),
+    st.lists(draws, max_size=5),
+)
 def test_any_interleaving(r, seed, kind, draws):
     result = check_draws(seed, kind, [*draws, ["runif", 2, 0.0, 1.0]], r)
     assert result.ok, str(result)
@@ -77,12 +109,16 @@ def test_interpreted_and_compiled_loops_give_the_same_bits(monkeypatch):
 def test_state_goes_to_r_and_comes_back(r):
     rng = RRandom(9)
     rng.rnorm(400)
-    result = r.eval("assign('.Random.seed', s, globalenv()); list(rnorm(5), .Random.seed)", s=rng.random_seed)
+    result = r.eval(
+        "assign('.Random.seed', s, globalenv()); list(rnorm(5), .Random.seed)", s=rng.random_seed
+    )
     agree(result[0], rng.rnorm(5), ulps=0)
     agree(r.eval("runif(700)"), RRandom.from_random_seed(result[1]).runif(700), ulps=0)
 
 
-@pytest.mark.parametrize("words", [(0, 0), (0, 1), (316568675, 316568675), (316568675, 0), (2**31, 5)])
+@pytest.mark.parametrize(
+    "words", [(0, 0), (0, 1), (316568675, 316568675), (316568675, 0), (2**31, 5)]
+)
 def test_the_extremes_of_the_stream(r, words):
     """0 tempers to 0, and 316568675 to 2³² − 1. R shows the word 2³¹ as NA."""
     state = RRandom(1).random_seed

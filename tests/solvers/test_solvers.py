@@ -3,7 +3,16 @@ import pandas as pd
 import pytest
 
 import port
-from port import RRandom, gradient_descent, lm_fit, minibatch_descent, prcomp, pseudoinverse, ridge, svd_solve
+from port import (
+    RRandom,
+    gradient_descent,
+    lm_fit,
+    minibatch_descent,
+    prcomp,
+    pseudoinverse,
+    ridge,
+    svd_solve,
+)
 from port.fidelity.lecture import METHODS, check_method, example
 from tests.helpers import a, agree, b, design, y
 
@@ -23,7 +32,11 @@ PROBLEMS = {
     "the lecture's": (design([1, 2, 3]), [1, 2, 2], [2 / 3, 1 / 2]),
     "unscaled": (X, y, BEST),
     "one column": ([1, 2], [2, 4], [2]),
-    "a constant that is not 1, last": (np.column_stack([a, b, np.full(6, 2)]), y, [*BEST[1:], BEST[0] / 2]),
+    "a constant that is not 1, last": (
+        np.column_stack([a, b, np.full(6, 2)]),
+        y,
+        [*BEST[1:], BEST[0] / 2],
+    ),
     "a missing row": (np.vstack([X, X[0]]), [*y, np.nan], BEST),
     "no response": (X, np.zeros(6), [0, 0, 0]),
 }
@@ -49,7 +62,9 @@ def test_labels_carry_through_and_bad_input_is_refused(solver):
             SOLVERS[solver](*arguments)
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if "leave-one-out" not in name and "stochastic" not in name])
+@pytest.mark.parametrize(
+    "name", [name for name in METHODS if "leave-one-out" not in name and "stochastic" not in name]
+)
 def test_tall_problems_against_r(r, name):
     result = check_method(name, 45_000 if "folds" in name else 15_000, r)
     assert result.ok, str(result)
@@ -72,9 +87,15 @@ def test_normal_equations_keep_the_digits_that_solve_loses():
 
 def test_ridge_as_mass_printed_it():
     fit = ridge(X, y, 2, standardise=True)  # MASS::lm.ridge(y ~ a + b, lambda = 2)
-    agree([2.8880031107005344, 0.84125983371677737, 0.033985678224900132], fit.coefficients, rtol=1e-13)
     agree(
-        [2.3124021020025483, 0.77042533349225251, 0.2283303393392481], [*fit.scaled_coefficients, fit.gcv], rtol=1e-13
+        [2.8880031107005344, 0.84125983371677737, 0.033985678224900132],
+        fit.coefficients,
+        rtol=1e-13,
+    )
+    agree(
+        [2.3124021020025483, 0.77042533349225251, 0.2283303393392481],
+        [*fit.scaled_coefficients, fit.gcv],
+        rtol=1e-13,
     )
 
 
@@ -83,7 +104,10 @@ def test_leave_one_out_with_an_intercept_is_refitting():
     Z = (X[:, 1:] - X[:, 1:].mean(0)) / X[:, 1:].std(0)
     full, penalty = design(*Z.T), np.diag([0, 5, 5, 5])
     rests = [(np.delete(full, i, 0), np.delete(y, i)) for i in range(len(y))]
-    misses = [y[i] - full[i] @ np.linalg.solve(A.T @ A + penalty, A.T @ b) for i, (A, b) in enumerate(rests)]
+    misses = [
+        y[i] - full[i] @ np.linalg.solve(A.T @ A + penalty, A.T @ b)
+        for i, (A, b) in enumerate(rests)
+    ]
     agree(np.mean(np.square(misses)), ridge(X, y, [5, 50], standardise=True).cv_errors[5])
 
 
@@ -92,7 +116,8 @@ def test_cross_validation_shrinks_noise_and_spares_signal():
     wide = design(*rng.normal(size=(30, 40)))
     for options in ({}, {"folds": 5, "rng": RRandom(1)}):
         signal, noise = (
-            ridge(wide, each, None, standardise=True, **options) for each in (wide.sum(1), rng.normal(size=40))
+            ridge(wide, each, None, standardise=True, **options)
+            for each in (wide.sum(1), rng.normal(size=40))
         )
         assert signal.lam < 0.01 and noise.lam > 30
         assert signal.lam == signal.cv_errors.idxmin()
@@ -102,7 +127,8 @@ def test_the_pseudoinverses_cut():
     M, far = np.diag([4, 1e-9]), design(a + 20000)
     agree([0.25, 0], np.diag(pseudoinverse(M, rtol=2**-26)))  # MASS::ginv(M)
     agree(
-        [2.0283397491379636e-08, 0.00040576261334338183], svd_solve(far, y, rtol=2**-26).coefficients
+        [2.0283397491379636e-08, 0.00040576261334338183],
+        svd_solve(far, y, rtol=2**-26).coefficients,
     )  # ginv(X) %*% y
     agree([0.25, 1e9], np.diag(pseudoinverse(M)))
     agree([-25380.158823555746, 1.2691176470601395], svd_solve(far, y).coefficients)
@@ -120,7 +146,10 @@ def test_pca_as_r_printed_it():
     Z = pd.DataFrame({"a": a, "b": b})
     pca = prcomp(Z)
     agree([24.883776851029513, 2.5555787918789172], pca.sdev, rtol=1e-13)
-    agree([[0.064332991644965407, -0.99792848751100827], [0.99792848751100827, 0.064332991644965407]], pca.rotation)
+    agree(
+        [[0.064332991644965407, -0.99792848751100827], [0.99792848751100827, 0.064332991644965407]],
+        pca.rotation,
+    )
     agree({"PC1": -8.5519583652899449, "PC2": 3.122962857165652}, pca.x.iloc[0])
     agree([1.2353264454470525, 0.68845375529453656], prcomp(Z, scale=True).sdev, rtol=1e-13)
     agree(Z, pca.reconstruct(2))
@@ -169,7 +198,9 @@ def test_the_lectures_settings_and_a_rate_of_our_choosing():
         agree(lm_fit(X, y).coefficients, fit.coefficients)
     for size in (1, 32, 1000):
         agree(
-            lm_fit(X, y).coefficients, minibatch_descent(X, y, batch_size=size, rng=RRandom(1)).coefficients, atol=0.01
+            lm_fit(X, y).coefficients,
+            minibatch_descent(X, y, batch_size=size, rng=RRandom(1)).coefficients,
+            atol=0.01,
         )
 
 

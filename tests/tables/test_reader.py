@@ -46,7 +46,9 @@ def parsed(text, **options):
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_every_form_reads_alike(form, wanted):
     agree(
-        pd.DataFrame({"x": [1.5, -3, 5], "y": [2000, 4.25, 6]}), parsed(SAVED_AS[form], wanted=wanted).frame(), ulps=0
+        pd.DataFrame({"x": [1.5, -3, 5], "y": [2000, 4.25, 6]}),
+        parsed(SAVED_AS[form], wanted=wanted).frame(),
+        ulps=0,
     )
 
 
@@ -61,7 +63,12 @@ def test_every_form_reads_alike(form, wanted):
 )
 def test_files_that_r_writes(r, tmp_path, writer):
     frame = pd.DataFrame(
-        {"y": y, "a": a, "b": np.where(b == 50, np.nan, b), "g": ["p", "q", ";", ",", "two words", "z"]}
+        {
+            "y": y,
+            "a": a,
+            "b": np.where(b == 50, np.nan, b),
+            "g": ["p", "q", ";", ",", "two words", "z"],
+        }
     )
     r.eval(writer, d=frame, f=str(tmp_path / "t"))
     agree(frame, read_table(tmp_path / "t").frame(), ulps=0)
@@ -79,9 +86,14 @@ def test_rows_of_missing_values_count_and_empty_rows_do_not():
     assert column.isna().tolist() == [False, True, True, True]
 
 
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2), st.sampled_from([",.", ";,", "\t."]))
+@given(
+    st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2),
+    st.sampled_from([",.", ";,", "\t."]),
+)
 def test_doubles_are_read_to_the_bit(values, marks):
-    rows = "".join(f"{value!r}\0 0.5\n".replace(".", marks[1]).replace("\0 ", marks[0]) for value in values)
+    rows = "".join(
+        f"{value!r}\0 0.5\n".replace(".", marks[1]).replace("\0 ", marks[0]) for value in values
+    )
     assert parsed(f"x{marks[0]}y\n{rows}").numbers("x").tolist() == values
 
 

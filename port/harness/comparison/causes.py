@@ -38,19 +38,32 @@ def likely_cause(block: Block) -> Cause | None:
             columns = list(dict.fromkeys((failing[0].differing % width).tolist()))
             names = [f"column {j + 1}" for j in columns] if width > 1 else []
         else:
-            columns, names = [runs.index(run) for run in failing], [f"column {run.name}" for run in failing]
+            columns, names = (
+                [runs.index(run) for run in failing],
+                [f"column {run.name}" for run in failing],
+            )
         numeric = all(run.kind == "numbers" for run in failing)
         return _explain(r[:n], python[:n], columns, names, numeric, failing[0])
 
 
-def _explain(r: Any, python: Any, columns: list[int], names: list[str], numeric: bool, first: Run) -> Cause | None:
+def _explain(
+    r: Any, python: Any, columns: list[int], names: list[str], numeric: bool, first: Run
+) -> Cause | None:
     """Try each explanation on all the columns that differ, and then on the one that differs first."""
-    arithmetic: list[Callable[[Any, Any], Cause | None]] = [_missing, _flipped, _single, _factor, _offset]
+    arithmetic: list[Callable[[Any, Any], Cause | None]] = [
+        _missing,
+        _flipped,
+        _single,
+        _factor,
+        _offset,
+    ]
     tests = [*(arithmetic if numeric else [_relabelled] * (len(columns) == 1)), _shifted]
     for test in tests:
         if cause := test(r[:, columns], python[:, columns]):
             return _within(cause, names if len(columns) < r.shape[1] else [])
-    if cause := _reordered(r, python) or (_growing(r[:, columns], python[:, columns]) if numeric else None):
+    if cause := _reordered(r, python) or (
+        _growing(r[:, columns], python[:, columns]) if numeric else None
+    ):
         return cause
     for test in [*arithmetic, _rescaled] if first.kind == "numbers" else []:
         if cause := test(r[:, columns[:1]], python[:, columns[:1]]):
@@ -60,7 +73,11 @@ def _explain(r: Any, python: Any, columns: list[int], names: list[str], numeric:
 
 def _within(cause: Cause, names: list[str]) -> Cause:
     listed = ", ".join([*names[:1], *(name.removeprefix("column ") for name in names[1:6])])
-    return cause._replace(text=f"{cause.text} (in {listed}{', …' * (len(names) > 6)})") if names else cause
+    return (
+        cause._replace(text=f"{cause.text} (in {listed}{', …' * (len(names) > 6)})")
+        if names
+        else cause
+    )
 
 
 def _near(a: Any, b: Any) -> bool:
@@ -106,13 +123,18 @@ def _lost_row(r: Any, python: Any) -> Cause | None:
 def _missing(r: Any, python: Any) -> Cause | None:
     for side, other, a, b in (("R", "Python", r, python), ("Python", "R", python, r)):
         if (gone := np.isnan(a) & ~np.isnan(b)).any() and _near(a[~gone], b[~gone]):
-            return Cause("missing", f"{side} has NA where {other} has a number; look at how each treats missing values")
+            return Cause(
+                "missing",
+                f"{side} has NA where {other} has a number; look at how each treats missing values",
+            )
     return None
 
 
 def _flipped(r: Any, python: Any) -> Cause | None:
     if _explains(-r, r, python):
-        return Cause("sign", "flipped signs, which singular vectors and eigenvectors are free to have")
+        return Cause(
+            "sign", "flipped signs, which singular vectors and eigenvectors are free to have"
+        )
     return None
 
 
@@ -137,7 +159,10 @@ def _factor(r: Any, python: Any) -> Cause | None:
     # One value has some ratio to any other. It is evidence only if it is a famous one, and not by small integers.
     if len(np.unique(a[a != 0])) < 2 and not (known and ((a % 1).any() or factor in (2, 0.5))):
         return None
-    return Cause("factor", f"a constant factor: Python's values are {factor:.10g} times R's{known and f', {known}'}")
+    return Cause(
+        "factor",
+        f"a constant factor: Python's values are {factor:.10g} times R's{known and f', {known}'}",
+    )
 
 
 def _recognised(factor: float) -> str:
@@ -170,13 +195,20 @@ def _rescaled(r: Any, python: Any) -> Cause | None:
     slope = (b[a.argmax()] - b[a.argmin()]) / np.ptp(a)
     intercept = b[a.argmin()] - slope * a.min()
     if slope and _explains(intercept + slope * r, r, python):
-        return Cause("rescaled", f"another range: Python's values are {intercept:.6g} plus {slope:.6g} times R's")
+        return Cause(
+            "rescaled",
+            f"another range: Python's values are {intercept:.6g} plus {slope:.6g} times R's",
+        )
     return None
 
 
 def _relabelled(r: Any, python: Any) -> Cause | None:
     pairs = np.unique(np.column_stack([r, python]), axis=0)
-    if len(r) >= 2 * len(pairs) and np.array_equal(np.unique(r), np.sort(pairs[:, 1])) and len(pairs) > 1:
+    if (
+        len(r) >= 2 * len(pairs)
+        and np.array_equal(np.unique(r), np.sort(pairs[:, 1]))
+        and len(pairs) > 1
+    ):
         return Cause("swapped", "swapped labels: each of R's always meets the same other one")
     return None
 
@@ -198,8 +230,14 @@ def _growing(r: Any, python: Any) -> Cause | None:
     """The gap starts at rounding level and rises without a leap."""
     gap = np.nan_to_num(np.abs(python - r) / np.maximum.accumulate(np.abs(r)), posinf=1).max(axis=1)
     rising = np.maximum.accumulate(np.maximum(gap, 2.0**-52))
-    if len(r) >= 10 and rising[1] < 1e-14 and rising[-1] > 30 * rising[1] and (rising[1:] < 100 * rising[:-1]).all():
+    if (
+        len(r) >= 10
+        and rising[1] < 1e-14
+        and rising[-1] > 30 * rising[1]
+        and (rising[1:] < 100 * rising[:-1]).all()
+    ):
         return Cause(
-            "growth", f"rounding that grows along the rows, from the last bit to {rising[-1]:.1g} of the values"
+            "growth",
+            f"rounding that grows along the rows, from the last bit to {rising[-1]:.1g} of the values",
         )
     return None

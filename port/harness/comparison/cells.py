@@ -42,14 +42,19 @@ def as_numbers(values: Any, kind: str) -> Any:
     if isinstance(values, np.ndarray) and values.dtype.kind != "O":
         return values.astype(np.float64, copy=False) if values.dtype.kind == "f" else values
     if isinstance(values, np.ndarray):
-        return np.where([cell is None or cell is pd.NA for cell in values], wire.NA_REAL, values).astype(float)
+        return np.where(
+            [cell is None or cell is pd.NA for cell in values], wire.NA_REAL, values
+        ).astype(float)
     return values.to_numpy(float, na_value=wire.NA_REAL)
 
 
 def as_codes(r: Any, python: Any) -> tuple[Any, Any]:
     """Text as integers that are equal where the text is."""
     both = np.concatenate(
-        [np.asarray(each.astype("str") if isinstance(each, pd.Categorical) else each, object) for each in (r, python)]
+        [
+            np.asarray(each.astype("str") if isinstance(each, pd.Categorical) else each, object)
+            for each in (r, python)
+        ]
     )
     codes = pd.factorize(both)[0]
     return codes[: len(r)], codes[len(r) :]
@@ -85,19 +90,26 @@ class Run:
             return _differing_text(self.r[:n], self.python[:n])
         r, python = (each[:n] for each in self.numbers)
         found = [np.empty(0, np.intp)]
-        for start in range(0, n, BLOCK):  # blocks stay in the cache, and equal ones need no arithmetic
+        for start in range(
+            0, n, BLOCK
+        ):  # blocks stay in the cache, and equal ones need no arithmetic
             a, b = r[start : start + BLOCK], python[start : start + BLOCK]
             if not (a == b).all():
                 found.append(start + np.flatnonzero(self._outside(a, b)))
         return np.concatenate(found)
 
     def _outside(self, r: Any, python: Any) -> Any:
-        if self.kind in ("times", "durations"):  # R's doubles resolve today's times to a quarter microsecond
+        if self.kind in (
+            "times",
+            "durations",
+        ):  # R's doubles resolve today's times to a quarter microsecond
             inside = np.abs(python - r) <= np.timedelta64(500 if self.kind == "times" else 1, "ns")
         elif self.kind == "logical values" or self.tolerance == Tolerance():
             inside = r == python
         else:
-            inside = np.abs(np.subtract(python, r, dtype=np.result_type(r, python, float))) <= self.tolerance.allowed(r)
+            inside = np.abs(
+                np.subtract(python, r, dtype=np.result_type(r, python, float))
+            ) <= self.tolerance.allowed(r)
             inside &= np.isfinite(r)
         if inside.all():
             return ~inside
@@ -115,7 +127,11 @@ class Run:
 
 
 def _differing_text(r: Any, python: Any) -> Any:
-    if isinstance(r, pd.Categorical) and isinstance(python, pd.Categorical) and r.categories.equals(python.categories):
+    if (
+        isinstance(r, pd.Categorical)
+        and isinstance(python, pd.Categorical)
+        and r.categories.equals(python.categories)
+    ):
         return np.flatnonzero(r.codes != python.codes)
     if not any(isinstance(each, pd.Categorical) for each in (r, python)):
         try:
@@ -141,5 +157,6 @@ class Block:
     def failing(self) -> list[Run]:
         """The runs with a difference, the earliest row first."""
         return sorted(
-            (run for run in self.runs if self.aligned and len(run.differing)), key=lambda run: run.differing[0]
+            (run for run in self.runs if self.aligned and len(run.differing)),
+            key=lambda run: run.differing[0],
         )

@@ -30,14 +30,28 @@ class Selection:
     """An array whose cells are being put in another's order, and that can say where each came from."""
 
     def __init__(self, array: Array, as_vector: bool) -> None:
-        self.array, self.flat, self.shape, self.labels = array, array.flat, array.shape, list(array.labels)
+        self.array, self.flat, self.shape, self.labels = (
+            array,
+            array.flat,
+            array.shape,
+            list(array.labels),
+        )
         self.origins: Any = None
         if as_vector:
-            long = [names for names, n in zip(array.labels, array.shape, strict=True) if n == len(array.flat)]
-            self.shape, self.labels = ((len(array.flat),), [next((names for names in long if names is not None), None)])
+            long = [
+                names
+                for names, n in zip(array.labels, array.shape, strict=True)
+                if n == len(array.flat)
+            ]
+            self.shape, self.labels = (
+                (len(array.flat),),
+                [next((names for names in long if names is not None), None)],
+            )
 
     def take(self, axis: int, positions: Any) -> None:
-        origins = np.arange(len(self.flat)).reshape(self.shape) if self.origins is None else self.origins
+        origins = (
+            np.arange(len(self.flat)).reshape(self.shape) if self.origins is None else self.origins
+        )
         self.origins = origins.take(positions, axis)
         self.flat, self.shape = self.array.flat[self.origins.ravel()], self.origins.shape
         if (names := self.labels[axis]) is not None:
@@ -85,7 +99,9 @@ def paired_labels(a: pd.Index | None, b: pd.Index | None) -> tuple[pd.Index, pd.
     names, numbers = (ours, b) if theirs is None else (theirs, a)
     if names is None:
         return None
-    positions = numbers.equals(pd.RangeIndex(len(numbers))) or names.equals((numbers + 1).astype("str"))
+    positions = numbers.equals(pd.RangeIndex(len(numbers))) or names.equals(
+        (numbers + 1).astype("str")
+    )
     if positions and set(names) != set(numbers.astype("str")):
         return None
     return a.astype("str") if ours is None else ours, b.astype("str") if theirs is None else theirs
@@ -109,14 +125,26 @@ def as_array(value: Any) -> Array | None:
         return Array(value, flat(value), value.shape, [value.index, value.columns])
     if isinstance(value, pd.Series):
         return Array(value, flat(value), value.shape, [value.index])
-    if isinstance(value, list | tuple | range) and not isinstance(value, RList) and not hasattr(value, "_fields"):
+    if (
+        isinstance(value, list | tuple | range)
+        and not isinstance(value, RList)
+        and not hasattr(value, "_fields")
+    ):
         try:
             boxed = np.array(value, dtype=object)
         except ValueError:
             return None
-        ragged = cells.kind(boxed.ravel()) == "objects" and not all(map(pd.api.types.is_number, boxed.flat))
-        simple = not ragged and not any(each is None or each is pd.NA or isinstance(each, str) for each in boxed.flat)
-        return None if ragged else Array(value, flat(value if simple else boxed), boxed.shape, [None] * boxed.ndim)
+        ragged = cells.kind(boxed.ravel()) == "objects" and not all(
+            map(pd.api.types.is_number, boxed.flat)
+        )
+        simple = not ragged and not any(
+            each is None or each is pd.NA or isinstance(each, str) for each in boxed.flat
+        )
+        return (
+            None
+            if ragged
+            else Array(value, flat(value if simple else boxed), boxed.shape, [None] * boxed.ndim)
+        )
     if isinstance(value, np.ndarray | pd.Index | pd.api.extensions.ExtensionArray | bytes) or (
         value is not None and pd.api.types.is_scalar(value)
     ):
@@ -150,8 +178,16 @@ def as_fields(value: Any) -> list[Field] | None:
             Field(_spelled(name), each, f"[[{i + 1}]]", f"[{quoted(name)}]")
             for i, (name, each) in enumerate(value.items())
         ]
-    if isinstance(value, RArray) and value.ndim == 1 and (array := as_array(value)) and array.labels[0] is not None:
-        return [Field(name, value[i], f"[[{quoted(name)}]]", f"[{i}]") for i, name in enumerate(array.labels[0])]
+    if (
+        isinstance(value, RArray)
+        and value.ndim == 1
+        and (array := as_array(value))
+        and array.labels[0] is not None
+    ):
+        return [
+            Field(name, value[i], f"[[{quoted(name)}]]", f"[{i}]")
+            for i, name in enumerate(array.labels[0])
+        ]
     if isinstance(value, Mapping):
         return [
             Field(str(_spelled(name)), each, r_field(str(_spelled(name))), f"[{quoted(name)}]")
@@ -171,6 +207,12 @@ def describe(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
         return f"a table of {len(value):,} rows"
     if (array := as_array(value)) and (kind := cells.kind(array.flat)) != "objects":
-        return f"{kind} of shape {array.shape}" if array.shape else f"the single value {quoted(value)}"
+        return (
+            f"{kind} of shape {array.shape}" if array.shape else f"the single value {quoted(value)}"
+        )
     fields = as_fields(value)
-    return f"a value of type {type(value).__name__}" if fields is None else f"a list of {len(fields):,} parts"
+    return (
+        f"a value of type {type(value).__name__}"
+        if fields is None
+        else f"a list of {len(fields):,} parts"
+    )

@@ -40,21 +40,32 @@ class Walk:
             self._arrays(r_array, python_array, place, tolerance)
         elif containers.as_fields(r) is not None and containers.as_fields(python) is not None:
             for a, b in self._matched(r, python, place):
-                self.visit(a.value, b.value, place.then(a.r, b.python), self._tolerance(a.name, tolerance))
+                self.visit(
+                    a.value, b.value, place.then(a.r, b.python), self._tolerance(a.name, tolerance)
+                )
         else:
             self._unlike(r, python, place)
 
     def _unlike(self, r: Any, python: Any, place: Place) -> None:
-        self.mismatches.append(Mismatch(place, f"R has {containers.describe(r)} and Python has {containers.describe(python)}."))
+        self.mismatches.append(
+            Mismatch(
+                place,
+                f"R has {containers.describe(r)} and Python has {containers.describe(python)}.",
+            )
+        )
 
-    def _tables(self, r: pd.DataFrame, python: pd.DataFrame, place: Place, tolerance: Tolerance) -> None:
+    def _tables(
+        self, r: pd.DataFrame, python: pd.DataFrame, place: Place, tolerance: Tolerance
+    ) -> None:
         self._lengths(len(r), len(python), "rows", place)
         self._row_names(containers.labels_of(r.index), containers.labels_of(python.index), place)
         self.blocks.append(table := Block([]))
         for a, b in self._matched(r, python, place):
             here, allowed = place.then(a.r, b.python), self._tolerance(a.name, tolerance)
             at = _locator(here, lambda i: (f"[{i + 1}]", f".iloc[{i}]"))
-            table.runs += self._run(containers.flat(a.value), containers.flat(b.value), here, at, allowed, str(a.name))
+            table.runs += self._run(
+                containers.flat(a.value), containers.flat(b.value), here, at, allowed, str(a.name)
+            )
 
     def _tolerance(self, name: Any, inherited: Tolerance) -> Tolerance:
         self.names_seen.add(same_name(name))
@@ -81,12 +92,18 @@ class Walk:
             return list(zip(r, python, strict=False))
         return [(r[i], python[j]) for i, j in order]
 
-    def _order(self, r: Sequence[Any], python: Sequence[Any], place: Place) -> list[tuple[int, int]] | None:
+    def _order(
+        self, r: Sequence[Any], python: Sequence[Any], place: Place
+    ) -> list[tuple[int, int]] | None:
         """The positions of each shared name, or None if a side has no names to go by."""
-        if not all(any(isinstance(name, str) for name in names) or not len(names) for names in (r, python)):
+        if not all(
+            any(isinstance(name, str) for name in names) or not len(names) for names in (r, python)
+        ):
             return None
         for spelling in (same_name, lambda name: name):  # a.b and a_b may both be there
-            ours, theirs = ({spelling(name): i for i, name in enumerate(names)} for names in (r, python))
+            ours, theirs = (
+                {spelling(name): i for i, name in enumerate(names)} for names in (r, python)
+            )
             if len(ours) == len(r) and len(theirs) == len(python):
                 break
         else:  # repeated names can only be taken in order
@@ -95,7 +112,9 @@ class Walk:
         for side, names, own, other in (("R", r, ours, theirs), ("Python", python, theirs, ours)):
             if extra := [quoted(names[i]) for key, i in own.items() if key not in other]:
                 self.mismatches.append(
-                    Mismatch(place, f"Only {side} has {', '.join(extra[:8])}{', …' * (len(extra) > 8)}.")
+                    Mismatch(
+                        place, f"Only {side} has {', '.join(extra[:8])}{', …' * (len(extra) > 8)}."
+                    )
                 )
         return [(i, theirs[key]) for key, i in ours.items() if key in theirs]
 
@@ -106,15 +125,25 @@ class Walk:
         )
         sides = [containers.Selection(each, loose) for each in (r, python)]
         if len(sides[0].shape) == len(sides[1].shape):
-            for axis, labels in enumerate(map(containers.paired_labels, sides[0].labels, sides[1].labels)):
-                if labels and not labels[0].equals(labels[1]) and (order := self._order(*labels, place)) is not None:
-                    for side, positions in zip(sides, np.array(order, np.intp).reshape(-1, 2).T, strict=True):
+            for axis, labels in enumerate(
+                map(containers.paired_labels, sides[0].labels, sides[1].labels)
+            ):
+                if (
+                    labels
+                    and not labels[0].equals(labels[1])
+                    and (order := self._order(*labels, place)) is not None
+                ):
+                    for side, positions in zip(
+                        sides, np.array(order, np.intp).reshape(-1, 2).T, strict=True
+                    ):
                         side.take(axis, positions)
         shapes = sides[0].shape, sides[1].shape
         if shapes[0][1:] == shapes[1][1:]:
             self._lengths(shapes[0][0], shapes[1][0], "values" if loose else "rows", place)
         else:
-            self.mismatches.append(Mismatch(place, f"R has shape {r.shape} and Python has shape {python.shape}."))
+            self.mismatches.append(
+                Mismatch(place, f"R has shape {r.shape} and Python has shape {python.shape}.")
+            )
 
         def cell(i: int) -> tuple[str, str]:
             a, b = sides[0].index(i), sides[1].index(i)
@@ -122,17 +151,34 @@ class Walk:
 
         at = _locator(place, cell)
         names = next(
-            (each for side in sides for each in side.labels[-1:] if each is not None and each.dtype == "str"), None
+            (
+                each
+                for side in sides
+                for each in side.labels[-1:]
+                if each is not None and each.dtype == "str"
+            ),
+            None,
         )
-        if names is None or not self.by_name.keys() & set(map(same_name, names)) or shapes[0][1:] != shapes[1][1:]:
-            self.blocks.append(Block(self._run(sides[0].flat, sides[1].flat, place, at, tolerance), shapes))
+        if (
+            names is None
+            or not self.by_name.keys() & set(map(same_name, names))
+            or shapes[0][1:] != shapes[1][1:]
+        ):
+            self.blocks.append(
+                Block(self._run(sides[0].flat, sides[1].flat, place, at, tolerance), shapes)
+            )
             return
         table, k = Block([]), len(names)
         self.blocks.append(table)
         for j, name in enumerate(names):
             column = _locator(place, lambda i, j=j: cell(i * k + j))  # type: ignore[misc]
             table.runs += self._run(
-                sides[0].flat[j::k], sides[1].flat[j::k], place, column, self._tolerance(name, tolerance), name
+                sides[0].flat[j::k],
+                sides[1].flat[j::k],
+                place,
+                column,
+                self._tolerance(name, tolerance),
+                name,
             )
 
     def _run(
@@ -150,7 +196,10 @@ class Walk:
         if "objects" in kinds:
             for i, (a, b) in enumerate(zip(r, python, strict=False)):
                 here = at(i)
-                if any(pd.api.types.is_scalar(each) and cells.kind(containers.flat(each)) == "objects" for each in (a, b)):
+                if any(
+                    pd.api.types.is_scalar(each) and cells.kind(containers.flat(each)) == "objects"
+                    for each in (a, b)
+                ):
                     self._unlike(a, b, here)
                 else:
                     self.visit(a, b, Place(f"{here.r}[[1]]", here.python), tolerance)
@@ -158,18 +207,24 @@ class Walk:
         if kinds[0] != kinds[1]:  # a bare NA, or None, stands for a missing value of any kind
             blank = [bool(pd.isna(each).all()) for each in (r, python)]
             if not any(blank):
-                self.mismatches.append(Mismatch(place, f"R has {kinds[0]} and Python has {kinds[1]}."))
+                self.mismatches.append(
+                    Mismatch(place, f"R has {kinds[0]} and Python has {kinds[1]}.")
+                )
                 return []
             r, python = (
-                np.full(len(each), None) if gone else each for each, gone in zip((r, python), blank, strict=True)
+                np.full(len(each), None) if gone else each
+                for each, gone in zip((r, python), blank, strict=True)
             )
             kinds[0] = kinds[blank[0]]
         if isinstance(r, pd.Categorical) and isinstance(python, pd.Categorical):
             levels = [
-                f"{'ordered ' * each.ordered}levels {each.categories.astype(str).tolist()}" for each in (r, python)
+                f"{'ordered ' * each.ordered}levels {each.categories.astype(str).tolist()}"
+                for each in (r, python)
             ]
             if levels[0] != levels[1]:
-                self.mismatches.append(Mismatch(place, f"R has {levels[0][:200]} and Python has {levels[1][:200]}."))
+                self.mismatches.append(
+                    Mismatch(place, f"R has {levels[0][:200]} and Python has {levels[1][:200]}.")
+                )
         if tolerance is DEFAULT and r.dtype.kind in "iu" and python.dtype.kind in "iu":
             tolerance = EXACT
         return [Run(r, python, kinds[0], tolerance, at, name, self.strict_na)]

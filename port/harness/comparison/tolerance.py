@@ -27,7 +27,11 @@ class Tolerance:
         return self.atol + self.rtol * size + (self.ulps * np.spacing(size) if self.ulps else 0)
 
     def __str__(self) -> str:
-        parts = [(self.rtol, "relative {:.2g}"), (self.atol, "absolute {:.2g}"), (self.ulps, "{:g} ULPs")]
+        parts = [
+            (self.rtol, "relative {:.2g}"),
+            (self.atol, "absolute {:.2g}"),
+            (self.ulps, "{:g} ULPs"),
+        ]
         return " + ".join(form.format(value) for value, form in parts if value) or "exact"
 
 

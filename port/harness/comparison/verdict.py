@@ -35,15 +35,27 @@ def compare(
     `atol` and `ulps`, and the others are zero. `columns` sets tolerances for named columns or
     fields. NA matches NaN, since NumPy has only that, unless `strict_na` is set.
     """
-    given = {name: value for name, value in (("rtol", rtol), ("atol", atol), ("ulps", ulps)) if value is not None}
+    given = {
+        name: value
+        for name, value in (("rtol", rtol), ("atol", atol), ("ulps", ulps))
+        if value is not None
+    }
     columns = columns or {}
     if not all(isinstance(each, Tolerance) for each in columns.values()):
-        raise InputError('columns takes a Tolerance for each name, as in {"error": Tolerance(atol=1e-9)}.')
+        raise InputError(
+            'columns takes a Tolerance for each name, as in {"error": Tolerance(atol=1e-9)}.'
+        )
     walk = Walk(columns, strict_na)
     walk.visit(from_r, from_python, Place(), Tolerance(**given) if given else DEFAULT)
-    if not walk.mismatches and (unknown := [name for name in columns if same_name(name) not in walk.names_seen]):
-        raise InputError(f"There is a tolerance for {unknown[0]!r}, but no such column. Check its spelling.")
-    return Comparison(walk.mismatches, walk.blocks, [run for block in walk.blocks for run in block.failing()])
+    if not walk.mismatches and (
+        unknown := [name for name in columns if same_name(name) not in walk.names_seen]
+    ):
+        raise InputError(
+            f"There is a tolerance for {unknown[0]!r}, but no such column. Check its spelling."
+        )
+    return Comparison(
+        walk.mismatches, walk.blocks, [run for block in walk.blocks for run in block.failing()]
+    )
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,9 +90,13 @@ class Comparison:
     @cached_property
     def cause(self) -> Cause | None:
         suspects = [block for block in self.blocks if block.failing()]
-        suspects = suspects or [block for block in self.blocks if self.mismatches and _uneven(block)]
+        suspects = suspects or [
+            block for block in self.blocks if self.mismatches and _uneven(block)
+        ]
         cause = likely_cause(suspects[0]) if suspects else None
-        if cause and len(suspects) > 1:  # it has to hold in the next part that differs, or else it may be chance
+        if (
+            cause and len(suspects) > 1
+        ):  # it has to hold in the next part that differs, or else it may be chance
             if (second := likely_cause(suspects[1])) and second.kind == cause.kind:
                 return cause
             return (
@@ -92,7 +108,9 @@ class Comparison:
 
     def along_rows(self) -> dict[str, tuple[Any, Any]]:
         """For each numeric column of a table: every row's difference, and the difference allowed."""
-        runs = [run for block in self.blocks for run in block.runs if run.name and run.kind == "numbers"]
+        runs = [
+            run for block in self.blocks for run in block.runs if run.name and run.kind == "numbers"
+        ]
         return {str(run.name): run.gaps(slice(len(run))) for run in runs}
 
     def __repr__(self) -> str:
@@ -104,7 +122,9 @@ class Comparison:
             return
         yield "R and Python differ."
         for place, problem in self.mismatches[:SHOWN_MISMATCHES]:
-            yield f"Structure: {problem}" if place == Place() else f"Structure, at {place}: {problem}"
+            yield (
+                f"Structure: {problem}" if place == Place() else f"Structure, at {place}: {problem}"
+            )
         if len(self.mismatches) > SHOWN_MISMATCHES:
             yield f"There are {len(self.mismatches) - SHOWN_MISMATCHES:,} more differences of structure."
         if self.failing:
@@ -126,7 +146,11 @@ class Comparison:
                 gap, allowed = run.gaps(run.differing)
                 with np.errstate(all="ignore"):
                     excess = np.nan_to_num(
-                        gap / np.maximum(allowed, np.spacing(np.abs(run.numbers[0][run.differing] + 0.0))), nan=np.inf
+                        gap
+                        / np.maximum(
+                            allowed, np.spacing(np.abs(run.numbers[0][run.differing] + 0.0))
+                        ),
+                        nan=np.inf,
                     )
                 if excess.max() > most * (1 + 1e-6):
                     worst, most = (

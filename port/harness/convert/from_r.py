@@ -11,7 +11,15 @@ import numpy as np
 import pandas as pd
 
 from port.harness.convert import wire
-from port.harness.convert.attributes import SECONDS_IN, STORAGE, Attributes, Notes, RArray, RDict, RList
+from port.harness.convert.attributes import (
+    SECONDS_IN,
+    STORAGE,
+    Attributes,
+    Notes,
+    RArray,
+    RDict,
+    RList,
+)
 from port.harness.convert.wire import NA_INTEGER, NA_REAL, Node
 
 
@@ -56,7 +64,9 @@ def _plain(node: Node) -> Any:
         return node.values
     missing = node.values == NA_INTEGER
     if node.type == "logical":
-        return pd.arrays.BooleanArray(node.values != 0, missing) if missing.any() else node.values != 0
+        return (
+            pd.arrays.BooleanArray(node.values != 0, missing) if missing.any() else node.values != 0
+        )
     return pd.arrays.IntegerArray(node.values, missing) if missing.any() else node.values
 
 
@@ -77,34 +87,53 @@ def _column(node: Node) -> tuple[Any, Attributes]:
     """A vector as a one-dimensional array, and the attributes that the array does not express."""
     rest, classes = dict(node.attributes), _strings(node.attributes, "class")
     if node.type in ("list", "raw"):
-        values = _objects([from_r(each) for each in node.values]) if node.type == "list" else node.values
+        values = (
+            _objects([from_r(each) for each in node.values]) if node.type == "list" else node.values
+        )
         return values, rest | {STORAGE: wire.text(node.type)}
     if node.type == "integer" and classes in (["factor"], ["ordered", "factor"]):
-        levels, codes = _strings(rest, "levels"), np.where(node.values == NA_INTEGER, 0, node.values) - 1
-        if "levels" in rest and len(set(levels) - {None}) == len(rest["levels"].values) > codes.max(initial=-1):
+        levels, codes = (
+            _strings(rest, "levels"),
+            np.where(node.values == NA_INTEGER, 0, node.values) - 1,
+        )
+        if "levels" in rest and len(set(levels) - {None}) == len(rest["levels"].values) > codes.max(
+            initial=-1
+        ):
             del rest["class"]
-            return pd.Categorical.from_codes(codes, _index(rest.pop("levels")), len(classes) == 2), rest
+            return pd.Categorical.from_codes(
+                codes, _index(rest.pop("levels")), len(classes) == 2
+            ), rest
     if node.type in ("integer", "double") and (times := _times(node, classes)):
         return times
     return _plain(node), rest
 
 
 def _numbers(node: Node) -> Any:
-    return np.where(node.values == NA_INTEGER, NA_REAL, node.values) if node.type == "integer" else node.values
+    return (
+        np.where(node.values == NA_INTEGER, NA_REAL, node.values)
+        if node.type == "integer"
+        else node.values
+    )
 
 
 def _times(node: Node, classes: list[str]) -> tuple[Any, Attributes] | None:
-    rest = dict(node.attributes) | ({STORAGE: wire.text("integer")} if node.type == "integer" else {})
+    rest = dict(node.attributes) | (
+        {STORAGE: wire.text("integer")} if node.type == "integer" else {}
+    )
     if classes == ["Date"]:
         days = _ticks(_numbers(node), 1, 1)
         return (
-            None if days is None or np.abs(days[days > -(2**63)]).max(initial=0) > 1e9 else (days.view("M8[D]"), rest)
+            None
+            if days is None or np.abs(days[days > -(2**63)]).max(initial=0) > 1e9
+            else (days.view("M8[D]"), rest)
         )
     [unit] = _strings(rest, "units")[:1] or [None]
     if classes != ["POSIXct", "POSIXt"] and not (classes == ["difftime"] and unit in SECONDS_IN):
         return None
     for resolution, per_second in (("us", 10**6), ("ns", 10**9)):
-        ticks = _ticks(_numbers(node), per_second, SECONDS_IN[unit] if classes == ["difftime"] else 1)
+        ticks = _ticks(
+            _numbers(node), per_second, SECONDS_IN[unit] if classes == ["difftime"] else 1
+        )
         if ticks is None:
             continue
         del rest["class"]
@@ -135,7 +164,11 @@ def _ticks(numbers: Any, per_second: int, seconds_each: int) -> Any:
         return None
     whole = np.trunc(known)
     ticks = whole.astype(np.int64) * per_unit + np.rint((known - whole) * per_unit).astype(np.int64)
-    return np.where(missing, -(2**63), ticks) if (wire.in_units(ticks, per_unit) == known).all() else None
+    return (
+        np.where(missing, -(2**63), ticks)
+        if (wire.in_units(ticks, per_unit) == known).all()
+        else None
+    )
 
 
 def _as_series(values: Any, index: pd.Index | None = None) -> pd.Series:
@@ -156,7 +189,9 @@ def _array(node: Node) -> Any:
         del rest["dim"]
     if node.type == "logical":
         values = _plain(node)
-        values = values if isinstance(values, np.ndarray) else values.to_numpy(object, na_value=None)
+        values = (
+            values if isinstance(values, np.ndarray) else values.to_numpy(object, na_value=None)
+        )
     elif node.type == "integer" and (values == NA_INTEGER).any():
         values = _numbers(node)
     if node.type == "raw" or (node.type in ("logical", "integer") and values.dtype.kind in "Of"):
@@ -167,7 +202,8 @@ def _array(node: Node) -> Any:
         return values.view(RArray).keeping(rest) if rest else values
     del rest["dimnames"]
     axes = [
-        pd.RangeIndex(n) if each.type == "NULL" else _index(each) for each, n in zip(labels.values, shape, strict=True)
+        pd.RangeIndex(n) if each.type == "NULL" else _index(each)
+        for each, n in zip(labels.values, shape, strict=True)
     ]
     for axis, title in zip(axes, _strings(labels.attributes, "names"), strict=False):
         axis.name = title
@@ -177,7 +213,9 @@ def _array(node: Node) -> Any:
 
 
 def _plain_dimnames(labels: Node) -> bool:
-    return not any(each.attributes for each in labels.values) and None not in _strings(labels.attributes, "names")
+    return not any(each.attributes for each in labels.values) and None not in _strings(
+        labels.attributes, "names"
+    )
 
 
 def _list(node: Node) -> Any:
@@ -193,7 +231,12 @@ def _list(node: Node) -> Any:
 def _frame(node: Node) -> pd.DataFrame | None:
     """None if pandas has no such table: one with a matrix or another table as a column, say."""
     own, names = dict(node.attributes), _strings(node.attributes, "names")
-    if own.pop("names", None) is None or len(names) != len(node.values) or None in names or "row.names" not in own:
+    if (
+        own.pop("names", None) is None
+        or len(names) != len(node.values)
+        or None in names
+        or "row.names" not in own
+    ):
         return None
     rows = own.pop("row.names")
     if rows.type == "character":
@@ -202,14 +245,23 @@ def _frame(node: Node) -> pd.DataFrame | None:
         index = pd.RangeIndex(abs(int(rows.values[1])))
     else:
         index = pd.Index(rows.values.astype(np.int64) - 1)
-    if any(len(each.values) != len(index) or {"dim", "row.names"} & set(each.attributes) for each in node.values):
+    if any(
+        len(each.values) != len(index) or {"dim", "row.names"} & set(each.attributes)
+        for each in node.values
+    ):
         return None
     columns = [_column(each) for each in node.values]
-    notes = {name: (values.dtype.kind, rest) for name, (values, rest) in zip(names, columns, strict=True) if rest}
+    notes = {
+        name: (values.dtype.kind, rest)
+        for name, (values, rest) in zip(names, columns, strict=True)
+        if rest
+    }
     if any(names.count(name) > 1 for name in notes):
         return None
     frame = pd.DataFrame(
-        {j: _as_series(values) for j, (values, _) in enumerate(columns)}, pd.RangeIndex(len(index)), copy=False
+        {j: _as_series(values) for j, (values, _) in enumerate(columns)},
+        pd.RangeIndex(len(index)),
+        copy=False,
     )
     frame.index, frame.columns = index, pd.Index(names, dtype="str")
     if _strings(own, "class") == ["data.frame"]:

@@ -43,7 +43,9 @@ def is_na(values: Any) -> Any:
 def in_units(ticks: Any, per_unit: int) -> Any:
     """Whole ticks as R's doubles. Whole units are split off first, since ticks can pass 2⁵³."""
     whole, part = np.divmod(np.abs(ticks), per_unit)
-    return np.where(np.abs(ticks) < 2**53, ticks / per_unit, np.sign(ticks) * (whole + part / per_unit))
+    return np.where(
+        np.abs(ticks) < 2**53, ticks / per_unit, np.sign(ticks) * (whole + part / per_unit)
+    )
 
 
 def pack(node: Node) -> Iterator[bytes | memoryview]:
@@ -53,7 +55,10 @@ def pack(node: Node) -> Iterator[bytes | memoryview]:
         strings = node.values.tolist()
         for i in missing.tolist():
             strings[i] = ""
-        body = [np.append(len(missing), missing + 1).astype("i4").tobytes(), "\0".join([*strings, ""]).encode()]
+        body = [
+            np.append(len(missing), missing + 1).astype("i4").tobytes(),
+            "\0".join([*strings, ""]).encode(),
+        ]
     elif node.type in DTYPES:
         body = [np.ascontiguousarray(node.values, DTYPES[node.type]).view("u1").data]
     size = len(body[1]) if node.type == "character" else 0
@@ -80,7 +85,9 @@ def unpack(data: memoryview) -> Node:
         node = Node(TYPES[code])
         if node.type == "character":
             missing = take(take(1, "i4")[0], "i4")
-            node.values = np.fromiter(str(take(size, "u1").data, "utf-8").split("\0"), object, length)
+            node.values = np.fromiter(
+                str(take(size, "u1").data, "utf-8").split("\0"), object, length
+            )
             node.values[missing - 1] = None
         elif node.type == "list":
             node.values = [read() for _ in range(length)]

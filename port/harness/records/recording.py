@@ -43,10 +43,19 @@ class Recorder(Caller):
     def save(self, *, finished: bool = True) -> None:
         """Write the record. A run that stopped early leaves alone a record that goes on from the same start."""
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            if not finished and json.loads(self.path.read_bytes())["steps"][: len(self.steps)] == self.steps:
+            if (
+                not finished
+                and json.loads(self.path.read_bytes())["steps"][: len(self.steps)] == self.steps
+            ):
                 return
         record = {"format": FORMAT, "versions": self.session.versions(), "steps": self.steps}
-        write_files({self.path: (json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()})
+        write_files(
+            {
+                self.path: (
+                    json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+                ).encode()
+            }
+        )
 
 
 class Replayer(Caller):
@@ -56,13 +65,19 @@ class Replayer(Caller):
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], *, session: RSession | None = None, remedy: str = "Record it with R."
+        self,
+        path: str | os.PathLike[str],
+        *,
+        session: RSession | None = None,
+        remedy: str = "Record it with R.",
     ) -> None:
         self.path, self.session, self.remedy = Path(path), session, remedy
         try:
             record = json.loads(self.path.read_bytes())
             if record["format"] > FORMAT:
-                raise RecordError(f"{path} is in format {record['format']}, from a later lsqport. Upgrade lsqport.")
+                raise RecordError(
+                    f"{path} is in format {record['format']}, from a later lsqport. Upgrade lsqport."
+                )
             self.versions: dict[str, str] = record["versions"]
             self._steps = iter([dict(step) for step in record["steps"]])
         except FileNotFoundError:
@@ -77,7 +92,11 @@ class Replayer(Caller):
         for name, recorded in step["files"].items():
             if _hash(path.parent / name) != recorded:
                 raise self._stale(f"{name} has changed")
-        return self.session.source(path) if self.session else [path.parent / name for name in step["files"]]
+        return (
+            self.session.source(path)
+            if self.session
+            else [path.parent / name for name in step["files"]]
+        )
 
     def answer(self, asked: dict[str, Node], timeout: float | None = None) -> Node:
         step = next(self._steps, {})
@@ -99,7 +118,9 @@ class Replayer(Caller):
         return RecordError(f"The record {self.path} is stale: {why}. {self.remedy}")
 
     def _damaged(self) -> RecordError:
-        return RecordError(f"{self.path} is damaged, or is not a record. Restore it from git. Or: {self.remedy}")
+        return RecordError(
+            f"{self.path} is damaged, or is not a record. Restore it from git. Or: {self.remedy}"
+        )
 
 
 def _step(asked: dict[str, Node]) -> dict[str, Any]:
@@ -109,4 +130,8 @@ def _step(asked: dict[str, Node]) -> dict[str, Any]:
 
 def _hash(path: Path) -> str | None:
     """git may change a file's line ends, which changes nothing for R."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() if path.is_file() else None
+    return (
+        hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+        if path.is_file()
+        else None
+    )

@@ -42,7 +42,10 @@ class Outcome:
         data: dict[str, Any] = {"name": self.name, "status": self.status, "report": self.detail}
         if (result := self.comparison) is not None:
             data |= {"compared": result.compared, "differing": result.differing}
-            data |= {"first": result.first and result.first._asdict(), "cause": result.cause and result.cause.kind}
+            data |= {
+                "first": result.first and result.first._asdict(),
+                "cause": result.cause and result.cause.kind,
+            }
         return data
 
 
@@ -60,23 +63,35 @@ class Report:
 
     @property
     def verdict(self) -> str:
-        counts = {status: sum(each.status == status for each in self.outcomes) for status in EXIT_STATUS}
+        counts = {
+            status: sum(each.status == status for each in self.outcomes) for status in EXIT_STATUS
+        }
         if self.status == "agree":
             return f"All {len(self.outcomes)} checks agree."
         return (
-            f"Of {len(self.outcomes)} checks, " + ", ".join(f"{n} {status}" for status, n in counts.items() if n) + "."
+            f"Of {len(self.outcomes)} checks, "
+            + ", ".join(f"{n} {status}" for status, n in counts.items() if n)
+            + "."
         )
 
     @property
     def provenance(self) -> str:
-        how = "R did not run: its results were replayed from records." if self.replayed else "R ran live."
+        how = (
+            "R did not run: its results were replayed from records."
+            if self.replayed
+            else "R ran live."
+        )
         return f"{how} Versions: {', '.join(f'{name} {version}' for name, version in self.versions.items())}."
 
     def as_text(self) -> str:
         lines = []
         for outcome in self.outcomes:
             lines.append(f"{outcome.status:<7} {outcome.name}")
-            lines += [f"        {line}" for line in outcome.detail.splitlines() if outcome.status != "agree"]
+            lines += [
+                f"        {line}"
+                for line in outcome.detail.splitlines()
+                if outcome.status != "agree"
+            ]
         return "\n".join([*lines, "", self.provenance, self.verdict])
 
     def as_json(self) -> dict[str, Any]:
@@ -90,7 +105,11 @@ class Report:
             f"<td><pre>{escape(each.detail)}</pre>"
             for each in self.outcomes
         )
-        plots = "".join(_plot(each.name, each.comparison) for each in self.outcomes if each.comparison is not None)
+        plots = "".join(
+            _plot(each.name, each.comparison)
+            for each in self.outcomes
+            if each.comparison is not None
+        )
         heading = (
             "<h2>Along each trace</h2><p>Each curve is one column's difference divided by its tolerance. "
             "Below the dashed line, R and Python agree; on the floor, they are equal or nearly so.</p>"
@@ -113,7 +132,10 @@ def _plot(title: str, comparison: Comparison) -> str:
         }
     if not curves:
         return ""
-    rows, top = max(map(len, curves.values())), max(2, math.ceil(max(each.max() for each in curves.values())))
+    rows, top = (
+        max(map(len, curves.values())),
+        max(2, math.ceil(max(each.max() for each in curves.values()))),
+    )
     parts = ['<rect x="45" y="10" width="320" height="170" fill="#f3f3f3"/>']
 
     def height(level: Any) -> Any:
@@ -122,14 +144,20 @@ def _plot(title: str, comparison: Comparison) -> str:
     for level in range(-8, top + 1, 2 if top < 8 else 4):
         look = 'stroke="#b3261e" stroke-dasharray="4"' if level == 0 else 'stroke="white"'
         parts.append(f'<path d="M45 {height(level):.1f}h320" {look}/>')
-        parts.append(f'<text x="41" y="{height(level) + 4:.1f}" text-anchor="end">{10.0**level:.0e}</text>')
+        parts.append(
+            f'<text x="41" y="{height(level) + 4:.1f}" text-anchor="end">{10.0**level:.0e}</text>'
+        )
     for k, (name, levels) in enumerate(list(curves.items())[:14]):
         starts = np.unique(np.linspace(0, len(levels) - 1, 320).astype(int))
         peaks = height(np.maximum.reduceat(levels, starts))  # thinning must not hide a spike
-        points = " ".join(f"{45 + 320 * i / (rows - 1):.1f},{y:.1f}" for i, y in zip(starts, peaks, strict=True))
+        points = " ".join(
+            f"{45 + 320 * i / (rows - 1):.1f},{y:.1f}" for i, y in zip(starts, peaks, strict=True)
+        )
         colour = COLOURS[k % len(COLOURS)]
         parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}"/>')
         parts.append(f'<text x="372" y="{20 + 13 * k}" fill="{colour}">{escape(name)}</text>')
-    parts.append(f'<text x="45" y="195">row 1</text><text x="365" y="195" text-anchor="end">row {rows:,}</text>')
+    parts.append(
+        f'<text x="45" y="195">row 1</text><text x="365" y="195" text-anchor="end">row {rows:,}</text>'
+    )
     svg = f'<svg viewBox="0 0 460 200" role="img" aria-label="Differences along the rows">{"".join(parts)}</svg>'
     return f"<figure><figcaption>{escape(title)}</figcaption>{svg}</figure>"

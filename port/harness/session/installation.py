@@ -16,13 +16,17 @@ def r_home() -> str:
     """R's folder: R_HOME, or the R of this Python environment, or the R on the PATH."""
     home = os.environ.get("R_HOME")
     if home and not Path(home, "bin", "R").exists():
-        raise RUnavailableError(f"R_HOME is {home}, which holds no R. Unset it, or set it to what `R RHOME` prints.")
+        raise RUnavailableError(
+            f"R_HOME is {home}, which holds no R. Unset it, or set it to what `R RHOME` prints."
+        )
     if not home and Path(sys.prefix, "lib", "R", "bin", "R").exists():
         home = str(Path(sys.prefix, "lib", "R"))
     if not home and shutil.which("R"):
         home = subprocess.run(["R", "RHOME"], capture_output=True, text=True).stdout.strip()
     if not home:
-        raise RUnavailableError(f"R was not found. Install it and put it on the PATH, or set R_HOME. {REMEDY}")
+        raise RUnavailableError(
+            f"R was not found. Install it and put it on the PATH, or set R_HOME. {REMEDY}"
+        )
     if not find_spec("rpy2"):
         raise RUnavailableError(f"rpy2 is not installed. Run: pip install rpy2. {REMEDY}")
     return home
@@ -40,7 +44,9 @@ def surroundings(home: str, scratch: str) -> dict[str, str]:
     personal = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE")
     return {name: value for name, value in os.environ.items() if not name.startswith(personal)} | {
         **dict.fromkeys(["R_ENVIRON", "R_ENVIRON_USER", "R_PROFILE", "R_PROFILE_USER"], os.devnull),
-        **dict.fromkeys(["LANG", "LC_ALL"], "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"),
+        **dict.fromkeys(
+            ["LANG", "LC_ALL"], "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+        ),
         "LANGUAGE": "en",
         "PYTHONIOENCODING": "utf-8",
         "R_HOME": home,

@@ -42,13 +42,17 @@ class Worker:
                 env=installation.surroundings(home, scratch),
                 start_new_session=True,  # Ctrl-C is ours to handle, and R's children die with it
             )
-        self.kill = weakref.finalize(self, _kill, self._process, self._channel, scratch, os.getpid())
+        self.kill = weakref.finalize(
+            self, _kill, self._process, self._channel, scratch, os.getpid()
+        )
         self._channel.setblocking(False)
         self._selector = selectors.PollSelector()
         self._selector.register(self._channel, selectors.EVENT_READ)
         for name in ("stdout", "stderr"):
             decoder = codecs.getincrementaldecoder("utf-8")("replace")
-            self._selector.register(getattr(self._process, name), selectors.EVENT_READ, (name, decoder))
+            self._selector.register(
+                getattr(self._process, name), selectors.EVENT_READ, (name, decoder)
+            )
         printed: list[str] = []
         try:
             self.exchange([], START_SECONDS, lambda _, text: printed.append(text))
@@ -59,7 +63,9 @@ class Worker:
     def alive(self) -> bool:
         return self.kill.alive and self._process.poll() is None
 
-    def exchange(self, request: Iterable[bytes | memoryview], seconds: float | None, hear: Listener) -> memoryview:
+    def exchange(
+        self, request: Iterable[bytes | memoryview], seconds: float | None, hear: Listener
+    ) -> memoryview:
         """Send a request and return the reply. Whatever comes between the two ends the process."""
         self._hear, self._seconds = hear, seconds
         self._deadline = time.monotonic() + (math.inf if seconds is None else seconds)
@@ -123,11 +129,17 @@ class Worker:
         self._drain()
         status = self._process.returncode
         if status is not None and status < 0:
-            return RCrashError(f"R crashed ({signal.strsignal(-status)}). Look at the compiled code that it ran.")
-        return RCrashError(f"R quit with status {status} instead of answering. Take quit() out of the code.")
+            return RCrashError(
+                f"R crashed ({signal.strsignal(-status)}). Look at the compiled code that it ran."
+            )
+        return RCrashError(
+            f"R quit with status {status} instead of answering. Take quit() out of the code."
+        )
 
 
-def _kill(process: subprocess.Popen[bytes], channel: socket.socket, scratch: str, owner: int) -> None:
+def _kill(
+    process: subprocess.Popen[bytes], channel: socket.socket, scratch: str, owner: int
+) -> None:
     if os.getpid() != owner:  # a forked child must leave its parent's R alone
         return
     with process, channel, contextlib.suppress(ProcessLookupError, PermissionError):

@@ -49,7 +49,9 @@ class Caller(ABC):
     @abstractmethod
     def source(self, file: str | os.PathLike[str]) -> list[Path]: ...
 
-    def eval(self, code: str, /, *, seed: int | None = None, timeout: float | None = None, **values: Any) -> Any:
+    def eval(
+        self, code: str, /, *, seed: int | None = None, timeout: float | None = None, **values: Any
+    ) -> Any:
         """Run R code and return its last value, or None after an assignment.
 
         Keywords become variables, and the code then runs in a scope of its own.
@@ -75,7 +77,9 @@ class Caller(ABC):
         values = [to_r(value, f"argument {i}") for i, value in enumerate(arguments, 1)]
         values += [to_r(value, name) for name, value in keywords.items()]
         names = {"names": wire.text(*[""] * len(arguments), *keywords)} if keywords else {}
-        return from_r(self.answer(request("call", function, Node("list", values, names), seed), timeout))
+        return from_r(
+            self.answer(request("call", function, Node("list", values, names), seed), timeout)
+        )
 
 
 class RSession(Caller):
@@ -124,7 +128,9 @@ class RSession(Caller):
         with self._lock:
             if not self._worker.alive:
                 self._restart()
-            status, warned, value = self._exchange(asked, self.timeout if timeout is None else timeout, self.echo)
+            status, warned, value = self._exchange(
+                asked, self.timeout if timeout is None else timeout, self.echo
+            )
         for message in warned:
             warnings.warn(message, RWarning, stacklevel=3)
         if status == "unconvertible":
@@ -139,12 +145,18 @@ class RSession(Caller):
         self._worker.kill()
         self._worker = Worker()
         for path in self._sources:
-            status, _, value = self._exchange(request("source", str(path), Node("NULL")), self.timeout, False)
+            status, _, value = self._exchange(
+                request("source", str(path), Node("NULL")), self.timeout, False
+            )
             if status != "ok":
                 self._worker.kill()
-                raise RError(f"R restarted, but {path} no longer runs: {value.values[0]}. Mend it, or call forget().")
+                raise RError(
+                    f"R restarted, but {path} no longer runs: {value.values[0]}. Mend it, or call forget()."
+                )
 
-    def _exchange(self, asked: dict[str, Node], seconds: float | None, echo: bool) -> tuple[str, Any, Node]:
+    def _exchange(
+        self, asked: dict[str, Node], seconds: float | None, echo: bool
+    ) -> tuple[str, Any, Node]:
         def hear(stream: str, text: str) -> None:
             if len(self.output) < KEPT_OUTPUT:
                 self.output += text
@@ -154,5 +166,7 @@ class RSession(Caller):
         self.output = ""
         asked = {**asked, "folder": wire.text(str(Path.cwd()))}
         message = Node("list", list(asked.values()), {"names": wire.text(*asked)})
-        status, warned, value = wire.unpack(self._worker.exchange(wire.pack(message), seconds, hear)).values
+        status, warned, value = wire.unpack(
+            self._worker.exchange(wire.pack(message), seconds, hear)
+        ).values
         return status.values[0], warned.values, value

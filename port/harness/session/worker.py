@@ -37,7 +37,9 @@ def main(channel: socket.socket, scratch: str) -> None:
     allocate = rinterface.baseenv["raw"]
 
     def memory_of(raw_vector: Any) -> memoryview:
-        return memoryview(openrlib.ffi.buffer(openrlib.rlib.RAW(raw_vector.__sexp__._cdata), len(raw_vector)))
+        return memoryview(
+            openrlib.ffi.buffer(openrlib.rlib.RAW(raw_vector.__sexp__._cdata), len(raw_vector))
+        )
 
     with channel.makefile("rwb") as stream:
         reply = [memoryview(b"ready")]
