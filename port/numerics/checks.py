@@ -13,6 +13,8 @@ from port.errors import InputError
 from port.numerics.threads import by_parts
 
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Booleans = NDArray[np.bool_]
 
 MAX_COLUMNS = 10_000
 MAX_LENGTH = 1_000_000_000
@@ -123,14 +125,18 @@ def weights(values: Floats) -> Floats:
     return values
 
 
-def same_order(table: Any, **others: Any) -> None:
-    """Rows pair by position. A Series with the table's labels in another order was meant to pair by label."""
+def same_order(table: object, **others: object) -> None:
+    """Refuse pandas objects that hold the table's rows in another order."""
+    if not isinstance(table, pd.DataFrame | pd.Series):
+        return
     for name, other in others.items():
-        if isinstance(table, pd.DataFrame | pd.Series) and isinstance(
-            other, pd.DataFrame | pd.Series
-        ):
-            ours, theirs = table.index, other.index
-            if not ours.equals(theirs) and len(ours) == len(theirs) and ours.isin(theirs).all():
-                raise InputError(
-                    f"{name} has the same rows in another order. Reindex it, or pass its to_numpy()."
-                )
+        if isinstance(other, pd.DataFrame | pd.Series):
+            same_label_order(name, other.index, table.index)
+
+
+def same_label_order(name: str, labels: pd.Index, expected: pd.Index) -> None:
+    """Values pair by position. The same labels in another order were meant to pair by label."""
+    if len(labels) == len(expected) and not labels.equals(expected) and expected.isin(labels).all():
+        raise InputError(
+            f"{name} has the same labels in another order. Reindex it, or pass its to_numpy()."
+        )

@@ -1,7 +1,7 @@
 """Reduce a tall problem to a small triangular one, in memory that does not grow with its rows."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,92 +20,137 @@ def triangular(
     weights: Floats | None = None,
     centre: Floats | None = None,
 ) -> tuple[Floats, Floats]:
-    """R (p × p) and Qᵀy of X = QR, after taking `centre` from each row and weighting it.
+    """Return R and Qᵀy of X = QR, after taking `centre` from each row and weighting it.
 
-    A Cholesky factor of XᵀX costs a fraction of Householder QR, and is used when X, with its
-    columns scaled alike, is so well conditioned that little is lost.
+    R has min(n, p) rows. A Cholesky factor of XᵀX costs a fraction of Householder QR, and is
+    used when X, with its columns scaled alike, is so well conditioned that little is lost.
     """
     n, p = X.shape
+    data = _Data(X, y, weights, centre)
+    if _is_large_and_tall(X):
+        products = np.sum(by_parts(data.cross_products, n, p), axis=0)
+        R = _accurate_cholesky(products)
+        if R is not None:
+            return R, np.linalg.solve(R.T, products[:, p])
 
-    @np.errstate(all="ignore")
-    def householder(rows: slice) -> Floats:
-        top = np.zeros((0, p + 1))
-        for block, response in _blocks(X, y, weights, centre, rows):
-            stack = np.empty((len(top) + len(block), p + 1), order="F")
-            stack[: len(top)], stack[len(top) :, :p], stack[len(top) :, p] = top, block, response
-            top = np.linalg.qr(stack, mode="r")
-        return top
-
-    if X.size > BLOCK_CELLS and n > p:
-        gram = cross_products(X, y, weights=weights, centre=centre)
-        if _well_conditioned(gram):
-            R = np.linalg.cholesky(gram[:, :p]).T
-            return R, np.linalg.solve(R.T, gram[:, p])
-    tops = by_parts(householder, n, p)
-    top = tops[0] if len(tops) == 1 else np.linalg.qr(np.vstack(tops), mode="r")
-    if not np.isfinite(top).all():
+    factors = by_parts(data.householder, n, p)
+    factor = factors[0]
+    if len(factors) > 1:
+        factor = np.linalg.qr(np.vstack(factors), mode="r")
+    if not np.isfinite(factor).all():
         raise InputError("The sums of these data overflow. Rescale them to smaller units.")
-    top = np.vstack([top, np.zeros((p + 1 - len(top), p + 1))])
-    return top[:p, :p], top[:p, p]
+    return factor[:p, :p], factor[:p, p]
 
 
-@np.errstate(all="ignore")
-def cross_products(
-    X: Floats, y: Floats | None, *, weights: Floats | None = None, centre: Floats | None = None
-) -> Floats:
-    """XᵀX with Xᵀy beside it. They overflow quietly."""
-    n, p = X.shape
-
-    @np.errstate(all="ignore")
-    def over(rows: slice) -> Floats:
-        total = np.zeros((p, p + 1))
-        for block, response in _blocks(X, y, weights, centre, rows):
-            # dot always lets other threads run, but copies a block that is not in one piece.
-            multiply: Any = np.dot if block.flags.forc else np.matmul
-            total[:, :p] += multiply(block.T, block)
-            total[:, p] += 0 if y is None else multiply(response, block)
-        return total
-
-    return np.sum(by_parts(over, n, p), axis=0)
+def cross_products(X: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Return XᵀX and Xᵀy. They overflow without a warning."""
+    with np.errstate(all="ignore"):
+        products = np.sum(by_parts(_Data(X, y).cross_products, *X.shape), axis=0)
+    return products[:, :-1], products[:, -1]
 
 
 def reduced(
     X: Floats, y: Floats | None = None, *, centre: Floats | None = None
 ) -> tuple[Floats, Floats]:
-    """A small matrix and vector with the same XᵀX and Xᵀy, and so the same singular values and solutions."""
-    if X.size > BLOCK_CELLS and len(X) > X.shape[1]:
+    """Return a small matrix and vector that have the data's own XᵀX and Xᵀy.
+
+    So they also have the data's singular values and least-squares solutions.
+    """
+    if _is_large_and_tall(X):
         return triangular(X, y, centre=centre)
-    return X if centre is None else X - centre, np.zeros(len(X)) if y is None else y
+    if centre is not None:
+        X = X - centre
+    if y is None:
+        y = np.zeros(len(X))
+    return X, y
 
 
 def lengths(columns: Floats) -> Floats:
-    """The length of each column, safe from overflow and underflow."""
+    """Return the length of each column, safe from overflow and underflow."""
     return np.hypot.reduce(columns, axis=0, initial=0.0)
 
 
-def _well_conditioned(gram: Floats) -> bool:
-    squares, products = np.diag(gram), np.abs(gram[:, -1]).max()
-    if not (squares.min() > 1e-200 and squares.max() < 1e200 and products < 1e200):
-        return False
-    eigenvalues = np.linalg.eigvalsh(gram[:, :-1] / np.outer(np.sqrt(squares), np.sqrt(squares)))
-    return bool(eigenvalues[0] * CHOLESKY_CONDITION**2 > eigenvalues[-1])
+def _is_large_and_tall(X: Floats) -> bool:
+    return X.size > BLOCK_CELLS and X.shape[0] > X.shape[1]
 
 
-def _blocks(
-    X: Floats, y: Floats | None, weights: Floats | None, centre: Floats | None, part: slice
-) -> Iterator[tuple[Floats, Floats]]:
-    """Centred and weighted rows of X and y, a block at a time."""
-    p = X.shape[1]
-    height = min(part.stop - part.start, max(BLOCK_CELLS // p, 8 * p))
-    centres = None
-    if centre is not None and centre.any():  # NumPy is slow to broadcast along a short row
-        centres = np.empty_like(X[:height])
-        centres[:] = centre
-    for start in range(part.start, part.stop, height):
-        rows = slice(start, min(start + height, part.stop))
-        block = X[rows] if centres is None else X[rows] - centres[: rows.stop - start]
-        response = np.zeros(len(block)) if y is None else y[rows]
-        if weights is not None:
-            roots = np.sqrt(weights[rows])
-            block, response = block * roots[:, None], response * roots
-        yield block, response
+def _accurate_cholesky(products: Floats) -> Floats | None:
+    """Return the upper Cholesky factor of XᵀX, or None if too many digits would be lost."""
+    XtX = products[:, :-1]
+    squares = np.diag(XtX)
+    in_range = squares.min() > 1e-200 and np.abs(products).max() < 1e200
+    if not in_range:
+        return None
+    try:
+        R = np.linalg.cholesky(XtX).T
+    except np.linalg.LinAlgError:
+        return None
+    sizes = np.sqrt(squares)
+    if (np.diag(R) * CHOLESKY_CONDITION < sizes).any():  # no need for the costly eigenvalues
+        return None
+    eigenvalues = np.linalg.eigvalsh(XtX / np.outer(sizes, sizes))
+    if eigenvalues[0] * CHOLESKY_CONDITION**2 > eigenvalues[-1]:
+        return R
+    return None
+
+
+@dataclass
+class _Data:
+    """X and y, to be centred, weighted and reduced one block of rows at a time."""
+
+    X: Floats
+    y: Floats | None
+    weights: Floats | None = None
+    centre: Floats | None = None
+
+    @np.errstate(all="ignore")
+    def householder(self, rows: slice) -> Floats:
+        """Return the triangular factor of these rows of X, with y as one more column."""
+        p = self.X.shape[1]
+        factor = np.zeros((0, p + 1))
+        for block, response in self._blocks(rows):
+            top = len(factor)
+            stack = np.empty((top + len(block), p + 1), order="F")
+            stack[:top] = factor
+            stack[top:, :p] = block
+            stack[top:, p] = response
+            factor = np.linalg.qr(stack, mode="r")
+        return factor
+
+    @np.errstate(all="ignore")
+    def cross_products(self, rows: slice) -> Floats:
+        """Return XᵀX over these rows, with Xᵀy as one more column."""
+        p = self.X.shape[1]
+        total = np.zeros((p, p + 1))
+        for block, response in self._blocks(rows):
+            total[:, :p] += _multiply(block.T, block)
+            if self.y is not None:
+                total[:, p] += _multiply(response, block)
+        return total
+
+    def _blocks(self, part: slice) -> Iterator[tuple[Floats, Floats]]:
+        p = self.X.shape[1]
+        height = min(part.stop - part.start, max(BLOCK_CELLS // p, 8 * p))
+        centres = None
+        if self.centre is not None and self.centre.any():
+            centres = np.empty_like(self.X[:height])  # NumPy is slow to broadcast a short row
+            centres[:] = self.centre
+
+        for start in range(part.start, part.stop, height):
+            rows = slice(start, min(start + height, part.stop))
+            block = self.X[rows]
+            response = np.zeros(len(block)) if self.y is None else self.y[rows]
+            if centres is not None:
+                block = block - centres[: len(block)]
+            if self.weights is not None:
+                roots = np.sqrt(self.weights[rows])
+                block = block * roots[:, None]
+                response = response * roots
+            yield block, response
+
+
+def _multiply(left: Floats, block: Floats) -> Floats:
+    """`dot` always lets other threads run, but it copies a block that is not in one piece."""
+    if block.flags.forc:
+        return np.dot(left, block)
+    return np.matmul(left, block)

@@ -44,14 +44,14 @@ class Scaling:
         scaled /= self.scale
         return scaled
 
-    def back(self, scaled: Floats) -> Floats:
+    def to_data_units(self, scaled: Floats) -> Floats:
         """Coefficients, one set a row, for the original columns."""
         beta = scaled / self.scale
         if self.intercept is not None:
             beta[..., self.intercept] -= beta @ self.centre / self.scale[self.intercept]
         return beta
 
-    def forth(self, beta: Floats) -> Floats:
+    def to_scaled_units(self, beta: Floats) -> Floats:
         scaled = beta * self.scale
         if self.intercept is not None:
             scaled[self.intercept] += beta @ self.centre

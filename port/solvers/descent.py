@@ -87,7 +87,7 @@ class Setting:
         self.problem, self.scaling = problem, Scaling.of(problem.X, standardise)
         self.X, self.start = (
             self.scaling.apply(problem.X),
-            self.scaling.forth(first_guess(start, problem)),
+            self.scaling.to_scaled_units(first_guess(start, problem)),
         )
         with np.errstate(all="ignore"):
             self.bowl = Bowl(self.X, problem.y)
@@ -112,7 +112,7 @@ class Setting:
                 "of their spread. Pass standardise=True, more epochs or a tol."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        path = self.scaling.back(path)
+        path = self.scaling.to_data_units(path)
         return DescentFit(
             method,
             self.problem.by_column(path[-1].copy()),

@@ -39,8 +39,7 @@ def newton(X: ArrayLike, y: ArrayLike, *, start: ArrayLike | None = None) -> Des
 def _solve(problem: Problem, start: Floats | None = None) -> Floats:
     """Take Newton's step from `start`. From zero, that is solving the normal equations."""
     X, y = problem.X, problem.y
-    products = cross_products(X, y)
-    gram, Xty = products[:, :-1], products[:, -1]
+    gram, Xty = cross_products(X, y)
     with np.errstate(all="ignore"):
         size = np.sqrt(np.diag(gram))
         alike = gram / np.outer(size, size)

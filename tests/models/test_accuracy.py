@@ -1,7 +1,6 @@
 """`lm_fit` against certified and exact solutions."""
 
 import tracemalloc
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 from benchmarks.nist import correct_digits, load
 from port import lm_fit
 from port.numerics import compiling
+from tests.exact import exact
 from tests.helpers import agree, design
 
 LIMITS = {
@@ -33,18 +33,6 @@ def test_nist(shared, name):
     agree(
         [float(each) for each in certified["std_error"]], fit.standard_errors, rtol=1e-6, atol=1e-13
     )
-
-
-def exact(X, y, weights=None):
-    """Gauss-Jordan elimination on the normal equations, in rational numbers."""
-    rational = np.vectorize(Fraction, otypes=[object])
-    X, w = rational(X), 1 if weights is None else rational(weights)
-    system = (X.T * w) @ np.column_stack([X, rational(y)])
-    for k in range(len(system)):
-        system[k] /= system[k, k]
-        others = np.arange(len(system)) != k
-        system[others] -= np.outer(system[others, k], system[k])
-    return system[:, -1].astype(float)
 
 
 @given(
