@@ -1,56 +1,92 @@
 """R's `factor`, whose first level becomes a model's baseline."""
 
 import unicodedata
-from typing import Any
+from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 import pandas as pd
+import pyuca
+from numpy.typing import ArrayLike
 
 from port.base.formatting import format_number
 
-SIGNS = "\t\n _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # in the order of Unicode's collation
-UNSPLIT = str.maketrans(
-    {"ø": "o\u0338", "ł": "l\u0335", "đ": "d\u0335", "æ": "a\u036fe", "œ": "o\u036fe"}
-)
 
+def factor(
+    values: ArrayLike | pd.Categorical,
+    levels: Iterable[object] | None = None,
+    *,
+    ordered: bool | None = None,
+) -> pd.Categorical:
+    """Turn values into categories with R's labels, in R's order.
 
-def factor(values: Any, levels: Any = None, *, ordered: bool | None = None) -> pd.Categorical:
-    """Values as text with sorted levels. Text sorts as in an English locale: a, A, b, B."""
-    if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
-        known = pd.Categorical(values).remove_unused_categories()
-        codes, labels = known.codes, list(map(label, known.categories))
-        order, ordered = labels, known.ordered if ordered is None else ordered
+    Parameters
+    ----------
+    values : array_like
+    levels : iterable, optional
+        The levels, in order. Other values become missing. By default they are the sorted values.
+    ordered : bool, optional
+        By default, a factor is ordered only if `values` already is.
+
+    Returns
+    -------
+    pandas.Categorical
+        Its categories are text, as R's levels are.
+
+    Notes
+    -----
+    R sorts text by the locale. This always sorts as an English one does: a, A, b, B. Unlike R,
+    it makes one level of an accented letter's composed and decomposed forms.
+
+    Examples
+    --------
+    >>> from port import factor
+    >>> factor(["b", "A", "a", "B"]).categories.tolist()
+    ['a', 'A', 'b', 'B']
+    """
+    column = pd.Series(values)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        known = pd.Categorical(column).remove_unused_categories()
+        codes = known.codes
+        distinct = known.categories
+        if ordered is None:
+            ordered = known.ordered
     else:
-        codes, distinct = pd.factorize(pd.Series(values))
-        labels = list(map(label, distinct))
-        is_text = any(isinstance(each, str) for each in distinct)
-        order = (
-            sorted(labels, key=collation) if is_text else [labels[i] for i in distinct.argsort()]
-        )
-    categories = pd.Index(
-        dict.fromkeys(order if levels is None else map(label, levels)).keys(), dtype="str"
-    )
-    return pd.Categorical.from_codes(
-        np.append(categories.get_indexer(labels), -1)[codes], categories, bool(ordered)
-    )
+        codes, distinct = pd.factorize(column)
+    labels = [as_character(value) for value in distinct]
+
+    if levels is not None:
+        order = [as_character(level) for level in levels]
+    elif isinstance(column.dtype, pd.CategoricalDtype):
+        order = labels
+    elif any(isinstance(value, str) for value in distinct):
+        order = sorted(labels, key=_collation_key)
+    else:
+        order = [labels[i] for i in distinct.argsort()]
+
+    categories = pd.Index(list(dict.fromkeys(order)), dtype="str")
+    # The code of a missing value is -1, and so it finds the -1 that is added at the end.
+    new_codes = np.append(categories.get_indexer(pd.Index(labels, dtype="str")), -1)
+    return pd.Categorical.from_codes(new_codes[codes], categories, bool(ordered))
 
 
-def label(value: Any) -> str:
-    """R's `as.character`."""
+def as_character(value: object) -> str:
+    """R's `as.character` for one value, except that long whole numbers keep every digit."""
     if isinstance(value, bool | np.bool_):
         return str(value).upper()
-    return format_number(float(value)) if isinstance(value, float | np.floating) else str(value)
+    if not isinstance(value, float | np.floating):
+        return unicodedata.normalize("NFC", str(value))
+    text = format_number(float(value))
+    if 1e15 <= abs(value) < 1e22 and float(text) != value:
+        return f"{value:.0f}"
+    return text
 
 
-def collation(text: str) -> tuple[Any, ...]:
-    """Letters decide first, then accents, then case."""
-    folded = unicodedata.normalize("NFD", text.casefold().translate(UNSPLIT))
-    letters = [
-        (each.isalnum(), SIGNS.find(each) % (len(SIGNS) + 1), each)
-        for each in folded
-        if not unicodedata.combining(each)
-    ]
-    accents = [
-        each.replace("\u0301", "\u02ff") if unicodedata.combining(each) else "" for each in folded
-    ]  # acute leads
-    return letters, accents, [each.isupper() for each in text]
+def _collation_key(text: str) -> tuple[int, ...]:
+    """The Unicode Collation Algorithm's key: letters decide first, then accents, then case."""
+    return _collator().sort_key(text)
+
+
+@cache
+def _collator() -> pyuca.Collator:
+    return pyuca.Collator()

@@ -84,7 +84,7 @@ def _describe(fit: Fit, control: LinearModel) -> dict[str, Any]:
     spread = problem.length(problem.y, centred=control.has_intercept) or math.nan
     return {
         "method": fit.method,
-        "formula": control.design.terms.text,
+        "formula": control.formula,
         "rows": len(problem.y),
         "rows_dropped": problem.rows_dropped,
         "rank": fit.rank,
@@ -139,7 +139,7 @@ def _side_by_side(results: dict[str, dict[str, Any]], control: LinearModel) -> s
         for name, each in results.items()
         if name != "lm"
     ]
-    heading = f"{control.design.terms.text} on {len(control.problem.y):,} rows{dropped}"
+    heading = f"{control.formula} on {len(control.problem.y):,} rows{dropped}"
     return "\n".join(
         [heading, "", *table, "", "Methods other than lm ran on standardised columns.", *notes]
     )

@@ -1,1 +1,1 @@
-"""R formulas: read, evaluate, and expand into a model matrix."""
+"""R's formulas, in one direction: syntax, terms, the model frame, and then the model matrix."""

@@ -1,223 +1,127 @@
-"""R's `model.frame` and `model.matrix`."""
+"""R's `model.matrix`: the columns of numbers that a model frame stands for."""
 
 import itertools
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from formulaic.transforms.contrasts import PolyContrasts
 
-from port.errors import FormulaError, InputError
-from port.formula.evaluation import Columns, Logical, Time, as_factor, evaluate, is_text, numbers
-from port.formula.terms import Terms, expand
-from port.numerics import checks
-from port.numerics.checks import Floats
-from port.numerics.problem import Problem
+from port.errors import InputError
+from port.formula.contrasts import Column, contrasts, indicators
+from port.formula.model_frame import ModelFrame, Predictor, Recipe
+from port.formula.terms import Terms
+from port.formula.values import Columns
+from port.numerics.checks import MAX_COLUMNS, MAX_LENGTH, Floats
 from port.numerics.threads import by_parts
 
 
-@dataclass
-class Design:
-    """A formula, and what it learned from the data that it was fitted to."""
+@dataclass(frozen=True)
+class ModelMatrix:
+    """The matrix, with each column's name and term."""
 
-    terms: Terms
-    memory: dict[str, Any] = field(default_factory=dict)
-    levels: dict[int, pd.CategoricalDtype] = field(default_factory=dict)
+    values: Floats
+    names: list[str]
+    assign: list[int]
+    """As in R: 0 for the intercept, and otherwise the number of the column's term, from 1."""
 
-    def values(self, frame: pd.DataFrame, *, response: bool) -> dict[int, Any]:
-        """Each variable, by its position. Without the response, only those that a prediction needs."""
-        needed = {*itertools.chain(*self.terms.terms), *self.terms.offsets}
-        values = {
-            i: evaluate(each, frame, self.memory)
-            for i, each in enumerate(self.terms.variables)
-            if response or i in needed
-        }
-        for i, value in values.items():
-            if len(_cells(value)) != len(frame):
-                raise FormulaError(
-                    f"{self.terms.variables[i].text} does not have one value a row. Take it out."
-                )
-        return values
 
-    def learn_levels(self, values: dict[int, Any]) -> None:
-        for i in set(itertools.chain(*self.terms.terms)):
-            if isinstance(values[i], Logical):
-                self.levels[i] = pd.CategoricalDtype(["FALSE", "TRUE"])
-            elif is_text(values[i]):
-                values[i] = as_factor(values[i])
-                self.levels[i] = values[i].dtype
-                if len(self.levels[i].categories) < 2:
-                    raise InputError(
-                        f"{self.terms.variables[i].text} has only one level in the complete rows. Take it out."
-                    )
+class _Coding(NamedTuple):
+    """How one variable enters one term."""
 
-    def matrix(self, values: dict[int, Any], rows: int) -> tuple[Floats, list[str]]:
-        codings = list(self._codings())
-        widths = [
-            math.prod(self._width(i, values[i], full) for i, full in term) for term in codings
-        ]
-        width = sum(widths) + self.terms.intercept
-        if width > checks.MAX_COLUMNS or width * rows > checks.MAX_LENGTH:
-            widest = ":".join(
-                self.terms.variables[i].text for i, _ in codings[widths.index(max(widths))]
-            )
-            raise InputError(
-                f"The model has {width:,} columns, {max(widths):,} of them for {widest}. "
-                f"The limits are {checks.MAX_COLUMNS:,} columns and {checks.MAX_LENGTH:,} cells. Take out a term."
-            )
-        X, names = np.empty((rows, width), order="F"), ["(Intercept)"] * self.terms.intercept
-        recipes = [[np.broadcast_to(1.0, rows)]] * self.terms.intercept
-        for term in codings:
-            parts = [self._columns(i, values[i], full) for i, full in term]
-            for combination in itertools.product(
-                *reversed(parts)
-            ):  # the first variable varies fastest
-                names.append(":".join(name for name, _ in reversed(combination)))
-                recipes.append([column for _, column in reversed(combination)])
+    position: int
+    keeps_all_levels: bool
 
-        def fill(part: slice) -> None:
-            for j, (first, *others) in enumerate(recipes):
-                X[part, j] = first[part]
-                for other in others:
-                    X[part, j] *= other[part]
 
-        by_parts(fill, rows, width)
-        return X, names
+def model_matrix(frame: ModelFrame) -> ModelMatrix:
+    """Build the model matrix, with R's columns in R's order."""
+    terms = frame.recipe.terms
+    rows = len(frame.index)
+    codings = _codings(frame.recipe)
+    widths = []
+    for term in codings:
+        widths.append(math.prod(_width(frame.predictors[each.position], each) for each in term))
+    _check_size(terms, widths, rows)
 
-    def offset(self, values: dict[int, Any]) -> Any:
-        return sum((values[i] for i in self.terms.offsets), 0.0)
+    # Each column of the matrix is a product, with one factor for each variable in its term.
+    products: list[tuple[Column, ...]] = []
+    assign = []
+    if terms.intercept:
+        products.append((Column("(Intercept)", np.broadcast_to(1.0, rows)),))
+        assign.append(0)
+    coded = {coding: _columns(frame, coding) for coding in set(itertools.chain(*codings))}
+    for number, term in enumerate(codings, start=1):
+        # R varies the first variable fastest, and itertools the last.
+        for backwards in itertools.product(*(coded[coding] for coding in reversed(term))):
+            products.append(backwards[::-1])
+            assign.append(number)
 
-    def _codings(self) -> Iterator[list[tuple[int, bool]]]:
-        """For each term, its variables and whether each keeps all its levels.
+    X = np.empty((rows, len(products)), order="F")
 
-        A factor gives up one level if the rest of its term is already in the model. Without an
-        intercept, the first factor keeps them all.
-        """
-        stands_in = not self.terms.intercept
-        for k, term in enumerate(self.terms.terms):
-            coding = []
-            for i in term:
-                rest, full = set(term) - {i}, False
-                if i in self.levels:
-                    full = stands_in or bool(
-                        rest and not any(map(rest.issubset, self.terms.terms[:k]))
-                    )
-                    stands_in = False
-                coding.append((i, full))
-            yield coding
+    def fill(part: slice) -> None:
+        for j, (first, *others) in enumerate(products):
+            X[part, j] = first.values[part]
+            for other in others:
+                X[part, j] *= other.values[part]
 
-    def _width(self, i: int, value: Any, full: bool) -> int:
-        if i in self.levels:
-            return len(self.levels[i].categories) - (not full)
-        return len(value.suffixes) if isinstance(value, Columns) else 1
+    by_parts(fill, *X.shape)
+    names = [":".join(column.name for column in product) for product in products]
+    return ModelMatrix(X, names, assign)
 
-    def _columns(self, i: int, value: Any, full: bool) -> list[tuple[str, Any]]:
-        name = self.terms.variables[i].text
-        if i not in self.levels:
-            if is_text(value):
-                raise InputError(f"{name} was numbers in the fit, but is text here. Convert it.")
-            if isinstance(value, Columns):
-                return [
-                    (name + suffix, column)
-                    for suffix, column in zip(value.suffixes, value.values.T, strict=True)
-                ]
-            return [(name, numbers(value))]
-        levels, given = self.levels[i].categories, as_factor(value)
-        if len(new := given.categories.difference(levels)):
-            raise InputError(
-                f"{name} has the level {new[0]!r}, which the fit never saw. Remove those rows."
-            )
-        codes = given.set_categories(levels).codes
-        if full or not self.levels[i].ordered:
-            return [(name + level, codes == k) for k, level in enumerate(levels) if full or k]
-        contrasts = np.asarray(PolyContrasts().get_coding_matrix(list(levels), reduced_rank=True))
-        suffixes = [".L", ".Q", ".C", *(f"^{k}" for k in range(4, len(levels)))]
+
+def _codings(recipe: Recipe) -> list[list[_Coding]]:
+    """Decide, for each factor in each term, whether it keeps all its levels.
+
+    A factor gives up one level if the rest of its term lies within an earlier term. Without an
+    intercept, the first factor keeps them all, and so stands in for the intercept.
+    """
+    earlier_terms_with: dict[int, set[int]] = defaultdict(set)
+    needs_stand_in = not recipe.terms.intercept
+    codings = []
+    for number, term in enumerate(recipe.terms.terms):
+        coding = []
+        for position in term:
+            keeps_all_levels = False
+            if position in recipe.levels:
+                rest = [earlier_terms_with[other] for other in term if other != position]
+                has_margin = not rest or bool(set.intersection(*rest))
+                keeps_all_levels = needs_stand_in or not has_margin
+                needs_stand_in = False
+            coding.append(_Coding(position, keeps_all_levels))
+        codings.append(coding)
+        for position in term:
+            earlier_terms_with[position].add(number)
+    return codings
+
+
+def _width(predictor: Predictor, coding: _Coding) -> int:
+    if isinstance(predictor, Columns):
+        return len(predictor.suffixes)
+    if coding.keeps_all_levels:
+        return len(predictor.categories)
+    return len(predictor.categories) - 1
+
+
+def _columns(frame: ModelFrame, coding: _Coding) -> list[Column]:
+    name = frame.recipe.terms.variables[coding.position].text
+    predictor = frame.predictors[coding.position]
+    if isinstance(predictor, Columns):
         return [
-            (name + suffix, column[codes])
-            for suffix, column in zip(suffixes, contrasts.T, strict=False)
+            Column(name + suffix, predictor.values[:, j])
+            for j, suffix in enumerate(predictor.suffixes)
         ]
+    if coding.keeps_all_levels:
+        return indicators(name, predictor)
+    return contrasts(name, predictor)
 
 
-def model(formula: str, frame: Any, weights: Any = None) -> tuple[Design, Problem, Any]:
-    """A formula on a table: its design, its least-squares problem, and the offset taken from the response."""
-    frame = as_frame(frame)
-    design = Design(expand(formula, tuple(frame.columns)))
-    values = design.values(frame, response=True)
-    if is_text(values[0]) or isinstance(values[0], Columns):
-        raise InputError(
-            f"The response {design.terms.variables[0].text} must be one column of numbers. Convert it."
-        )
-    if isinstance(weights, str) and weights not in frame:
-        raise InputError(f"There is no column {weights!r} for the weights. Check its spelling.")
-    if weights is not None:
-        checks.same_order(frame, weights=weights)
-        values[-1] = checks.vector(
-            "weights", frame[weights] if isinstance(weights, str) else weights, len(frame), "rows"
-        )
-    doubtful = {
-        i: value
-        for i, value in values.items()
-        if is_text(value) or not checks.all_finite(_cells(value))
-    }
-    index, missing = frame.index, incomplete(doubtful, len(frame))
-    if missing.all():
-        gaps = {
-            i: incomplete({i: value}, len(frame)).sum() for i, value in values.items() if i >= 0
-        }
-        worst = design.terms.variables[max(gaps, key=gaps.__getitem__)].text
-        raise InputError(
-            f"No row is complete in the columns used; {worst} has most gaps. Fill it in or take it out."
-        )
-    if missing.any():
-        index, values = index[~missing], {i: _rows(value, ~missing) for i, value in values.items()}
-    for i in doubtful.keys() & {0, *itertools.chain(*design.terms.terms), *design.terms.offsets}:
-        if not is_text(values[i]) and not checks.all_finite(cells := _cells(values[i])):
-            row = index[np.argwhere(np.isinf(cells))[0, 0]]
-            place = (
-                f"{index.name or 'row'} {row!r}"
-                if isinstance(row, str)
-                else f"{index.name or 'row'} {row}"
-            )
-            raise InputError(
-                f"{design.terms.variables[i].text} is infinite at {place}. Remove the row, or make it NA."
-            )
-    design.learn_levels(values)
-    X, names = design.matrix(values, len(index))
-    if not names:
-        raise FormulaError(f"{formula} has nothing to fit. Add a term.")
-    y, offset = numbers(values[0]), design.offset(values)
-    w = checks.weights(values[-1]) if -1 in values else None
-    return design, Problem(X, y - offset, w, pd.Index(names), index, int(missing.sum())), offset
-
-
-def as_frame(frame: Any) -> pd.DataFrame:
-    try:
-        frame = frame if isinstance(frame, pd.DataFrame) else pd.DataFrame(frame)
-    except (ValueError, TypeError):
-        raise InputError(
-            'The data must be a DataFrame, or a dict of equally long lists such as {"a": [1]}.'
-        ) from None
-    return frame if frame.columns.dtype == "str" else frame.rename(columns=str)
-
-
-def incomplete(values: dict[int, Any], rows: int) -> Any:
-    missing = np.zeros(rows, bool)
-    for value in values.values():
-        gaps = pd.isna(_cells(value))
-        missing |= gaps if gaps.ndim == 1 else gaps.any(axis=1)
-    return missing
-
-
-def _cells(value: Any) -> Any:
-    return value.values if isinstance(value, Logical | Time | Columns) else value
-
-
-def _rows(value: Any, keep: Any) -> Any:
-    return (
-        value._replace(values=value.values[keep])
-        if isinstance(value, Logical | Time | Columns)
-        else value[keep]
+def _check_size(terms: Terms, widths: list[int], rows: int) -> None:
+    width = sum(widths) + int(terms.intercept)
+    if width <= MAX_COLUMNS and width * rows <= MAX_LENGTH:
+        return
+    widest = terms.label(terms.terms[widths.index(max(widths))])
+    raise InputError(
+        f"The model has {width:,} columns, {max(widths):,} of them for {widest}. "
+        f"The limits are {MAX_COLUMNS:,} columns and {MAX_LENGTH:,} cells. Take out a term."
     )

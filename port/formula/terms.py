@@ -1,129 +1,206 @@
-"""Expand a formula into its terms. formulaic does the algebra; the names and the order are R's."""
+"""Expand a formula into its terms, as R's `terms` does (Wilkinson and Rogers, 1973)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-
-from formulaic.errors import FormulaicError
-from formulaic.parser import DefaultFormulaParser
+from functools import cached_property, lru_cache
 
 from port.errors import FormulaError
-from port.formula.syntax import Expression, parse, variable
-from port.numerics import checks
+from port.formula.syntax import Call, Chain, Constant, Expression, Name, parse
+from port.numerics.checks import MAX_COLUMNS
+
+MAX_PAIRINGS = 2_000_000
+"""The most pairs of terms that one formula may cross, whether or not they give new terms."""
+
+TERM_OPERATORS = (":", "*", "/", "%in%", "^")
+
+Term = frozenset[int]
+"""The positions of the variables that interact in one term."""
 
 
 @dataclass(frozen=True)
 class Terms:
+    """A formula, expanded.
+
+    Attributes
+    ----------
+    text : str
+        The formula as R spells it.
+    variables : list of Expression
+        The response, then the others as they first appear. As in R, one that is subtracted stays
+        here, and so its incomplete rows are still dropped.
+    terms : list of tuple
+        The positions of each term's variables. Main effects come first.
+    offsets : list of int
+        The positions of the variables that are offsets.
+    intercept : bool
+    """
+
     text: str
     variables: list[Expression]
-    """The response, then the others as they first appear. One that is subtracted still costs its incomplete rows."""
     terms: list[tuple[int, ...]]
-    """Each is the positions of its variables."""
     offsets: list[int]
     intercept: bool
+
+    @cached_property
+    def predictors(self) -> list[int]:
+        """The positions of the variables that are in some term."""
+        return sorted({position for term in self.terms for position in term})
+
+    def label(self, term: tuple[int, ...]) -> str:
+        """A term's name, such as "a:b"."""
+        return ":".join(self.variables[position].text for position in term)
 
 
 @lru_cache(maxsize=64)
 def expand(formula: str, columns: tuple[str, ...]) -> Terms:
-    try:
-        response, right = parse(formula)
-        rest = [variable(name) for name in columns if name not in response.names()]
-        algebra = _Algebra(response, rest)
-        written, _ = algebra.write(right)
-    except RecursionError:
-        raise FormulaError(
-            "The formula is nested too deeply. Use . to stand for many columns."
-        ) from None
-    try:
-        expanded = DefaultFormulaParser().get_terms(written).root
-    except FormulaicError:
-        raise FormulaError(
-            f"{right.text} is not a valid model. Put arithmetic inside I()."
-        ) from None
-    variables = list(algebra.variables.values())
-    found = [
-        tuple(sorted(int(each.expr[1:]) for each in term.factors if each.expr != "1"))
-        for term in expanded
-    ]
-    offsets = [i for i, each in enumerate(variables) if each[:2] == ("call", "offset")]
-    terms = [
-        term
-        for term in dict.fromkeys(found)
-        if term not in ((), (0,)) and not set(term) & set(offsets)
-    ]
-    return Terms(
-        f"{response.text} ~ {right.text}", variables, sorted(terms, key=len), offsets, () in found
-    )
+    """Expand a formula, in which a dot stands for the `columns` that are not in the response."""
+    response, right = parse(formula)
+    in_response = set(response.names())
+    expansion = _Expansion(response, [name for name in columns if name not in in_response])
+    found = expansion.sum(right, outermost=True)
+
+    offsets = []
+    for position, variable in enumerate(expansion.variables):
+        if isinstance(variable, Call) and variable.function == "offset":
+            offsets.append(position)
+    terms = [tuple(sorted(term)) for term in found if term != {0} and term.isdisjoint(offsets)]
+    terms.sort(key=len)
+    text = f"{response.text} ~ {right.text}"
+    return Terms(text, expansion.variables, terms, offsets, expansion.intercept)
 
 
-class _Algebra:
-    """Writes a right-hand side with v1, v2, … for its variables, so that formulaic sees no R code."""
+class _Expansion:
+    """The algebra of terms. It stops as soon as a result passes the limits."""
 
-    def __init__(self, response: Expression, rest: list[Expression]) -> None:
-        self.variables, self.rest = {response.text: response}, rest
+    def __init__(self, response: Expression, other_columns: list[str]) -> None:
+        self.other_columns = other_columns
+        self.variables = [response]
+        self.positions = {response.text: 0}
+        self.intercept = True
+        self.pairings = 0
 
-    def write(self, whole: Expression, top: bool = True) -> tuple[str, int]:
-        """A sum, and the most terms that it can have. 0 and 1 may stand only in the outermost one."""
-        texts, count = [], 0
-        for sign, part in _summands(whole):
-            if part.kind == "constant" and part.head in (0, 1) and top:
-                text, size = str(int(part.head)), 0
+    def sum(self, whole: Expression, *, outermost: bool = False) -> list[Term]:
+        """Add and subtract terms. Only in the outermost sum do 0 and 1 set the intercept."""
+        terms: dict[Term, None] = {}
+        for adds, part in _summands(whole):
+            if outermost and isinstance(part, Constant) and part.value in (0, 1):
+                self.intercept = adds if part.value == 1 else not adds
+            elif adds:
+                terms.update(dict.fromkeys(self.product(part)))
+                _check_count(len(terms), whole)
             else:
-                text, size = self.product(part)
-            texts.append(f"{sign} {text}")
-            count += size
-        return " ".join(texts).removeprefix("+ "), count
+                for term in self.product(part):
+                    terms.pop(term, None)
+        return list(terms)
 
-    def product(self, part: Expression) -> tuple[str, int]:
-        if part[:2] == ("name", "."):
-            if not self.rest:
-                raise FormulaError(
-                    "The formula has a . but the table has no other columns. Write y ~ 1 for a mean."
-                )
-            return f"({' + '.join(map(self.symbol, self.rest))})", len(self.rest)
-        if part.kind in ("name", "call"):
-            return self.symbol(part), 1
-        if part.head == "(" and part.kind == "operator":
-            text, count = self.write(part.arguments[0], top=False)
-            return f"({text})", count
-        if part.kind == "constant" or part.head not in ("*", ":", "/", "^", "%in%"):
+    def product(self, part: Expression) -> list[Term]:
+        if isinstance(part, Name) and part.name == ".":
+            return self.dot(part)
+        if isinstance(part, Call) and part.function == "(":
+            return self.sum(part.arguments[0])
+        if isinstance(part, Name):
+            return [self.main_effect(part)]
+        if isinstance(part, Call) and part.function not in ("+", "-", "!"):
+            return [self.main_effect(part)]
+        if not isinstance(part, Chain) or part.rest[0][0] not in TERM_OPERATORS:
+            raise _not_a_term(part)
+
+        terms = self.product(part.first)
+        for operator, operand in part.rest:
+            if operator == "^":
+                terms = self.power(terms, operand, part)
+            elif operator in TERM_OPERATORS:
+                terms = self.combine(terms, operator, self.product(operand), part)
+            else:
+                raise _not_a_term(part)
+        return terms
+
+    def combine(
+        self, left: list[Term], operator: str, right: list[Term], whole: Expression
+    ) -> list[Term]:
+        if not left:  # R then drops the right side too
+            return []
+        if operator == ":":
+            return self.interact(left, right, whole)
+        if operator == "*":
+            return self.interact(left, right, whole, after=left + right)
+        if operator == "/":
+            return self.interact([_union(left)], right, whole, after=left)
+        return self.interact(left, [_union(right)], whole)
+
+    def power(self, base: list[Term], exponent: Expression, whole: Expression) -> list[Term]:
+        order = exponent.value if isinstance(exponent, Constant) else None
+        if not isinstance(order, int | float) or not order > 1 or order % 1 != 0:
             raise FormulaError(
-                f"{part.text} cannot be a term here. Put arithmetic and comparisons inside I()."
+                f"{whole.text} is not a crossing of terms. For a power, write I({whole.text})."
             )
-        left, count = self.product(part.arguments[0])
-        if part.head == "^":
-            power = part.arguments[1].head
-            if not (isinstance(power, float) and power.is_integer() and 1 < power < 20):
-                raise FormulaError(
-                    f"{part.text} is not a crossing of terms. For a power, write I({part.text})."
-                )
-            text, count = f"({left}**{power:.0f})", count ** int(power)
+        terms = base
+        for _ in range(int(order) - 1):
+            crossed = self.interact(base, terms, whole)
+            if crossed == terms:
+                break
+            terms = crossed
+        return terms
+
+    def interact(
+        self, left: list[Term], right: list[Term], whole: Expression, after: Iterable[Term] = ()
+    ) -> list[Term]:
+        """The terms in `after`, and then each term on the left with each on the right."""
+        terms = dict.fromkeys(after)
+        for one in left:
+            self.count_work(len(right) + 1, whole)
+            terms.update((one | other, None) for other in right)
+            _check_count(len(terms), whole)
+        return list(terms)
+
+    def dot(self, part: Name) -> list[Term]:
+        if not self.other_columns:
+            raise FormulaError(
+                "The formula has a . but the table has no other columns. Write y ~ 1 for a mean."
+            )
+        self.count_work(len(self.other_columns), part)
+        return [self.main_effect(Name.of(name)) for name in self.other_columns]
+
+    def main_effect(self, variable: Expression) -> Term:
+        if variable.text not in self.positions:
+            self.positions[variable.text] = len(self.variables)
+            self.variables.append(variable)
+        return frozenset([self.positions[variable.text]])
+
+    def count_work(self, pairings: int, whole: Expression) -> None:
+        self.pairings += pairings
+        if self.pairings > MAX_PAIRINGS:
+            raise FormulaError(
+                f"{whole.text[:60]} crosses too many terms: over {MAX_PAIRINGS:,} pairs. "
+                "Lower its order, or take variables out."
+            )
+
+
+def _summands(whole: Expression) -> Iterator[tuple[bool, Expression]]:
+    """Each part of a sum, after whether it is added."""
+    signed = [("+", whole)]
+    if isinstance(whole, Chain) and whole.rest[0][0] in ("+", "-"):
+        signed = [("+", whole.first), *whole.rest]
+    for sign, part in signed:
+        if sign == "+" and isinstance(part, Call) and part.function in ("+", "-"):
+            yield part.function == "+", part.arguments[0]
         else:
-            right, other = self.product(part.arguments[1])
-            if part.head == "%in%" and other > 1:
-                raise FormulaError(
-                    f"{part.text} has several terms after %in%. Write it with : instead."
-                )
-            text, count = (
-                f"({left} {part.head.replace('%in%', ':')} {right})",
-                (count + 1) * (other + 1) - 1,
-            )
-        if count > 100 * checks.MAX_COLUMNS:
-            raise FormulaError(
-                f"{part.text[:60]} has too many interactions. The limit is {checks.MAX_COLUMNS:,} columns."
-            )
-        return text, count
-
-    def symbol(self, part: Expression) -> str:
-        self.variables.setdefault(part.text, part)
-        return f"v{list(self.variables).index(part.text)}"
+            yield sign == "+", part
 
 
-def _summands(whole: Expression) -> Iterator[tuple[str, Expression]]:
-    parts = []
-    while whole.kind == "operator" and whole.head in ("+", "-"):
-        parts.append((whole.head, whole.arguments[-1]))
-        if len(whole.arguments) == 1:
-            return reversed(parts)
-        whole = whole.arguments[0]
-    return reversed([*parts, ("+", whole)])
+def _union(terms: list[Term]) -> Term:
+    return frozenset().union(*terms)
+
+
+def _check_count(count: int, whole: Expression) -> None:
+    if count > MAX_COLUMNS:
+        raise FormulaError(
+            f"{whole.text[:60]} has too many terms. The limit is {MAX_COLUMNS:,} columns. "
+            "Lower its order, or take variables out."
+        )
+
+
+def _not_a_term(part: Expression) -> FormulaError:
+    return FormulaError(
+        f"{part.text[:60]} cannot be a term here. Put arithmetic and comparisons inside I()."
+    )

@@ -45,7 +45,10 @@ class Methods:
         if self._scaling.intercept is not None:
             scaled[self._scaling.intercept] += self.problem.y.mean()
         return Fit(
-            fit.method, self.problem.by_column(self._scaling.to_data_units(scaled)), self.problem, fit.rank
+            fit.method,
+            self.problem.by_column(self._scaling.to_data_units(scaled)),
+            self.problem,
+            fit.rank,
         ), note
 
     @cached_property

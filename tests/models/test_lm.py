@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from port import FormulaError, InputError, factor, lm, lm_fit
 from port.fidelity.lm import check_lm
-from port.formula.model_matrix import model
+from port.formula.model_frame import model_frame
+from port.formula.model_matrix import model_matrix
 from tests.helpers import a, agree, b, design, y
 
 FORMULAS = [
@@ -109,7 +110,7 @@ leaves = st.sampled_from(["u", "v.w", "f", "g", "l", "o", "poly(u, 2)"])
 sides = st.recursive(
     leaves,
     lambda inner: st.one_of(
-        st.builds("{} {} {}".format, inner, st.sampled_from("++-*:/"), inner),
+        st.builds("{} {} {}".format, inner, st.sampled_from([*"++-*:/", "%in%"]), inner),
         st.builds("({}){}".format, inner, st.sampled_from(["", "", "^2", "^3"])),
     ),
     max_leaves=7,
@@ -122,20 +123,17 @@ sides = st.recursive(
     sides,
     st.sampled_from(["", "", " - 1", " + 1", " + 0", " - 0"]),
 )
-def test_any_formula_gives_rs_model_matrix_or_is_refused(r, mixed, before, side, after):
+def test_any_formula_gives_rs_model_matrix(r, mixed, before, side, after):
     formula = f"y ~ {before}{side}{after}"
-    names, cells = r.eval(
-        "X <- model.matrix(as.formula(f), d); list(as.list(colnames(X)), unname(X))",
+    names, assign, cells = r.eval(
+        "X <- model.matrix(as.formula(f), d);"
+        "list(as.list(colnames(X)), as.list(attr(X, 'assign')), matrix(X, nrow(X)))",
         f=formula,
         d=mixed,
     )
-    try:
-        problem = model(formula, mixed)[1]
-    except FormulaError as refusal:
-        assert not names or "no terms" in str(refusal)
-        return
-    assert problem.names.tolist() == names
-    agree(cells, problem.X, atol=1e-12)
+    matrix = model_matrix(model_frame(formula, mixed))
+    assert (matrix.names, matrix.assign) == (names, assign)
+    agree(cells, matrix.values, atol=1e-12)
 
 
 SMALL = pd.DataFrame({"y": y, "a": a, "b": b, "a2": 2 * a, "g": ["low", "mid", "high"] * 2})
@@ -297,7 +295,7 @@ def test_levels_sort_as_in_r(r):
         ("g ~ a", "must be one column of numbers"),
         ("y ~ factor(a > 0)", "only one level"),
         ("y ~ 0", "nothing to fit"),
-        ("y ~ .^9", "too many"),
+        ("y ~ " + "*".join(f"I(a^{k})" for k in range(19)), "too many"),
     ],
 )
 def test_what_is_refused_is_named(formula, message):

@@ -59,3 +59,12 @@ class Notes:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # never changed, and pandas copies attrs at every step
+
+
+def is_r_date(column: Any) -> bool:
+    """Whether a pandas column of times came from R as a Date, and so goes back as one."""
+    notes = column.attrs.get("r")
+    if not isinstance(notes, Notes):
+        return False
+    r_class = notes.of(column).get("class")
+    return r_class is not None and r_class.values.tolist() == ["Date"]
