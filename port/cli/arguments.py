@@ -99,6 +99,7 @@ def _fit(command: argparse.ArgumentParser) -> None:
     add("formula", metavar="FORMULA", help='as in R: "y ~ a + b"')
     add("--method", choices=[*METHODS, "all"], default="lm", help="how to solve it (lm)")
     add("--json", action="store_true", help="print JSON")
+    add("--keep-levels", action="store_true", help="keep levels such as low and Low apart")
     add("--weights", metavar="COLUMN", help="for lm")
     add(
         "--lam",

@@ -5,8 +5,6 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-import pandas as pd
-
 from port.cli.arguments import reading_options
 from port.cli.drawing import write_figures
 from port.errors import InputError
@@ -45,7 +43,7 @@ def _study(arguments: argparse.Namespace) -> Study:
         )
     x, y = arguments.x, arguments.y
     table = read_table(arguments.data, wanted=(x, y), **reading_options(arguments))
-    return table_study(pd.DataFrame({x: table.numbers(x), y: table.numbers(y)}), x, y, **settings)
+    return table_study(table.frame([x, y], numeric=True), x, y, **settings)
 
 
 def _account(study: Study) -> Iterator[str]:

@@ -6,17 +6,22 @@ import math
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from port.base.formatting import format_table
 from port.cli.arguments import METHODS, reading_options
 from port.cli.progress import ProgressLine
 from port.errors import ConvergenceError, InputError, PortError
 from port.formula.evaluation import CONSTANTS
-from port.formula.syntax import parse
+from port.formula.syntax import Call, Expression, Name, parse
+from port.formula.terms import expand
 from port.models.lm import LinearModel, lm
 from port.numerics.problem import Fit
 from port.solvers.methods import Methods
 from port.tables import read_table
+from port.tables.levels import near_twins
+
+FACTOR_FUNCTIONS = ("factor", "as.factor", "ordered", "as.ordered")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -26,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
             "all" * (method != "lm"),
         ):
             raise InputError(f"--{option} is for --method {method}. Leave out one of the two.")
-    control = _control(arguments)
+    control = _fit_lm(arguments)
     if arguments.method == "lm" and not arguments.json:
         print(control.summary())
         return 0
@@ -62,21 +67,46 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _control(arguments: argparse.Namespace) -> LinearModel:
-    sides = parse(arguments.formula)
-    names = dict.fromkeys(
-        [*sides[0].names(), *sides[1].names(), *filter(None, [arguments.weights])]
-    )
-    table = read_table(arguments.file, wanted=names.keys() - {"."}, **reading_options(arguments))
-    used = [
-        name for name in names if name != "." and (name in table.names or name not in CONSTANTS)
-    ]
-    factors = [
-        name for side in sides for name in side.names(inside={"factor", "as.factor", "ordered"})
-    ]
-    frame = table.frame(used if "." not in names else table.all_names(used), categories=factors)
-    frame.index = frame.index.rename("line")
+def _fit_lm(arguments: argparse.Namespace) -> LinearModel:
+    """Read the columns that the formula uses, and fit it."""
+    response, right = parse(arguments.formula)
+    names = dict.fromkeys(response.names() + right.names())
+    if arguments.weights:
+        names[arguments.weights] = None
+    has_dot = "." in names
+    names.pop(".", None)
+
+    wanted = [name for name in names if name not in CONSTANTS]
+    table = read_table(arguments.file, wanted=wanted, **reading_options(arguments))
+    used = [name for name in names if name not in CONSTANTS or name in table.names]
+    if has_dot:
+        used = table.all_names(used)
+    frame = table.frame(used, categories=_names_made_factors(right)).rename_axis("line")
+    if not arguments.keep_levels:
+        _refuse_near_twins(frame, arguments)
     return lm(arguments.formula, frame, weights=arguments.weights)
+
+
+def _names_made_factors(right: Expression) -> list[str]:
+    names = []
+    for part in right.walk():
+        if isinstance(part, Call) and part.function in FACTOR_FUNCTIONS:
+            names += [each.name for each in part.arguments[:1] if isinstance(each, Name)]
+    return names
+
+
+def _refuse_near_twins(frame: pd.DataFrame, arguments: argparse.Namespace) -> None:
+    terms = expand(arguments.formula, tuple(frame.columns))
+    for position in [0, *terms.predictors]:
+        for name in terms.variables[position].names():
+            if name in frame and frame[name].dtype == "str" and (twins := near_twins(frame[name])):
+                spellings = [
+                    f"{twin!r} (line {frame[name].eq(twin).idxmax()})" for twin in twins[:5]
+                ]
+                raise InputError(
+                    f"{arguments.file}: column {name!r} has levels that look like one: "
+                    f"{', '.join(spellings)}. Spell them alike, or pass --keep-levels if they differ."
+                )
 
 
 def _describe(fit: Fit, control: LinearModel) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def read(content: bytes, source: str, decimal: str | None) -> Table:
         content = re.sub(rb"\)[ ,;]*\(", b")\n(", content)
     bare = re.sub(rb"(?m)^ *\(([^()\n]*[,; ][^()\n]*)\),? *\r?$", rb"\1", content)
     table = parse_table(bare, source, decimal=decimal, unnamed=("x", "y"))
-    if len(table.cells) > MAX_ROWS:
+    if len(table) > MAX_ROWS:
         raise InputError(
             f"The playground takes up to {MAX_ROWS:,} rows. For more, use lsqport figures --data."
         )
@@ -74,6 +74,6 @@ def choose(table: Table, x: str, y: str) -> tuple[str, str]:
 
 def _holds_numbers(table: Table, name: str) -> bool:
     try:
-        return table.column(name).dtype.kind in "if"
+        return table.column(name).dtype.kind in "iuf"
     except InputError:  # numbers with a slip among them, which choosing the column will name
         return True

@@ -119,7 +119,9 @@ def _begin(form: dict[str, Any], answer: dict[str, Any]) -> Views:
     table = data.read(str(form.get("data", "")).encode(errors="replace"), "The data", decimal)
     x, y = data.choose(table, form.get("x", ""), form.get("y", ""))
     answer.update(columns=table.names, x=x, y=y)
-    xs, ys = table.numbers(x), table.numbers(y)
+    points = table.frame([x, y], numeric=True)
+    xs = points[x]
+    ys = points[y]
     run = Run.of(Line.of(xs, ys, x, y), form)
     views, line, gaps = Views(run), run.line, xs.index[xs.isna() | ys.isna()]
     dropped = (

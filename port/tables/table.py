@@ -1,121 +1,156 @@
-"""A table that has been split into fields, and the meaning of each column."""
+"""A table that has been read, whose columns are checked when they are asked for."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from port.errors import InputError
-from port.tables import numerals
-from port.tables.layout import r_name
-
-LOGICALS = {
-    "TRUE": True,
-    "True": True,
-    "true": True,
-    "FALSE": False,
-    "False": False,
-    "false": False,
-}
-LOGICALS |= {"T": True, "F": False}
-PLACEHOLDERS = ["-", "–", "—", ".", "?"]  # for zero or for missing: only the user knows
+from port.tables import names as column_names
+from port.tables.columns import Column
+from port.tables.fields import Fields
+from port.tables.footers import SummaryRow, summary_rows
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A parsed table. A column is checked when it is asked for, so an odd one that nobody uses does no harm."""
+    """What `read_table` returns.
 
-    source: str
+    Attributes
+    ----------
+    names : list of str
+        The names of the columns. One with no name, such as R's row names, is left out.
+
+    Notes
+    -----
+    R's `read.csv` decides every column's type at once, and makes text of a column with one slip
+    in it. Here a column is read when it is asked for, a slip is an error that names its line, and
+    a column that nobody uses decides nothing.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from port import read_table
+    >>> _ = Path("prices.csv").write_text("item;price\\ntea;2,5\\ncake;4\\n")
+    >>> read_table("prices.csv").column("price").tolist()
+    [2.5, 4.0]
+    """
+
     names: list[str]
-    cells: pd.DataFrame
-    """One column for each name, indexed by line number."""
-    separator: str
-    decimal: str | None
+    fields: Fields = field(repr=False)
+    positions: list[int] = field(repr=False)
+    wanted: Collection[str] = field(repr=False)
+    decimal: str | None = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.fields.cells)
 
     def frame(
-        self, names: Iterable[str] | None = None, *, categories: Collection[str] = ()
+        self,
+        names: Iterable[str] | None = None,
+        *,
+        categories: Collection[str] = (),
+        numeric: bool = False,
     ) -> pd.DataFrame:
-        """These columns, or all: numbers, logicals or text, indexed by line number.
+        """Return these columns, or all, indexed by line number.
 
-        A few words among numbers are taken for slips and refused, except in `categories`.
+        Parameters
+        ----------
+        names : iterable of str, optional
+            As the file spells them, as R's `read.csv` would, or in another case.
+        categories : collection of str
+            Columns in which words among numbers are categories. Elsewhere they are refused.
+        numeric : bool
+            Whether every column has to hold finite numbers, which are then doubles.
         """
-        return pd.DataFrame(
-            {
-                name: self.column(name, mixed=name in categories)
-                for name in (self.names if names is None else names)
-            }
-        )
+        asked = []
+        for name in self.names if names is None else names:
+            position = self._position(name)
+            asked.append(Column(self.fields, position, name, numeric, name in categories))
+        used = asked + self._also_wanted(asked)
+
+        labels = {column.position for column in used if column.is_text}
+        for row in self._summary_rows:
+            if row.is_total and row.column not in labels:
+                raise self._summary_fault(row)
+        frame = pd.DataFrame({column.name: self._values(column, used) for column in asked})
+        for row in self._summary_rows:
+            if self._sums_up(row, frame, roughly=row.column not in labels):
+                raise self._summary_fault(row)
+        return frame
+
+    def column(self, name: str) -> pd.Series:
+        """Return one column: numbers, logical values or text."""
+        return self.frame([name])[name]
+
+    def numbers(self, name: str) -> pd.Series:
+        """Return one column that has to hold finite numbers."""
+        return self.frame([name], numeric=True)[name]
 
     def all_names(self, preferred: Collection[str]) -> list[str]:
-        """Every column's name, in R's spelling where that is among the `preferred`, and then any that are absent."""
+        """Return every column's name, in the `preferred` spelling for those that have one."""
+        spellings = {self._position(name): name for name in preferred}
         names = [
-            r_name(name) if name not in preferred and r_name(name) in preferred else name
-            for name in self.names
+            spellings.get(position, name)
+            for position, name in zip(self.positions, self.names, strict=True)
         ]
         return names + [name for name in preferred if name not in names]
 
-    def numbers(self, name: str) -> pd.Series:
-        """A column that has to hold finite numbers."""
-        return self.column(name, numeric=True)
-
-    def column(self, name: str, *, numeric: bool = False, mixed: bool = False) -> pd.Series:
-        """The column of this name, as the file spells it or as R's `read.csv` would."""
-        found = [j for j, each in enumerate(self.names) if each == name]
-        found = found or [j for j, each in enumerate(self.names) if r_name(each) == name]
+    def _position(self, name: str) -> int:
+        found = column_names.find(name, self.names)
+        source = self.fields.source
         if not found:
-            listed = ", ".join(self.names[:30]) + ", …" * (len(self.names) > 30)
-            raise InputError(f"{self.source} has no column {name!r}. Its columns are: {listed}.")
+            listed = ", ".join(self.names[:30])
+            if len(self.names) > 30:
+                listed += ", …"
+            raise InputError(f"{source} has no column {name!r}. Its columns are: {listed}.")
         if len(found) > 1:
             raise InputError(
-                f"{self.source} has {len(found)} columns named {name!r}. Rename all but one."
+                f"{source} has {len(found)} columns named {name!r}. Rename all but one."
             )
-        cells = self.cells.iloc[:, found[0]].rename(name)
-        cells = self._parsed(cells, numeric, mixed) if cells.dtype.kind == "O" else cells
-        if numeric and np.isinf(cells).any():
-            raise self._fault(
-                cells.astype(str), np.isinf(cells), "is not finite. Correct it, or leave it empty"
-            )
-        return cells
+        return self.positions[found[0]]
 
-    def _parsed(self, cells: pd.Series, numeric: bool, mixed: bool) -> pd.Series:
-        cells = cells.astype("str").str.strip()
-        counts = cells[~cells.isin(numerals.MISSING)].value_counts(sort=False)
-        spellings = counts.index.tolist()
-        if spellings and all(each in LOGICALS for each in spellings):
-            return cells.map(LOGICALS).astype(float if numeric else "boolean")
-        are_numbers = np.fromiter(map(numerals.is_number, spellings), bool)
-        words = counts[~are_numbers & ~counts.index.isin(PLACEHOLDERS)].sum()
-        if (
-            not numeric
-            and not are_numbers.all()
-            and (mixed or not are_numbers.any() or words > counts[are_numbers].sum())
-        ):
-            return cells.mask(cells == "NA")
-        mark = self.decimal or numerals.evident_mark(spellings)
-        unsure = "." if self.separator == ";" else ","
-        if mark is None and (
-            vague := [each for each in spellings if unsure in each and numerals.is_ambiguous(each)]
-        ):
-            remedy = "Say which mark is the decimal one (--decimal point or --decimal comma)"
-            raise self._fault(
-                cells, cells.isin(vague), f"could be a decimal or thousands. {remedy}"
-            )
-        mark = mark or numerals.usual_mark(self.separator)
-        values = {each: numerals.value(each, mark) for each in spellings}
-        if bad := [each for each, value in values.items() if value is None]:
-            problem = "is not a number. Correct it, or write NA if it is missing"
-            if numerals.is_number(bad[0]):
-                problem = f"does not use the decimal mark {mark!r} as the rest do. Correct it"
-            elif not are_numbers.any():
-                problem = "is not a number, and nor are the rest. Choose another column, or turn this one into numbers"
-            elif not numeric:
-                problem += "; or if the column holds categories, put factor() around its name"
-            raise self._fault(cells, cells == bad[0], problem)
-        return cells.map(values).astype(float)
+    def _also_wanted(self, asked: list[Column]) -> list[Column]:
+        """The columns that the table was read for, apart from those asked for now."""
+        taken = {column.position for column in asked}
+        columns = []
+        for name in self.wanted:
+            for found in column_names.find(name, self.names):
+                if self.positions[found] not in taken:
+                    columns.append(Column(self.fields, self.positions[found], name))
+        return columns
 
-    def _fault(self, cells: pd.Series, faulty: pd.Series, problem: str) -> InputError:
-        line = faulty.idxmax()
+    def _values(self, column: Column, used: list[Column]) -> pd.Series:
+        if column.is_logical:
+            values = column.as_logical()
+        elif column.is_text:
+            values = column.as_text()
+        else:
+            values = column.as_numbers(self.decimal or column.decimal_mark(used))
+        if not column.must_be_numbers:
+            return values
+        values = pd.Series(values.to_numpy(float, na_value=np.nan), values.index, copy=False)
+        infinite = values.index[np.isinf(values)]
+        if len(infinite):
+            problem = "is not finite. Correct it, or leave it empty"
+            raise column.fault(str(values[infinite[0]]), problem, infinite[0])
+        return values
+
+    @cached_property
+    def _summary_rows(self) -> list[SummaryRow]:
+        return summary_rows(self.fields.cells)
+
+    def _sums_up(self, row: SummaryRow, frame: pd.DataFrame, *, roughly: bool) -> bool:
+        first = self._summary_rows[0].line
+        for _, column in frame.select_dtypes("number").astype(float).items():
+            if row.sums_up(column, first, roughly=roughly):
+                return True
+        return False
+
+    def _summary_fault(self, row: SummaryRow) -> InputError:
         return InputError(
-            f"{self.source}, line {line}: {cells[line][:60]!r} in column {cells.name!r} {problem}."
+            f"{self.fields.source}, line {row.line} is a row of totals ({row.label!r}). "
+            "Delete it, or rename it if it is an observation."
         )

@@ -97,3 +97,41 @@ def test_the_lecture(cli):
         "exercise3",
         "figure5",
     ]
+
+
+def coefficients(cli, text, formula, *options):
+    Path("t.csv").write_text(text)
+    status, out, err = cli("fit", "t.csv", formula, "--json", *options)
+    assert status == 0, err
+    return json.loads(out)["coefficients"]
+
+
+@pytest.mark.parametrize("first", [10**16, 10**24])
+@pytest.mark.parametrize("gap", ["", "NA,9\n"])
+def test_long_ids_are_kept_apart(cli, first, gap):
+    text = f"id,y\n{first + 1},1\n{first + 2},5\n{first + 1},3\n{gap}"
+    expected = {"(Intercept)": 2, f"factor(id){first + 2}": 3}
+    assert coefficients(cli, text, "y ~ factor(id)") == expected
+
+
+def test_integers_in_a_file_are_labelled_as_integers(cli):
+    assert "factor(id)100000" in coefficients(cli, "id,y\n7,1\n100000,2\n,3\n", "y ~ factor(id)")
+
+
+@pytest.mark.parametrize("twin", ["Low", "low.", "lo\u200bw"])
+def test_near_twins_stop_the_fit_until_they_are_kept(cli, twin):
+    text = f"g,x,y\nlow,1,1\nhigh,2,5\n{twin},4,3\n"
+    assert len(coefficients(cli, text, "y ~ g", "--keep-levels")) == 3
+    assert len(coefficients(cli, text, "y ~ . - g")) == 2
+    status, _, err = cli("fit", "t.csv", "y ~ g")
+    assert status == 2 and f"'low' (line 2), {twin!r} (line 4)" in err and "--keep-levels" in err
+
+
+def test_grades_and_accents_are_not_near_twins(cli):
+    text = "g,y\nA+,1\nA-,2\nA,3\ncaf\u00e9,4\ncafe\u0301,5\n"
+    assert len(coefficients(cli, text, "y ~ g")) == 4
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ ."])
+def test_names_match_in_another_case(cli, formula):
+    assert list(coefficients(cli, "X,Y\n1,3\n2,5\n", formula).values()) == [1, 2]

@@ -108,3 +108,26 @@ def test_mini_batch_verdicts(step, tolerance, words):
 def test_a_diverging_path_stays_in_view():
     views = Views(run := run_of("post", step="0.0012"))
     assert views.plane.y[0] < run.path[:, 1].min() < -10 and views.plane.y[1] > run.path[:, 1].max()
+
+
+def test_months_pasted_with_no_header_are_all_points():
+    table = data.read(b"Jan\t1\t10\nFeb\t2\t20\nMar\t3\t20\nApr\t4\t50", "data", None)
+    line = Line.of(*map(table.numbers, data.choose(table, "", "")))
+    assert len(line.x) == 4
+    agree([-5, 12], line.control)
+
+
+def test_years_can_head_columns():
+    assert data.read(b"land,2019,2020\na,1,2\nb,3,4", "data", None).names[1:] == ["2019", "2020"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1, 900\n2, 1,500\n3, 2,200", "line 2 has more fields"),
+        ("1 100,5\n2 200,5\n3 310,2", "could be 1 100 and 5, or 1 and 100,5"),
+    ],
+)
+def test_typed_pairs_with_two_readings_get_a_question(text, message):
+    with pytest.raises(InputError, match=message):
+        data.read(text.encode(), "data", None).frame(numeric=True)
