@@ -1,4 +1,4 @@
-"""The `lsqport` command. A command's module, and with it NumPy, loads only once the arguments are sound."""
+"""The `lsqport` command. A command's module, and with it NumPy, loads only once its arguments parse."""
 
 import gc
 import os
@@ -8,36 +8,44 @@ from importlib import import_module
 from types import ModuleType
 
 from port.cli.arguments import parse
-from port.errors import PortError
+from port.cli.failures import explain
+
+COULD_NOT_RUN = 2
+INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 for success, 1 if R and Python differ, and 2 if the command could not do its job."""
     arguments = parse(argv)
     try:
-        status = _load(arguments.command).run(arguments)
+        status: int = _load(arguments.command).run(arguments)
         sys.stdout.flush()
-        return status
-    except PortError as problem:
-        print(f"lsqport: {problem}", file=sys.stderr)
-    except MemoryError:
-        print(
-            "lsqport: there is not enough memory for this job. Use fewer rows or columns.",
-            file=sys.stderr,
-        )
-    except BrokenPipeError:  # the reader, such as head, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         print("lsqport: interrupted.", file=sys.stderr)
-        return 130
-    return 2
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        _abandon_output()
+        return COULD_NOT_RUN
+    except Exception as problem:  # Python's own status for this would be 1, which means "differ"
+        print(f"lsqport: {explain(problem)}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _abandon_output()
+        return COULD_NOT_RUN
+    return status
 
 
 def _load(command: str) -> ModuleType:
-    """Imports make many objects that last. Searching them for garbage, now and at exit, is wasted time."""
+    """Imports make many objects that last. Searching them for garbage is wasted time."""
     gc.disable()
     try:
         return import_module(f"port.cli.{command}")
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _abandon_output() -> None:
+    """Or Python would try again to write it on the way out, and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

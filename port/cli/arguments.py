@@ -154,6 +154,8 @@ def _compare(command: argparse.ArgumentParser) -> None:
     add("--rtol", type=float, help="relative tolerance (1e-9 if no tolerance is given)")
     add("--atol", type=float, help="absolute tolerance")
     add("--ulps", type=float, help="tolerance in steps between doubles")
+    add("--ignore-order", action="store_true", help="pair rows by label, or else after sorting")
+    add("--ignore-labels", action="store_true", help="pair rows by position, whatever their names")
     add("--timeout", type=float, default=60, metavar="SECONDS", help="for R (60)")
     _report_options(command)
     _table_options(command)

@@ -2,21 +2,44 @@
 
 import argparse
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
+from port.cli.failures import explain
 from port.errors import InputError
 from port.files import write_files
-from port.harness.reports.report import EXIT_STATUS, Report
+from port.harness.reports.report import EXIT_STATUS, Outcome, Report
+from port.harness.reports.versions import python_versions
 
 
-def deliver(report: Report, text: str, arguments: argparse.Namespace) -> int:
-    print(json.dumps(report.as_json(), indent=2) if arguments.json else text)
-    if arguments.report:
-        if arguments.report.suffix.lower() not in (
-            ".html",
-            ".htm",
-        ):  # or a slip could replace an input
-            raise InputError(
-                f"The report is a web page, and was not written to {arguments.report}. End its name in .html."
-            )
-        write_files({arguments.report: report.as_html().encode()})
+@contextmanager
+def reporting_failure(name: str, arguments: argparse.Namespace) -> Iterator[None]:
+    """If the checks cannot run, say so in the page and the JSON, so no old verdict is left."""
+    if arguments.report and arguments.report.suffix.lower() not in (".html", ".htm"):
+        # Or a slip of the hand could replace an input.
+        raise InputError(
+            f"The report is a web page, and cannot be {arguments.report}. End its name in .html."
+        )
+    try:
+        yield
+    except (Exception, KeyboardInterrupt) as problem:
+        why = explain(problem) if isinstance(problem, Exception) else "It was interrupted."
+        report = Report([Outcome(name, "could not run", problem=why)], python_versions())
+        with suppress(InputError, OSError):  # the first problem is the one to tell of
+            deliver(report, None, arguments)
+        raise
+
+
+def deliver(report: Report, text: str | None, arguments: argparse.Namespace) -> int:
+    """Write the page if one was asked for, print the JSON or the text, and return the status."""
+    try:
+        if arguments.report:
+            from port.harness.reports.page import as_html  # Jinja takes a while to load
+
+            write_files({arguments.report: as_html(report).encode()})
+    finally:
+        if arguments.json:
+            print(json.dumps(report.as_json(), indent=2))
+        elif text is not None:
+            print(text)
     return EXIT_STATUS[report.status]

@@ -8,7 +8,7 @@ import numpy as np
 from port import RRandom, lm_fit, r_round, seq
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
-from port.harness.session.r_session import Caller
+from port.harness.session.caller import Caller
 
 DRAWS: list[list[Any]] = [
     ["runif", 20, -1.0, 3.0],

@@ -12,7 +12,7 @@ import port
 from port import RRandom
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
-from port.harness.session.r_session import Caller
+from port.harness.session.caller import Caller
 from port.numerics.checks import Floats
 
 Both = tuple[Any, Any]

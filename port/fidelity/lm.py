@@ -9,7 +9,7 @@ import pandas as pd
 from port import RRandom, lm, lm_fit
 from port.fidelity.pair import Pair
 from port.harness import Comparison, Tolerance, compare
-from port.harness.session.r_session import Caller
+from port.harness.session.caller import Caller
 
 
 def check_lm(formula: str, frame: pd.DataFrame, weights: Any, r: Caller) -> Comparison:

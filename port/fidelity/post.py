@@ -9,7 +9,7 @@ from port import RRandom, error, generate_data, grad_desc
 from port.fidelity.bounds import gradient_noise, trace_tolerances
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
-from port.harness.session.r_session import Caller
+from port.harness.session.caller import Caller
 from port.numerics.checks import Floats
 from port.numerics.iteration import path_of
 

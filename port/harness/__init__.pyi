@@ -1,8 +1,12 @@
+from .checking import check
+from .comparison.causes import Cause
+from .comparison.places import Place
 from .comparison.tolerance import Tolerance
 from .comparison.verdict import Comparison, compare
 from .convert.attributes import RArray, RDict, RList
 from .convert.wire import NA_REAL, is_na
 from .errors import (
+    ComparisonError,
     ConversionError,
     RCrashError,
     RecordError,
@@ -16,8 +20,11 @@ from .session.r_session import RSession
 
 __all__ = [
     "NA_REAL",
+    "Cause",
     "Comparison",
+    "ComparisonError",
     "ConversionError",
+    "Place",
     "RArray",
     "RCrashError",
     "RDict",
@@ -31,6 +38,7 @@ __all__ = [
     "Recorder",
     "Replayer",
     "Tolerance",
+    "check",
     "compare",
     "is_na",
 ]

@@ -1,5 +1,8 @@
 """What can go wrong between Python and R."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from port.errors import PortError
 
 
@@ -23,9 +26,24 @@ class ConversionError(PortError):
     """A value has no exact counterpart in the other language."""
 
 
+class ComparisonError(PortError):
+    """A check's results held nothing that could be compared, so it neither agrees nor differs."""
+
+
 class RecordError(PortError):
-    """A record of R's results is missing, stale or unreadable."""
+    """A record of R's results is missing, stale, out of date or unreadable."""
 
 
 class RWarning(UserWarning):
     """A warning that R gave."""
+
+
+@contextmanager
+def refusing_deep_nesting() -> Iterator[None]:
+    """Turn the failure of a walk through a bottomless value into an error that says so."""
+    try:
+        yield
+    except RecursionError:
+        raise ConversionError(
+            "A value is nested hundreds of levels deep, or holds itself. Flatten it."
+        ) from None

@@ -1,9 +1,7 @@
-"""The pytest plugin. pytest loads it for every project, so it imports the harness only when a test asks."""
+"""The pytest plugin. pytest loads it for every project, so the harness loads only when asked for."""
 
 from __future__ import annotations
 
-import hashlib
-import re
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,71 +9,54 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from port import harness
-from port.errors import InputError
+from port.harness.records import folders
 
 if TYPE_CHECKING:
-    from port.harness.session.r_session import Caller, RSession
+    from port.harness.session.caller import Caller
 
 REMEDY = "Where R is installed, run: pytest --r-mode=record"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("lsqport").addoption(
+    """Add --r-mode and --r-prune."""
+    group = parser.getgroup("lsqport")
+    group.addoption(
         "--r-mode",
         choices=["auto", "record", "replay", "live"],
         default="auto",
         help="auto: require fresh records, and use R if it is installed or the records if not; "
-        "record: run R and write the records; replay: never start R; live: run R and ignore the records",
+        "record: run R and write the records; replay: never start R; "
+        "live: run R and ignore the records",
+    )
+    group.addoption(
+        "--r-prune",
+        action="store_true",
+        help="run no tests, but delete the records of R's results whose tests are gone",
     )
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line(
-        "markers", "r_live: the test needs R itself, so a record cannot stand in"
-    )
+    """Set up one run's state."""
+    config.addinivalue_line("markers", "r_live: the test needs R itself, and not a record")
     config.pluginmanager.register(_Run(config.getoption("--r-mode")), "lsqport-run")
+    if config.getoption("--r-prune"):
+        config.pluginmanager.register(_Pruner(config), "lsqport-pruner")
 
 
 @pytest.fixture(scope="session")
-def r_session(pytestconfig: pytest.Config) -> RSession:
+def r_session(pytestconfig: pytest.Config) -> harness.RSession:
     """One live `RSession` for the whole run."""
-    return _run(pytestconfig).session()
+    return _run(pytestconfig).session("tests")
 
 
 @pytest.fixture(scope="session")  # or Hypothesis would object; `_Run` knows which test is asking
 def r_check(pytestconfig: pytest.Config) -> Callable[..., Any]:
     """`r_check("model.R:fit", fit, *arguments, **keywords)` fails the test unless the two agree.
 
-    The R file is found from the test's folder. `seed=` calls `set.seed` first, and `tolerance=`
-    holds the options of `compare`. It returns R's result.
+    It takes the `seed`, `tolerance`, `ignore_order` and `ignore_labels` of `port.harness.check`,
+    finds the R file from the test's folder, and returns R's result.
     """
-
-    def check(
-        original: str,
-        port: Callable[..., Any],
-        /,
-        *arguments: Any,
-        seed: int | None = None,
-        tolerance: dict[str, Any] | None = None,
-        **keywords: Any,
-    ) -> Any:
-        __tracebackhide__ = True
-        from port.harness.checking import call_original, call_port, split_target
-
-        if not isinstance(tolerance, dict | None):
-            raise InputError(
-                f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.'
-            )
-        file, function = split_target(original)
-        from_r = call_original(_run(pytestconfig).caller(file), function, arguments, keywords, seed)
-        result = harness.compare(
-            from_r, call_port(port, arguments, keywords, seed), **tolerance or {}
-        )
-        if not result.ok:
-            raise AssertionError(str(result))
-        return from_r
-
-    return check
+    return _run(pytestconfig).check
 
 
 def _run(config: pytest.Config) -> _Run:
@@ -84,19 +65,54 @@ def _run(config: pytest.Config) -> _Run:
     return run
 
 
+def _record_path(item: pytest.Item) -> Path:
+    return folders.record_path(item.path, item.nodeid.split("::", 1)[-1])
+
+
 class _Run:
     """One run of pytest: its R, and the record of the test under way."""
 
     def __init__(self, mode: str) -> None:
         self.mode = mode
         self.item: pytest.Item | None = None
-        self._sessions: dict[str, RSession] = {}
+        self._sessions: dict[str, harness.RSession] = {}
         self._caller: Caller | None = None
-        self._sourced: set[str] = set()
         self._replayed = False
+        self._uncompared: dict[str, None] = {}
 
-    def session(self, purpose: str = "tests") -> RSession:
-        """Checks have an R apart from `r_session`, since they clear its workspace."""
+    def check(
+        self, original: str, port: Callable[..., Any], /, *arguments: Any, **keywords: Any
+    ) -> Any:
+        __tracebackhide__ = True
+        from port.harness.checking import split_target
+
+        if self.item is None:
+            raise harness.RecordError(
+                "r_check belongs in a test's body. Move it out of the fixture."
+            )
+        if self._caller is None:
+            self._caller = self._open(self.item)
+        file, function = split_target(original)
+        if file:
+            original = f"{self.item.path.parent / file}:{function}"
+        option_names = ("seed", "tolerance", "ignore_order", "ignore_labels")
+        options = {name: keywords.pop(name) for name in option_names if name in keywords}
+
+        result = harness.check(
+            original, port, *arguments, session=self._caller, named=keywords, **options
+        )
+        if result.status == "could not run":
+            raise harness.ComparisonError(str(result))
+        if not result.ok:
+            raise AssertionError(str(result))
+        for what in result.uncompared[:5]:
+            note = ("r_uncompared", f"{what}, in the check of {function}")
+            if note not in self.item.user_properties:
+                self.item.user_properties.append(note)
+        return result.from_r
+
+    def session(self, purpose: str) -> harness.RSession:
+        """Checks have an R apart from `r_session`, since each of them resets it."""
         if self.mode == "replay":
             raise harness.RUnavailableError(
                 'This test needs R itself. Leave it out with -m "not r_live".'
@@ -105,41 +121,32 @@ class _Run:
             self._sessions[purpose] = harness.RSession()
         return self._sessions[purpose]
 
-    def caller(self, file: str | None) -> Caller:
-        if self.item is None:
-            raise harness.RecordError(
-                "r_check belongs in a test's body. Move it out of the fixture."
-            )
-        self._caller = self._caller or self._open(self.item)
-        if file and file not in self._sourced:
-            self._caller.source(self.item.path.parent / file)
-            self._sourced = {file}
-        return self._caller
-
     def _open(self, item: pytest.Item) -> Caller:
         from port.harness.session.installation import r_is_installed
 
-        live = self.mode == "live" or item.get_closest_marker("r_live")
-        if not live and (self.mode == "replay" or (self.mode == "auto" and not r_is_installed())):
-            item.user_properties.append(("r_results", "replayed"))
-            return harness.Replayer(_record_path(item), remedy=REMEDY)
-        session = self.session("checks")
-        session.forget()
-        if live:
-            return session
+        if self.mode == "live" or item.get_closest_marker("r_live"):
+            return self.session("checks")
         if self.mode == "record":
-            return harness.Recorder(session, _record_path(item))
-        return harness.Replayer(_record_path(item), session=session, remedy=REMEDY)
+            return harness.Recorder(self.session("checks"), _record_path(item))
+        if self.mode == "auto" and r_is_installed():
+            session = self.session("checks")
+            return harness.Replayer(_record_path(item), session=session, remedy=REMEDY)
+        item.user_properties.append(("r_results", "replayed"))
+        return harness.Replayer(_record_path(item), remedy=REMEDY)
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         fixtures = getattr(item, "fixturenames", ())
-        searches = getattr(getattr(item, "obj", None), "is_hypothesis_test", False)
-        if "r_session" in fixtures or ("r_check" in fixtures and searches):
+        test = getattr(item, "obj", None)
+        searches = "r_check" in fixtures and getattr(test, "is_hypothesis_test", False)
+        if searches:
+            _lift_deadline(test)
+        if searches or "r_session" in fixtures:
             item.add_marker("r_live")
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        self.item, self._caller, self._sourced = item, None, set()
+        self.item = item
+        self._caller = None
         try:
             yield
             self._save(finished=True)
@@ -149,14 +156,21 @@ class _Run:
         finally:
             self.item = None
 
-    def _save(self, finished: bool) -> None:
+    def _save(self, *, finished: bool) -> None:
         if self._caller and isinstance(self._caller, harness.Recorder):
             self._caller.save(finished=finished)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._replayed |= ("r_results", "replayed") in map(tuple, report.user_properties)
+        """Under xdist the tests run elsewhere, and only their reports come here."""
+        for name, value in report.user_properties:
+            if name == "r_results":
+                self._replayed = True
+            elif name == "r_uncompared":
+                self._uncompared[f"Not compared: {value} ({report.nodeid})."] = None
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for line in self._uncompared:
+            terminalreporter.write_line(line)
         if self._replayed:
             terminalreporter.write_line("R did not run: its results were replayed from records.")
 
@@ -165,9 +179,55 @@ class _Run:
             session.close()
 
 
-def _record_path(item: pytest.Item) -> Path:
-    name = item.nodeid.split("::", 1)[-1]
-    safe = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")[:80]
-    if safe != name:  # two tests must not share a file, even where file names ignore case
-        safe += "-" + hashlib.sha256(name.encode()).hexdigest()[:8]
-    return item.path.parent / "r_records" / item.path.stem / f"{safe}.json"
+def _lift_deadline(test: Any) -> None:
+    """Hypothesis would count R's start, and its packages', against an example's 200 ms.
+
+    It has no public way to change a test's settings, so this is the one use of its private names.
+    """
+    from hypothesis import settings
+
+    function = getattr(test, "__func__", test)
+    lifted = settings(function._hypothesis_internal_use_settings, deadline=None)
+    function._hypothesis_internal_use_settings = lifted
+
+
+class _Pruner:
+    """Collects the tests, and deletes the records that none of them could use."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        if any("::" in argument for argument in config.args) or config.getoption("lf", False):
+            raise pytest.UsageError("--r-prune must see whole files. Leave out --lf and any ::.")
+        config.option.collectonly = True
+        self.folders: set[Path] = set()
+        self.files: set[Path] = set()
+        self.doubtful_files: set[Path] = set()
+        self.in_use: set[Path] = set()
+        self.deleted: list[Path] = []
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if not report.passed:
+            self.doubtful_files.add(collector.path)
+        elif isinstance(collector, pytest.Module):
+            self.files.add(collector.path)
+        elif isinstance(collector, pytest.Directory):
+            self.folders.add(collector.path)
+        return report
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self.in_use.add(_record_path(item))
+
+    def pytest_collection_finish(self) -> None:
+        self.deleted = folders.orphans(self.folders, self.files - self.doubtful_files, self.in_use)
+        for record in self.deleted:
+            record.unlink()
+            if not any(record.parent.iterdir()):
+                record.parent.rmdir()
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for record in self.deleted:
+            terminalreporter.write_line(f"Deleted {record}")
+        terminalreporter.write_line(f"Records pruned: {len(self.deleted)}.")

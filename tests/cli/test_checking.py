@@ -1,12 +1,19 @@
 """`lsqport verify` and `lsqport compare`."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from port.fidelity import PAIRS
 from port.fidelity.pair import R_REFERENCE
+from port.harness import compare
+from port.harness.reports.page import as_html
+from port.harness.reports.report import Outcome, Report
 
 pytestmark = pytest.mark.r_live
 POST = (R_REFERENCE / "post.R").read_text()
@@ -22,7 +29,7 @@ def test_verify_with_a_report(cli):
         len(PAIRS),
     )
     assert f"All {len(PAIRS)} checks agree" in page and f"R {answer['versions']['R']}" in page
-    assert page.count("<tr>") == len(PAIRS) + 1 and "<polyline" in page
+    assert page.count("<tr>") == len(PAIRS) + 1 and 'class="curve' in page
     assert not any(word in page for word in ("http", "src=", "<script"))
 
 
@@ -94,3 +101,41 @@ def test_compare(pair, line, expected, words):
     status, out, err = pair(line)
     assert status == expected and words in (err if expected == 2 else out)
     assert "[1] 1" not in out
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("invisible builtins:print null", "nothing to compare"),
+        ("identity builtins:iter [1]", "which compare does not know"),
+        ("identity builtins:abs " + "[" * 100_000, "nested"),
+        ("model.R:sd numpy:std [1,2]", "no function named sd in model.R"),
+        ("identity sys:exit 1", "SystemExit"),
+    ],
+    ids=range(5),
+)
+def test_a_check_that_cannot_run_exits_with_2_and_leaves_no_old_verdict(pair, line, words):
+    assert pair("abs builtins:abs 1 --report report.html")[0] == 0
+    status, out, _ = pair(f"{line} --report report.html --json")
+    assert status == 2 and json.loads(out)["status"] == "could not run" and words in out
+    assert "The check could not run." in Path("report.html").read_text()
+
+
+def test_order_and_labels_can_be_ignored(pair):
+    assert pair("sort numpy:flip [1,2]")[0] == 1
+    assert pair("sort numpy:flip [1,2] --ignore-order --ignore-labels")[0] == 0
+
+
+def test_a_full_disk_is_not_a_difference():
+    command = [sys.executable, "-m", "port", "compare", "abs", "builtins:abs", "1"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (
+        done.returncode == 2 and "No space left" in done.stderr and "Traceback" not in done.stderr
+    )
+
+
+def test_the_page_plots_the_failing_column_among_many():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 30))).add_prefix("c")
+    page = as_html(Report([Outcome.of("wide", compare(table, table.assign(c29=0)))], {}))
+    assert "― c29<" in page and "Columns not drawn: 23" in page

@@ -1,4 +1,7 @@
 import json
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -111,7 +114,7 @@ def test_hypothesis_shrinks_to_an_input_that_differs(project):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("<<<<<<<", "damaged"), ("[]", "damaged"), ('{"format": 2}', "Upgrade")],
+    [("<<<<<<<", "damaged"), ("[]", "damaged"), ('{"format": 3}', "Upgrade")],
 )
 def test_unreadable_records(tmp_path, content, message):
     (tmp_path / "record.json").write_text(content)
@@ -151,3 +154,158 @@ def test_errors_are_recorded_and_arguments_are_as_typed_in_r(project):
     )
     for mode in ("record", "replay"):
         run(project, f"--r-mode={mode}").assert_outcomes(passed=1)
+
+
+READERS = {
+    "sys.source": ('sys.source("k.R", globalenv()); f <- function() k', "k.R"),
+    "base::source": ('base::source("k.R"); f <- function() k', "k.R"),
+    "source in a function": ('f <- function() { source("k.R"); k }', "k.R"),
+    "a loop": (
+        'for (p in list.files("R", full.names = TRUE)) source(p); f <- function() k',
+        "R/b.R",
+    ),
+    "a tree": ('f <- function() length(dir(".", "k.R", recursive = TRUE)) / 2', "R/k.R"),
+    "a glob": ('f <- function() length(Sys.glob("R/*.R"))', "R/b.R"),
+    "a table": ('f <- function() read.csv("k.csv")$k', "k.csv"),
+    "a probe": ('f <- function() 1 + file.exists("local.R")', "local.R"),
+}
+
+
+@pytest.mark.parametrize("way", READERS)
+def test_a_record_depends_on_all_that_r_read(pytester, way):
+    code, changed = READERS[way]
+    files = {"m.R": code, "k.R": "k <- 1", "R/a.R": "k <- 1", "k.csv": "k\n1", "other/k.R": ""}
+    for name, text in files.items():
+        (pytester.path / name).parent.mkdir(exist_ok=True)
+        (pytester.path / name).write_text(f"{text}\n")
+    pytester.makepyfile(test_m='def test_f(r_check):\n    r_check("m.R:f", lambda: 1)')
+    run(pytester, "--r-mode=record").assert_outcomes(passed=1)
+    run(pytester, "--r-mode=replay").assert_outcomes(passed=1)
+    (pytester.path / changed).write_text("k <- 2\n")
+    run(pytester, "--r-mode=replay").stdout.fnmatch_lines(["*is stale*changed*", "*1 failed*"])
+
+
+def test_a_file_that_r_wrote_is_no_dependency(pytester):
+    pytester.makefile(".R", m='f <- function() { saveRDS(1, "out.rds"); readRDS("out.rds") }')
+    pytester.makepyfile(test_m='def test_f(r_check):\n    r_check("m.R:f", lambda: 1)')
+    run(pytester, "--r-mode=record").assert_outcomes(passed=1)
+    (pytester.path / "out.rds").unlink()
+    run(pytester, "--r-mode=replay").assert_outcomes(passed=1)
+
+
+def install_package(library, version, answer):
+    source = library.parent / "source"
+    (source / "R").mkdir(parents=True, exist_ok=True)
+    (source / "DESCRIPTION").write_text(f"Package: answers\nVersion: {version}\n")
+    (source / "NAMESPACE").write_text("export(answer)\n")
+    (source / "R/answer.R").write_text(f"answer <- function() {answer}\n")
+    library.mkdir(exist_ok=True)
+    command = ["R", "CMD", "INSTALL", "--no-test-load", "--no-docs", "-l", library, source]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def test_auto_fails_once_a_package_answers_otherwise(pytester, monkeypatch, tmp_path):
+    monkeypatch.setenv("R_LIBS", str(tmp_path / "library"))
+    test = 'def test_f(r_check):\n    r_check("answers::answer", lambda: 1, tolerance={"atol": 5})'
+    pytester.makepyfile(test_m=test)
+    install_package(tmp_path / "library", "1.0", "1")
+    run(pytester, "--r-mode=record").assert_outcomes(passed=1)
+    install_package(tmp_path / "library", "1.1", "1 + 1e-15")
+    run(pytester).assert_outcomes(passed=1)
+    install_package(tmp_path / "library", "2.0", "2")
+    run(pytester).stdout.fnmatch_lines(["*is out of date*--r-mode=record*", "*1 failed*"])
+
+
+MEDDLERS = """
+import numpy as np
+
+def test_sum_contrasts(r_check):
+    r_check("sums.R:baseline", lambda: "contr.sum")
+    r_check("plain.R:baseline", lambda: "contr.treatment")
+
+def test_plain(r_check):
+    r_check("plain.R:baseline", lambda: "contr.treatment")
+    r_check("plain.R:draw", lambda rng: rng.sample_int(10), seed=1)
+
+def test_wrong(r_check):
+    r_check("sums.R:draw", lambda rng: rng.sample_int(10), seed=1)
+"""
+
+
+@pytest.mark.filterwarnings("ignore::port.harness.RWarning")
+def test_verdicts_and_records_are_the_same_in_any_order_alone_or_together(project):
+    plain = "baseline <- function() getOption('contrasts')[[1]]; draw <- function() sample(10)"
+    sums = "library(MASS); options(contrasts = c('contr.sum', 'contr.poly')); RNGversion('3.5.0')"
+    project.makefile(".R", plain=plain, sums=f"{sums}\n{plain}")
+    project.makepyfile(test_meddlers=MEDDLERS)
+    names = [f"test_meddlers.py::test_{name}" for name in ("sum_contrasts", "wrong", "plain")]
+    names.append("test_model.py::test_spread")
+
+    def outcome(*runs):
+        shutil.rmtree(project.path / "r_records", ignore_errors=True)
+        printed = "".join(run(project, "--r-mode=record", *tests).stdout.str() for tests in runs)
+        records = {path.name: path.read_text() for path in project.path.glob("r_records/*/*")}
+        return re.findall(r"^FAILED (\S+)", printed, re.MULTILINE), records
+
+    failed, records = outcome(names)
+    assert failed == [names[1]] and len(records) == 4
+    assert outcome(names[::-1]) == (failed, records)
+    assert outcome(*([name] for name in names)) == (failed, records)
+
+
+def test_hypothesis_passes_with_its_default_settings(project):
+    project.makefile(".R", slow="Sys.sleep(0.25); f <- identity")
+    project.makepyfile(
+        test_model="""
+        from hypothesis import given, strategies as st
+
+        @given(st.booleans())
+        def test_same(r_check, x):
+            r_check("slow.R:f", bool, x)
+        """
+    )
+    project.runpytest_subprocess("-p", "no:cacheprovider").assert_outcomes(passed=1)
+
+
+def test_a_run_says_what_it_could_not_compare(project):
+    project.makefile(".R", m="f <- function() structure(1, p.value = 0.03); g <- function() NULL")
+    project.makepyfile(
+        test_model="""
+        def test_f(r_check):
+            r_check("m.R:f", lambda: 1)
+
+        def test_g(r_check):
+            r_check("m.R:g", lambda: None)
+        """
+    )
+    lines = ["*ComparisonError*nothing to compare*", "Not compared: *p.value*test_f*", "*1 failed*"]
+    run(project, "--r-mode=live").stdout.fnmatch_lines(lines)
+
+
+def test_pruning_deletes_only_the_records_of_tests_that_are_gone(project):
+    test = 'def test_{}(r_check):\n    r_check("abs", abs, 1)\n'
+    project.makepyfile(
+        test_gone=test.format("a"),
+        test_broken=test.format("b"),
+        test_model=test.format("kept") + test.format("deselected") + test.format("renamed"),
+    )
+    run(project, "--r-mode=record").assert_outcomes(passed=5)
+    (project.path / "r_records/test_model/notes.json").write_text("{}")
+    (project.path / "test_gone.py").unlink()
+    project.makepyfile(test_broken="import absent")
+    edit(project.path / "test_model.py", "renamed", "new")
+
+    assert run(project, "--r-prune", "test_model.py::test_kept").ret == pytest.ExitCode.USAGE_ERROR
+    project.runpytest_subprocess("--r-prune", "-n2", "-k", "kept").stdout.fnmatch_lines(
+        ["*pruned: 2*"]
+    )
+    left = sorted(path.stem for path in project.path.glob("r_records/*/*"))
+    assert left == ["notes", "test_b", "test_deselected", "test_kept"]
+
+
+def test_a_plugin_record_in_format_1_still_replays(pytester):
+    """format_1_project was recorded by the first release. It must never be recorded again."""
+    shutil.copytree(Path(__file__).with_name("format_1_project"), pytester.path, dirs_exist_ok=True)
+    (pytester.path / "test_model.txt").rename(pytester.path / "test_model.py")
+    for mode in ("replay", "auto"):
+        run(pytester, f"--r-mode={mode}").assert_outcomes(passed=1)

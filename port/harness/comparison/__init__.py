@@ -1,1 +1,1 @@
-"""Where two results first part, and why."""
+"""Compare an R value with a Python one: their structure, their cells, and any likely cause."""

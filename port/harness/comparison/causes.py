@@ -1,118 +1,94 @@
-"""Name the likely cause of a difference, but only one that accounts for the numbers."""
+"""Name a pattern in a difference, but only one that fits every number and could not be chance.
+
+To add a cause, write a function from `Numbers` to a `Cause` or None, and put it in one of the
+lists at the end. It says what the numbers show, and does not guess how they came to.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from port.harness.comparison.cells import Block, Run
+from port.harness.comparison import evidence
+from port.harness.comparison.evidence import is_beyond_chance
+from port.harness.comparison.tolerance import Floats
 
 NEAR = 1e-9
 
 
 class Cause(NamedTuple):
+    """A pattern that accounts for a difference: a short name for programs, and a description.
+
+    Examples
+    --------
+    >>> from port.harness import compare
+    >>> compare([1.25, 3.75, 8.5], [-1.25, -3.75, -8.5]).cause.kind
+    'sign'
+    """
+
     kind: str
     text: str
 
 
-def likely_cause(block: Block) -> Cause | None:
-    runs = [run for run in block.runs if run.kind in ("numbers", "text", "logical values")]
-    runs = [run for run in runs if not any(map(np.iscomplexobj, run.numbers))]
-    if not runs or any(run not in runs for run in block.failing()):
-        return None
-    r, python = (np.column_stack([run.numbers[side] + 0.0 for run in runs]) for side in (0, 1))
-    with np.errstate(all="ignore"):
-        if block.shapes:
-            r, python = r.reshape(block.shapes[0]), python.reshape(block.shapes[1])
-            if (cause := _transposed(r, python)) or not block.aligned:
-                return cause
-            r, python = r.reshape(len(r), -1), python.reshape(len(python), -1)
-        if len(r) != len(python) and (cause := _lost_row(r, python)):
-            return cause
-        if not (failing := block.failing()):
-            return None
-        n = min(len(r), len(python))
-        if block.shapes:
-            width = r.shape[1]
-            columns = list(dict.fromkeys((failing[0].differing % width).tolist()))
-            names = [f"column {j + 1}" for j in columns] if width > 1 else []
-        else:
-            columns, names = (
-                [runs.index(run) for run in failing],
-                [f"column {run.name}" for run in failing],
-            )
-        numeric = all(run.kind == "numbers" for run in failing)
-        return _explain(r[:n], python[:n], columns, names, numeric, failing[0])
+@dataclass(frozen=True)
+class Numbers:
+    """Both sides as matrices, in which text has become codes, and the arguments of the check."""
+
+    r: Floats
+    python: Floats
+    arguments: Mapping[str, Any]
+
+    def columns(self, chosen: list[int]) -> "Numbers":
+        """Only these columns."""
+        return replace(self, r=self.r[:, chosen], python=self.python[:, chosen])
+
+    def finite(self) -> tuple[Floats, Floats]:
+        """The cells that are finite on both sides."""
+        both = np.isfinite(self.r) & np.isfinite(self.python)
+        return self.r[both], self.python[both]
+
+    def are_explained_by(self, predicted: Floats) -> bool:
+        """Whether a prediction matches Python's values, and far better than R's own do."""
+        left = np.nansum(np.abs(predicted - self.python))
+        before = np.nansum(np.abs(self.r - self.python))
+        return _near(predicted, self.python) and bool(left <= 1e-3 * before)
 
 
-def _explain(
-    r: Any, python: Any, columns: list[int], names: list[str], numeric: bool, first: Run
-) -> Cause | None:
-    """Try each explanation on all the columns that differ, and then on the one that differs first."""
-    arithmetic: list[Callable[[Any, Any], Cause | None]] = [
-        _missing,
-        _flipped,
-        _single,
-        _factor,
-        _offset,
-    ]
-    tests = [*(arithmetic if numeric else [_relabelled] * (len(columns) == 1)), _shifted]
-    for test in tests:
-        if cause := test(r[:, columns], python[:, columns]):
-            return _within(cause, names if len(columns) < r.shape[1] else [])
-    if cause := _reordered(r, python) or (
-        _growing(r[:, columns], python[:, columns]) if numeric else None
-    ):
-        return cause
-    for test in [*arithmetic, _rescaled] if first.kind == "numbers" else []:
-        if cause := test(r[:, columns[:1]], python[:, columns[:1]]):
-            return _within(cause, names[:1])
-    return None
+Test = Callable[[Numbers], Cause | None]
 
 
-def _within(cause: Cause, names: list[str]) -> Cause:
-    listed = ", ".join([*names[:1], *(name.removeprefix("column ") for name in names[1:6])])
-    return (
-        cause._replace(text=f"{cause.text} (in {listed}{', …' * (len(names) > 6)})")
-        if names
-        else cause
-    )
-
-
-def _near(a: Any, b: Any) -> bool:
+def _near(a: Floats, b: Floats) -> bool:
     if a.shape != b.shape:
         return False
     scale = np.where(np.isfinite(b), np.abs(b), 0).max(axis=0, initial=0)
     return bool(np.isclose(a, b, rtol=NEAR, atol=1e-13 * scale, equal_nan=True).all())
 
 
-def _explains(predicted: Any, r: Any, python: Any) -> bool:
-    """Whether a prediction matches Python, and does so far better than R's own values."""
-    return _near(predicted, python) and bool(
-        np.nansum(np.abs(predicted - python)) <= 1e-3 * np.nansum(np.abs(r - python))
-    )
-
-
-def _known(r: Any, python: Any) -> tuple[Any, Any]:
-    both = np.isfinite(r) & np.isfinite(python)
-    return r[both], python[both]
-
-
-def _transposed(r: Any, python: Any) -> Cause | None:
-    if r.ndim < 2 or _near(r, python):
+def transposed(numbers: Numbers) -> Cause | None:
+    """Rows and columns have changed places, or the same values have filled them another way."""
+    r = numbers.r
+    python = numbers.python
+    if r.ndim < 2 or _near(r, python) or not is_beyond_chance(r, fitted=0, needed=4):
         return None
     if _near(r.T, python):
         return Cause("transpose", "Python's matrix is the transpose of R's")
     if r.size > 3 and _near(r.ravel(order="F"), python.ravel()):
-        return Cause("fill order", 'R fills a matrix by columns and NumPy by rows; use order="F"')
+        return Cause(
+            "fill order",
+            "the same values fill R's matrix by columns and Python's by rows; "
+            'in NumPy, order="F" fills by columns',
+        )
     return None
 
 
-def _lost_row(r: Any, python: Any) -> Cause | None:
-    if min(len(r), len(python)) < 2:
-        return None
-    for side, longer, shorter in (("Python", r, python), ("R", python, r)):
+def lost_row(numbers: Numbers) -> Cause | None:
+    """One side lacks the other's first or last row."""
+    sides = [("Python", numbers.r, numbers.python), ("R", numbers.python, numbers.r)]
+    for side, longer, shorter in sides:
+        if len(shorter) < 2 or not is_beyond_chance(shorter, fitted=0):
+            continue
         if _near(longer[:-1], shorter):
             return Cause("last row", f"{side} stops one row early; the other rows agree")
         if _near(longer[1:], shorter):
@@ -120,124 +96,157 @@ def _lost_row(r: Any, python: Any) -> Cause | None:
     return None
 
 
-def _missing(r: Any, python: Any) -> Cause | None:
-    for side, other, a, b in (("R", "Python", r, python), ("Python", "R", python, r)):
-        if (gone := np.isnan(a) & ~np.isnan(b)).any() and _near(a[~gone], b[~gone]):
-            return Cause(
-                "missing",
-                f"{side} has NA where {other} has a number; look at how each treats missing values",
-            )
+def missing(numbers: Numbers) -> Cause | None:
+    """One side is missing where the other has a number, and so are some of the data."""
+    sides = [
+        ("R has NA where Python", np.isnan(numbers.r) & np.isfinite(numbers.python)),
+        ("Python has NaN where R", np.isnan(numbers.python) & np.isfinite(numbers.r)),
+    ]
+    for words, gone in sides:
+        if not gone.any() or not _near(numbers.r[~gone], numbers.python[~gone]):
+            continue
+        if argument := evidence.with_missing_values(numbers.arguments):
+            return Cause("missing", f"{words} has a number, and {argument} has missing values")
     return None
 
 
-def _flipped(r: Any, python: Any) -> Cause | None:
-    if _explains(-r, r, python):
-        return Cause(
-            "sign", "flipped signs, which singular vectors and eigenvectors are free to have"
-        )
+def flipped(numbers: Numbers) -> Cause | None:
+    """Every sign is the opposite."""
+    r, _ = numbers.finite()
+    if is_beyond_chance(np.abs(r[r != 0]), fitted=0) and numbers.are_explained_by(-numbers.r):
+        return Cause("sign", "flipped signs: Python's values are R's negated")
     return None
 
 
-def _single(r: Any, python: Any) -> Cause | None:
-    r, python = _known(r, python)
-    fits = [(each.astype(np.float32) == each).all() for each in (r, python)]
-    # A number that was merely rounded to few digits fits in single precision too, but leaves its last bits empty.
-    full = (python.astype(np.float32).view(np.uint32) & 0xFF).any()
-    if fits == [False, True] and full and np.abs(python - r).max() < 1e-4 * np.abs(r).max():
+def single_precision(numbers: Numbers) -> Cause | None:
+    """Python's values are close to R's, and have no more bits than a float32 holds."""
+    r, python = numbers.finite()
+    narrowed = python.astype(np.float32)
+    if (narrowed != python).any() or (r.astype(np.float32) == r).all():
+        return None
+    # A number that was merely rounded to few digits fits too, but it leaves the last bits empty.
+    using_last_bits = np.unique(python[narrowed.view(np.uint32) & 0xFF != 0])
+    if len(using_last_bits) > 1 and np.abs(python - r).max() < 1e-4 * np.abs(r).max():
         return Cause("single precision", "single precision: every Python value fits in a float32")
     return None
 
 
-def _factor(r: Any, python: Any) -> Cause | None:
-    a, b = _known(r, python)
-    if not a.any():
+def constant_factor(numbers: Numbers) -> Cause | None:
+    """Python's values are a multiple of R's."""
+    r, python = numbers.finite()
+    if not r.any():
         return None
-    factor = float(b[np.abs(a).argmax()] / a[np.abs(a).argmax()])
-    if not factor or not math.isfinite(factor) or not _explains(r * factor, r, python):
+    largest = np.abs(r).argmax()
+    factor = float(python[largest] / r[largest])
+    if not 0 < abs(factor) < math.inf or not numbers.are_explained_by(numbers.r * factor):
         return None
-    known = _recognised(factor)
-    # One value has some ratio to any other. It is evidence only if it is a famous one, and not by small integers.
-    if len(np.unique(a[a != 0])) < 2 and not (known and ((a % 1).any() or factor in (2, 0.5))):
-        return None
-    return Cause(
-        "factor",
-        f"a constant factor: Python's values are {factor:.10g} times R's{known and f', {known}'}",
-    )
+
+    text = f"a constant factor: Python's values are {factor:.10g} times R's"
+    sizes = evidence.sample_sizes(numbers.arguments)
+    if not is_beyond_chance(r[r != 0], python[r != 0], fitted=1):
+        # One number has some ratio to any other. It means something only if the data foretold it,
+        # and if the number is too long to have met it by luck.
+        ratio = _as_ratio_of_divisors(factor, sizes)
+        is_long = min(evidence.digits(r[largest]), evidence.digits(python[largest])) >= 5
+        return Cause("factor", f"{text}, which is {ratio}") if ratio and is_long else None
+    sizes.setdefault(len(numbers.r), "the length of the result")
+    if ratio := _as_ratio_of_divisors(factor, sizes):
+        return Cause("factor", f"{text}, which is {ratio}")
+    return Cause("factor", text)
 
 
-def _recognised(factor: float) -> str:
-    larger = max(factor, 1 / factor)
-    if factor > 0 and abs(larger - 2) < NEAR:
-        return "as when a 2 is dropped from a gradient or added to it"
-    for power, form in ((1, "{}"), (2, "the square root of {}")):
-        n = larger**power / (larger**power - 1) if 1 + 1e-6 < larger < 2 and factor > 0 else 0
-        if round(n) > 2 and abs(n - round(n)) < 1e-13 * n * n:
-            ratio = form.format("n/(n − 1)" if factor > 1 else "(n − 1)/n")
-            return f"which is {ratio} for n = {round(n)}; R's var and sd divide by n − 1, and NumPy's by n"
-    return ""
-
-
-def _offset(r: Any, python: Any) -> Cause | None:
-    a, b = _known(r, python)
-    if len(np.unique(a)) < 2 or not _explains(r + (offset := float(np.median(b - a))), r, python):
-        return None
-    hint = "; R counts from 1 and Python from 0" * (offset == -1)
-    return Cause(
-        "offset",
-        f"a constant offset: Python's values are R's {'plus' if offset > 0 else 'minus'} {abs(offset):.6g}{hint}",
-    )
-
-
-def _rescaled(r: Any, python: Any) -> Cause | None:
-    a, b = _known(r, python)
-    if len(np.unique(a)) < 4:
-        return None
-    slope = (b[a.argmax()] - b[a.argmin()]) / np.ptp(a)
-    intercept = b[a.argmin()] - slope * a.min()
-    if slope and _explains(intercept + slope * r, r, python):
-        return Cause(
-            "rescaled",
-            f"another range: Python's values are {intercept:.6g} plus {slope:.6g} times R's",
-        )
+def _as_ratio_of_divisors(factor: float, sizes: Mapping[int, str]) -> str | None:
+    """Words for a factor that comes of dividing by n on one side and by n − 1 on the other."""
+    for n, source in sizes.items():
+        if n < 3:
+            continue
+        for name, ratio in (("n/(n − 1)", n / (n - 1)), ("(n − 1)/n", (n - 1) / n)):
+            if math.isclose(factor, ratio, rel_tol=1e-12):
+                return f"{name} for n = {n}, {source}"
+            if math.isclose(factor, math.sqrt(ratio), rel_tol=1e-12):
+                return f"the square root of {name} for n = {n}, {source}"
     return None
 
 
-def _relabelled(r: Any, python: Any) -> Cause | None:
-    pairs = np.unique(np.column_stack([r, python]), axis=0)
-    if (
-        len(r) >= 2 * len(pairs)
-        and np.array_equal(np.unique(r), np.sort(pairs[:, 1]))
-        and len(pairs) > 1
-    ):
+def constant_offset(numbers: Numbers) -> Cause | None:
+    """Python's values are R's plus a constant."""
+    r, python = numbers.finite()
+    if not is_beyond_chance(r, python, fitted=1):
+        return None
+    offset = float(np.median(python - r))
+    if abs(offset) < 1e-13 * np.abs(r).max() or not numbers.are_explained_by(numbers.r + offset):
+        return None
+    sign = "plus" if offset > 0 else "minus"
+    return Cause("offset", f"a constant offset: Python's values are R's {sign} {abs(offset):.6g}")
+
+
+def rescaled(numbers: Numbers) -> Cause | None:
+    """Python's values lie on a straight line through R's."""
+    r, python = numbers.finite()
+    if not is_beyond_chance(r, python, fitted=2):
+        return None
+    slope = (python[r.argmax()] - python[r.argmin()]) / np.ptp(r)
+    intercept = python[r.argmin()] - slope * r.min()
+    if slope == 0 or not numbers.are_explained_by(intercept + slope * numbers.r):
+        return None
+    return Cause(
+        "rescaled", f"another range: Python's values are {intercept:.6g} plus {slope:.6g} times R's"
+    )
+
+
+def swapped_labels(numbers: Numbers) -> Cause | None:
+    """Both sides use the same labels, but for different groups."""
+    if numbers.r.shape[1] > 1:
+        return None
+    pairs = np.unique(np.column_stack([numbers.r, numbers.python]), axis=0)
+    are_the_same_labels = np.array_equal(np.unique(numbers.r), np.sort(pairs[:, 1]))
+    if len(pairs) > 1 and are_the_same_labels and len(numbers.r) >= len(pairs) + 10:
         return Cause("swapped", "swapped labels: each of R's always meets the same other one")
     return None
 
 
-def _shifted(r: Any, python: Any) -> Cause | None:
-    for direction, a, b in (("later", r[:-1], python[1:]), ("earlier", r[1:], python[:-1])):
-        if len(np.unique(a, axis=0)) > 2 and _near(a, b):
+def shifted(numbers: Numbers) -> Cause | None:
+    """Python's values are R's, one row up or down."""
+    shifts = [
+        ("later", numbers.r[:-1], numbers.python[1:]),
+        ("earlier", numbers.r[1:], numbers.python[:-1]),
+    ]
+    for direction, r, python in shifts:
+        if len(r) > 2 and _near(r, python) and is_beyond_chance(r, fitted=0, needed=4):
             return Cause("shift", f"a shift by one row: Python has R's values one row {direction}")
     return None
 
 
-def _reordered(r: Any, python: Any) -> Cause | None:
-    if not _near(r, python) and _near(r[np.lexsort(r.T[::-1])], python[np.lexsort(python.T[::-1])]):
+def reordered(numbers: Numbers) -> Cause | None:
+    """Sorted, the two sides are equal."""
+    r = numbers.r[np.lexsort(numbers.r.T[::-1])]
+    python = numbers.python[np.lexsort(numbers.python.T[::-1])]
+    if _near(numbers.r, numbers.python) or not _near(r, python):
+        return None
+    if is_beyond_chance(r, fitted=0, needed=4):
         return Cause("order", "the same rows in another order")
     return None
 
 
-def _growing(r: Any, python: Any) -> Cause | None:
-    """The gap starts at rounding level and rises without a leap."""
-    gap = np.nan_to_num(np.abs(python - r) / np.maximum.accumulate(np.abs(r)), posinf=1).max(axis=1)
-    rising = np.maximum.accumulate(np.maximum(gap, 2.0**-52))
-    if (
-        len(r) >= 10
-        and rising[1] < 1e-14
-        and rising[-1] > 30 * rising[1]
-        and (rising[1:] < 100 * rising[:-1]).all()
-    ):
+def growing_gap(numbers: Numbers) -> Cause | None:
+    """The gap starts at the last bit, and rises without a leap."""
+    if len(numbers.r) < 10:
+        return None
+    relative = np.abs(numbers.python - numbers.r) / np.maximum.accumulate(np.abs(numbers.r))
+    gap = np.nan_to_num(relative, posinf=1).max(axis=1)
+    rising = np.maximum.accumulate(np.maximum(gap, math.ulp(1)))
+    has_no_leap = (rising[1:] < 100 * rising[:-1]).all()
+    if rising[1] < 1e-14 and rising[-1] > 30 * rising[1] and has_no_leap:
         return Cause(
             "growth",
-            f"rounding that grows along the rows, from the last bit to {rising[-1]:.1g} of the values",
+            f"a gap that grows along the rows, from the last bit to {rising[-1]:.1g} of the values",
         )
     return None
+
+
+ARITHMETIC: list[Test] = [missing, flipped, single_precision, constant_factor, constant_offset]
+"""Tried on numbers wherever they stand, since these do not depend on the rows' order."""
+OF_NUMBER_COLUMNS: list[Test] = [*ARITHMETIC, shifted]
+OF_TEXT_COLUMNS: list[Test] = [swapped_labels, shifted]
+OF_ONE_COLUMN: list[Test] = [*ARITHMETIC, rescaled]
+"""Tried on the column that differs first, if nothing accounts for all of them."""

@@ -1,5 +1,6 @@
-"""Compare two equally long runs of values, element by element."""
+"""Compare two runs of values, element by element."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,156 +8,191 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from port.harness.comparison.kinds import Flat, Kind, comparable, utc_offsets
+from port.harness.comparison.labels import Positions
+from port.harness.comparison.noise import surely_noise
 from port.harness.comparison.places import Place
-from port.harness.comparison.tolerance import Tolerance
+from port.harness.comparison.tolerance import (
+    DEFAULT,
+    EXACT,
+    Floats,
+    Tolerance,
+    is_whole,
+    tightened_for_whole_numbers,
+)
 from port.harness.convert import wire
 
-BLOCK = 32768
-_KINDS = {"b": "logical values", "M": "times", "m": "durations", "U": "text", "T": "text"}
-_KINDS |= dict.fromkeys("iufc", "numbers")
-_INFERRED = {"string": "text", "boolean": "logical values", "date": "times", "datetime": "times"}
-_INFERRED |= {"datetime64": "times", "timedelta": "durations"}
-_INFERRED |= dict.fromkeys(["integer", "floating", "mixed-integer-float", "integer-na"], "numbers")
-
-
-def kind(values: Any) -> str:
-    """What a flat array holds. Differences of storage, such as integer against double, do not count."""
-    if isinstance(values.dtype, pd.CategoricalDtype | pd.StringDtype):
-        return "text"
-    if values.dtype.kind in _KINDS:
-        return _KINDS[values.dtype.kind]
-    if all(cell is None or cell is pd.NA for cell in values):
-        return "missing values"
-    if all(cell is None or cell is pd.NA or isinstance(cell, float) for cell in values):
-        return "numbers"  # pandas finds nothing but gaps among NaNs
-    return _INFERRED.get(pd.api.types.infer_dtype(values, skipna=True), "objects")
-
-
-def as_numbers(values: Any, kind: str) -> Any:
-    """Numbers, logical values, times or durations as a NumPy array, with NaN or NaT for missing."""
-    if kind == "times":
-        return pd.to_datetime(values, utc=True).tz_localize(None).to_numpy()
-    if kind == "durations":
-        return pd.to_timedelta(values).to_numpy()
-    if isinstance(values, np.ndarray) and values.dtype.kind != "O":
-        return values.astype(np.float64, copy=False) if values.dtype.kind == "f" else values
-    if isinstance(values, np.ndarray):
-        return np.where(
-            [cell is None or cell is pd.NA for cell in values], wire.NA_REAL, values
-        ).astype(float)
-    return values.to_numpy(float, na_value=wire.NA_REAL)
-
-
-def as_codes(r: Any, python: Any) -> tuple[Any, Any]:
-    """Text as integers that are equal where the text is."""
-    both = np.concatenate(
-        [
-            np.asarray(each.astype("str") if isinstance(each, pd.Categorical) else each, object)
-            for each in (r, python)
-        ]
-    )
-    codes = pd.factorize(both)[0]
-    return codes[: len(r)], codes[len(r) :]
+CHUNK = 32768  # stays in the processor's cache
+TIME_RESOLUTION = {Kind.TIMES: 5e-7, Kind.DURATIONS: 1e-9}
+"""In seconds. R's doubles resolve today's times to a quarter of a microsecond."""
 
 
 @dataclass(eq=False)
 class Run:
-    """A column or a flattened array from each side, and where its elements are."""
+    """A column, or a flattened array, from each side."""
 
-    r: Any
-    python: Any
-    kind: str
+    r: Flat
+    python: Flat
+    kind: Kind
     tolerance: Tolerance
     place: Callable[[int], Place]
+    """Where an element is."""
     name: str | None = None
     strict_na: bool = False
+    width: int = 1
+    """How many columns a flattened matrix has."""
+    is_labelled: bool = False
+    """Whether R names each row, which may then hold a quantity of its own kind."""
 
     def __len__(self) -> int:
         return min(len(self.r), len(self.python))
 
     @cached_property
-    def numbers(self) -> tuple[Any, Any]:
-        if self.kind == "text":
-            return as_codes(self.r, self.python)
-        return as_numbers(self.r, self.kind), as_numbers(self.python, self.kind)
+    def numbers(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """R's values and Python's, in a form that arithmetic can compare."""
+        return comparable(self.r, self.python, self.kind)
+
+    @cached_property
+    def differing(self) -> Positions:
+        """The positions, among those that both sides have, at which they differ."""
+        if len(self.noise) == 0:
+            return self._outside_tolerance
+        return np.setdiff1d(self._outside_tolerance, self.noise, assume_unique=True)
+
+    @cached_property
+    def noise(self) -> Positions:
+        """The positions that agree only in that both sides are rounding noise around zero."""
+        outside = self._outside_tolerance
+        if len(outside) == 0 or self.tolerance is not DEFAULT or not self.is_real:
+            return outside[:0]
+        r, python = self.doubles(slice(len(self)))
+        rows, columns = np.divmod(outside, self.width)
+        by_column = np.argsort(columns, kind="stable")
+        is_noise = np.zeros(len(outside), bool)
+        for cells in np.split(by_column, np.flatnonzero(np.diff(columns[by_column])) + 1):
+            column = slice(columns[cells[0]], None, self.width)
+            is_noise[cells] = surely_noise(
+                r[column], python[column], rows[cells], is_labelled=self.is_labelled
+            )
+        return outside[is_noise]
+
+    @property
+    def is_real(self) -> bool:
+        """Whether it holds numbers, and none are complex."""
+        return self.kind == Kind.NUMBERS and not any(map(np.iscomplexobj, self.numbers))
+
+    def doubles(self, where: Positions | slice) -> tuple[Floats, Floats]:
+        """Both sides' numbers at these positions, as floating-point ones."""
+        r, python = self.numbers
+        dtype = np.result_type(r, python, float)
+        return r[where].astype(dtype, copy=False), python[where].astype(dtype, copy=False)
+
+    @np.errstate(all="ignore")
+    def gaps(self, where: Positions | slice) -> tuple[Floats, Floats]:
+        """How far apart the numbers are at these positions, and how far they may be."""
+        r, python = self.doubles(where)
+        gap = np.nan_to_num(np.abs(python - r), nan=math.inf, posinf=math.inf)
+        gap[(r == python) | (np.isnan(r) & np.isnan(python))] = 0
+        return gap, np.nan_to_num(self._allowed(r, python), posinf=0)
 
     @cached_property
     @np.errstate(all="ignore")
-    def differing(self) -> Any:
-        """The positions, among those that both sides have, at which they differ."""
+    def _outside_tolerance(self) -> Positions:
         n = len(self)
-        if self.kind == "text":
-            return _differing_text(self.r[:n], self.python[:n])
-        r, python = (each[:n] for each in self.numbers)
+        if self.kind == Kind.TEXT:
+            return self._differing_text()
+        r, python = self.numbers
         found = [np.empty(0, np.intp)]
-        for start in range(
-            0, n, BLOCK
-        ):  # blocks stay in the cache, and equal ones need no arithmetic
-            a, b = r[start : start + BLOCK], python[start : start + BLOCK]
-            if not (a == b).all():
-                found.append(start + np.flatnonzero(self._outside(a, b)))
+        for start in range(0, n, CHUNK):
+            chunk = slice(start, min(start + CHUNK, n))
+            if not (r[chunk] == python[chunk]).all():
+                found.append(start + np.flatnonzero(~self._agree(chunk)))
+        if self.kind == Kind.TIMES:  # one instant on two clocks
+            other_zone = utc_offsets(self.r[:n]) != utc_offsets(self.python[:n])
+            return np.union1d(np.concatenate(found), np.flatnonzero(other_zone))
         return np.concatenate(found)
 
-    def _outside(self, r: Any, python: Any) -> Any:
-        if self.kind in (
-            "times",
-            "durations",
-        ):  # R's doubles resolve today's times to a quarter microsecond
-            inside = np.abs(python - r) <= np.timedelta64(500 if self.kind == "times" else 1, "ns")
-        elif self.kind == "logical values" or self.tolerance == Tolerance():
+    def _agree(self, chunk: slice) -> NDArray[np.bool_]:
+        r = self.numbers[0][chunk]
+        python = self.numbers[1][chunk]
+        are_integers = r.dtype.kind in "iu" and python.dtype.kind in "iu"
+        if self.kind in TIME_RESOLUTION:
+            inside = np.abs(python - r) / np.timedelta64(1, "s") <= TIME_RESOLUTION[self.kind]
+        elif self.kind == Kind.LOGICAL or self.tolerance == EXACT:
             inside = r == python
+        elif are_integers and self.tolerance is DEFAULT:
+            return r == python
         else:
-            inside = np.abs(
-                np.subtract(python, r, dtype=np.result_type(r, python, float))
-            ) <= self.tolerance.allowed(r)
-            inside &= np.isfinite(r)
+            r, python = self.doubles(chunk)
+            inside = (np.abs(python - r) <= self._allowed(r, python)) & np.isfinite(r)
         if inside.all():
-            return ~inside
-        missing = np.isnan(r) & np.isnan(python)
+            return inside
+        both_missing = np.isnan(r) & np.isnan(python)
         if self.strict_na and r.dtype.kind == python.dtype.kind == "f":
-            missing &= wire.is_na(r) == wire.is_na(python)
-        return ~(inside | missing | (r == python))
+            both_missing &= wire.is_na(r) == wire.is_na(python)
+        return inside | both_missing | (r == python)
 
-    def gaps(self, where: Any) -> tuple[Any, Any]:
-        """The size of the differences at these positions, and the sizes allowed. For numbers only."""
-        r, python = (each[where] + 0.0 for each in self.numbers)
-        with np.errstate(all="ignore"):
-            gap = np.where((r == python) | (np.isnan(r) & np.isnan(python)), 0, np.abs(python - r))
-            return np.where(np.isnan(gap), np.inf, gap), np.nan_to_num(self.tolerance.allowed(r))
+    def _allowed(self, r: Floats, python: Floats) -> Floats:
+        allowed = self.tolerance.allowed(r)
+        if self.tolerance is not DEFAULT or not self.is_real:
+            return allowed
+        if not (is_whole(r).any() or is_whole(python).any()):
+            return allowed
+        return tightened_for_whole_numbers(
+            allowed,
+            r,
+            python,
+            r_is_all_whole=self._r_is_all_whole,
+            r_is_integer=self.r.dtype.kind in "iu",
+        )
+
+    @cached_property
+    def _r_is_all_whole(self) -> bool:
+        r = self.numbers[0]
+        return bool((is_whole(r) | np.isnan(r)).all())
+
+    def _differing_text(self) -> Positions:
+        n = len(self)
+        r = self.r[:n]
+        python = self.python[:n]
+        are_factors = isinstance(r, pd.Categorical) and isinstance(python, pd.Categorical)
+        if are_factors and r.categories.equals(python.categories):
+            return np.flatnonzero(r.codes != python.codes)
+        if _are_equal_lists(r, python):
+            return np.empty(0, np.intp)
+        return np.flatnonzero(self.numbers[0][:n] != self.numbers[1][:n])
 
 
-def _differing_text(r: Any, python: Any) -> Any:
-    if (
-        isinstance(r, pd.Categorical)
-        and isinstance(python, pd.Categorical)
-        and r.categories.equals(python.categories)
-    ):
-        return np.flatnonzero(r.codes != python.codes)
-    if not any(isinstance(each, pd.Categorical) for each in (r, python)):
-        try:
-            if np.asarray(r, object).tolist() == np.asarray(python, object).tolist():
-                return np.empty(0, np.intp)
-        except TypeError:  # pandas' NA refuses to say whether it equals a string
-            pass
-    return np.flatnonzero(np.not_equal(*as_codes(r, python)))
+def _are_equal_lists(r: Flat, python: Flat) -> bool:
+    """Python compares lists of strings far faster than they can be given codes."""
+    try:
+        return np.asarray(r, object).tolist() == np.asarray(python, object).tolist()
+    except TypeError:  # pandas' NA refuses to say whether it equals a string
+        return False
 
 
 @dataclass(eq=False)
 class Block:
-    """Runs that belong together: the columns of a table, or one array with its shape on each side."""
+    """Runs that belong together: the columns of a table, or one array with its two shapes."""
 
     runs: list[Run]
     shapes: tuple[tuple[int, ...], tuple[int, ...]] | None = None
 
     @property
-    def aligned(self) -> bool:
+    def is_aligned(self) -> bool:
         """Whether equal positions in the runs are the same cells."""
         return self.shapes is None or self.shapes[0][1:] == self.shapes[1][1:]
 
+    @property
+    def is_uneven(self) -> bool:
+        """Whether the two sides have different shapes."""
+        return not self.is_aligned or any(len(run.r) != len(run.python) for run in self.runs)
+
     def failing(self) -> list[Run]:
-        """The runs with a difference, the earliest row first."""
-        return sorted(
-            (run for run in self.runs if self.aligned and len(run.differing)),
-            key=lambda run: run.differing[0],
-        )
+        """The runs with a difference, the one with the earliest row first."""
+        if not self.is_aligned:
+            return []
+        failing = [run for run in self.runs if len(run.differing)]
+        return sorted(failing, key=lambda run: run.differing[0])

@@ -1,218 +1,267 @@
-"""Any value seen as cells, or as parts."""
+"""See any value as an array of cells, as a table, or as a list of parts."""
 
+import array
 import dataclasses
-from collections.abc import Mapping
+import types
+from collections import deque
+from collections.abc import KeysView, Mapping, ValuesView
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
-from port.harness.comparison import cells
-from port.harness.comparison.places import quoted, r_field
-from port.harness.convert.attributes import Notes, RArray, RList
+from port.harness.comparison.kinds import Flat, Kind, kind_of, kind_of_type
+from port.harness.comparison.labels import Axis, spell
+from port.harness.comparison.places import python_cell, quoted, r_cell, r_field
+from port.harness.convert.attributes import RList, is_r_matrix, r_attributes
+
+SEQUENCES = (list, tuple, range, deque, array.array, KeysView, ValuesView)
 
 
-class Field(NamedTuple):
-    name: Any
+@dataclass
+class Array:
+    """A vector, matrix or array, with its cells in row order."""
+
+    original: Any
+    flat: Flat
+    shape: tuple[int, ...]
+    axes: list[Axis]
+
+    def r_subscript(self, cell: int) -> str:
+        """How R reaches a cell."""
+        return r_cell(self._index(cell), [axis.index for axis in self.axes])
+
+    def python_subscript(self, cell: int) -> str:
+        """How Python reaches a cell."""
+        return python_cell(self.original, self._index(cell))
+
+    def _index(self, cell: int) -> list[int]:
+        return [int(i) for i in np.unravel_index(cell, self.shape)]
+
+
+class Part(NamedTuple):
+    """A field, column or element, and the subscript that reaches it in each language."""
+
+    name: str | None
     value: Any
     r: str
     python: str
 
 
-class Array(NamedTuple):
-    original: Any
-    flat: Any
-    shape: tuple[int, ...]
-    labels: list[pd.Index | None]
+class Parts(NamedTuple):
+    """The parts of a value, and their labels."""
+
+    parts: list[Part]
+    axis: Axis
+    match_by_name: bool
+    """True for a list's fields and a table's columns. Elsewhere order counts."""
 
 
-class Selection:
-    """An array whose cells are being put in another's order, and that can say where each came from."""
+class Table(NamedTuple):
+    """Columns of one length, with the labels of their rows."""
 
-    def __init__(self, array: Array, as_vector: bool) -> None:
-        self.array, self.flat, self.shape, self.labels = (
-            array,
-            array.flat,
-            array.shape,
-            list(array.labels),
-        )
-        self.origins: Any = None
-        if as_vector:
-            long = [
-                names
-                for names, n in zip(array.labels, array.shape, strict=True)
-                if n == len(array.flat)
-            ]
-            self.shape, self.labels = (
-                (len(array.flat),),
-                [next((names for names in long if names is not None), None)],
-            )
-
-    def take(self, axis: int, positions: Any) -> None:
-        origins = (
-            np.arange(len(self.flat)).reshape(self.shape) if self.origins is None else self.origins
-        )
-        self.origins = origins.take(positions, axis)
-        self.flat, self.shape = self.array.flat[self.origins.ravel()], self.origins.shape
-        if (names := self.labels[axis]) is not None:
-            self.labels[axis] = names[positions]
-
-    def index(self, i: int) -> list[int]:
-        origin = i if self.origins is None else self.origins.flat[i]
-        return [int(each) for each in np.unravel_index(origin, self.array.shape)]
+    columns: Parts
+    rows: int
+    row_axis: Axis
 
 
-def is_table(value: Any) -> bool:
-    return isinstance(value, pd.DataFrame) and not value.attrs.get("r", Notes()).is_matrix
+def is_r_table(value: object) -> bool:
+    """Whether a value from R was a data frame, and not a matrix with dimnames."""
+    return isinstance(value, pd.DataFrame) and not is_r_matrix(value)
 
 
-def labels_of(index: pd.Index) -> pd.Index | None:
-    """An index as R would spell its names, or None for integers, which may be mere positions."""
-    return (
-        None
-        if index.dtype.kind in "iu"
-        else pd.Index([_spelled(each) for each in index], dtype="str")
-        if index.dtype != "str"
-        else index
-    )
-
-
-def _spelled(label: Any) -> Any:
-    if isinstance(label, tuple):
-        return ".".join(map(str, map(_spelled, label)))
-    if isinstance(label, bool | np.bool_):
-        return str(label).upper()
-    return f"{label:.15g}" if isinstance(label, float) and label == label else label
-
-
-def paired_labels(a: pd.Index | None, b: pd.Index | None) -> tuple[pd.Index, pd.Index] | None:
-    """Two indexes as names, or None if they are to be matched by position.
-
-    Against names, integers are names too, as in a table of counts. They are positions only if they
-    are pandas' default, or are R's row numbers less one.
-    """
-    if a is None or b is None:
-        return None
-    ours, theirs = labels_of(a), labels_of(b)
-    if ours is not None and theirs is not None:
-        return ours, theirs
-    names, numbers = (ours, b) if theirs is None else (theirs, a)
-    if names is None:
-        return None
-    positions = numbers.equals(pd.RangeIndex(len(numbers))) or names.equals(
-        (numbers + 1).astype("str")
-    )
-    if positions and set(names) != set(numbers.astype("str")):
-        return None
-    return a.astype("str") if ours is None else ours, b.astype("str") if theirs is None else theirs
-
-
-def flat(value: Any) -> Any:
+def flat(value: Any) -> Flat:
+    """An array-like value's cells in row order, with None for any that are masked."""
+    if isinstance(value, pd.MultiIndex):
+        return value.to_numpy()
     if isinstance(value, pd.Series | pd.Index):
         value = value.array
-    if isinstance(value, pd.api.extensions.ExtensionArray):
-        return np.asarray(value) if type(value) is pd.arrays.NumpyExtensionArray else value
+    if type(value) in (pd.arrays.NumpyExtensionArray, pd.arrays.SparseArray):
+        return np.asarray(value)
+    if isinstance(value, ExtensionArray):
+        return value
     if np.ma.is_masked(value):
         return np.where(value.mask, np.array(None), value.data.astype(object)).ravel()
-    if isinstance(value, bytes | bytearray):
-        return np.frombuffer(value, np.uint8)
     return np.asarray(value).ravel()
 
 
 def as_array(value: Any) -> Array | None:
-    """A value as cells in row order, if it is made of cells."""
+    """See a value as an array, if it is made of cells alone."""
     if isinstance(value, pd.DataFrame):
-        return Array(value, flat(value), value.shape, [value.index, value.columns])
+        return Array(value, flat(value), value.shape, _axes(value, [value.index, value.columns]))
     if isinstance(value, pd.Series):
-        return Array(value, flat(value), value.shape, [value.index])
-    if (
-        isinstance(value, list | tuple | range)
-        and not isinstance(value, RList)
-        and not hasattr(value, "_fields")
-    ):
-        try:
-            boxed = np.array(value, dtype=object)
-        except ValueError:
+        return Array(value, flat(value), value.shape, _axes(value, [value.index]))
+    if isinstance(value, np.ndarray) and value.dtype.names is None:
+        return Array(value, flat(value), value.shape, _axes(value, _dimnames(value)))
+    if isinstance(value, pd.Index | ExtensionArray):
+        return Array(value, flat(value), (len(value),), [Axis()])
+    if isinstance(value, bytes | bytearray):
+        return Array(value, np.frombuffer(value, np.uint8), (len(value),), [Axis()])
+    if kind_of_type(type(value)) != Kind.OBJECTS:
+        is_native = isinstance(value, int | float | complex | np.generic)
+        return Array(value, np.array([value], None if is_native else object), (), [])
+    if _is_plain_sequence(value):
+        return _sequence_as_array(value)
+    return None
+
+
+def _is_plain_sequence(value: object) -> bool:
+    return isinstance(value, SEQUENCES) and not isinstance(value, RList) and not _is_record(value)
+
+
+def _is_record(value: object) -> bool:
+    return isinstance(value, tuple) and hasattr(value, "_fields")
+
+
+def _sequence_as_array(sequence: Any) -> Array | None:
+    """Nested lists of single values are an array. Rows with labels or masks of their own are not."""
+    shape = [len(sequence)]
+    cells = list(sequence)
+    while True:
+        cell_types = set(map(type, cells))
+        if all(kind_of_type(cell_type) != Kind.OBJECTS for cell_type in cell_types):
+            break
+        if not all(map(_is_plain_row, cells)) or len(set(map(len, cells))) > 1 or len(shape) > 32:
             return None
-        ragged = cells.kind(boxed.ravel()) == "objects" and not all(
-            map(pd.api.types.is_number, boxed.flat)
-        )
-        simple = not ragged and not any(
-            each is None or each is pd.NA or isinstance(each, str) for each in boxed.flat
-        )
-        return (
-            None
-            if ragged
-            else Array(value, flat(value if simple else boxed), boxed.shape, [None] * boxed.ndim)
-        )
-    if isinstance(value, np.ndarray | pd.Index | pd.api.extensions.ExtensionArray | bytes) or (
-        value is not None and pd.api.types.is_scalar(value)
-    ):
-        values = flat(value)
-        shape = (len(values),) if isinstance(value, bytes) else np.shape(value)
-        labels: list[pd.Index | None] = [None] * len(shape)
-        if isinstance(value, RArray) and "dimnames" in value.kept:
-            labels = [
-                pd.Index(each.values, dtype="str") if len(each.values) else None
-                for each in value.kept["dimnames"].values
-            ]
-        return Array(value, values, shape, labels)
-    return None
+        shape.append(len(cells[0]))
+        cells = [cell for row in cells for cell in row]
+
+    kinds = {kind_of_type(cell_type) for cell_type in cell_types}
+    if kinds in ({Kind.NUMBERS}, {Kind.LOGICAL}):
+        values = np.array(cells)
+    else:
+        values = np.fromiter(cells, object, len(cells))
+    return Array(sequence, values, tuple(shape), [Axis()] * len(shape))
 
 
-def as_fields(value: Any) -> list[Field] | None:
-    """A value as named or numbered parts, if it has parts."""
+def _is_plain_row(row: object) -> bool:
+    return _is_plain_sequence(row) or (type(row) is np.ndarray and row.ndim > 0)
+
+
+def _dimnames(values: np.ndarray) -> list[pd.Index | None]:
+    dimnames = r_attributes(values).get("dimnames")
+    if dimnames is None:
+        return [None] * values.ndim
+    return [
+        pd.Index(names.values, dtype="str") if len(names.values) else None
+        for names in dimnames.values
+    ]
+
+
+def _axes(value: Any, indexes: list[pd.Index | None]) -> list[Axis]:
+    attributes = r_attributes(value)
+    # R's tables, and the one-dimensional arrays of tapply, are labelled by the data's own values.
+    is_table = "class" in attributes and "table" in attributes["class"].values
+    are_values = is_table or (len(indexes) == 1 and "dimnames" in attributes)
+    axes = [Axis(index, are_values) for index in indexes]
+    if "tsp" in attributes and axes and axes[0].is_blank:
+        start, _, frequency = attributes["tsp"].values
+        axes[0] = Axis(pd.Index(start + np.arange(len(value)) / frequency), frequency=frequency)
+    return axes
+
+
+def as_table(value: Any) -> Table | None:
+    """See a DataFrame, or a dict or dataclass of equally long columns, as a table."""
     if isinstance(value, pd.DataFrame):
-        unique = value.columns.is_unique and not isinstance(value.columns, pd.MultiIndex)
-        return [
-            Field(
-                _spelled(name),
-                column,
-                r_field(name if unique and isinstance(name, str) else j),
-                f"[{quoted(name)}]" if unique else f".iloc[:, {j}]",
-            )
-            for j, (name, column) in enumerate(value.items())
-        ]
-    if isinstance(value, pd.Series) and labels_of(value.index) is not None:
-        return [
-            Field(_spelled(name), each, f"[[{i + 1}]]", f"[{quoted(name)}]")
-            for i, (name, each) in enumerate(value.items())
-        ]
-    if (
-        isinstance(value, RArray)
-        and value.ndim == 1
-        and (array := as_array(value))
-        and array.labels[0] is not None
-    ):
-        return [
-            Field(name, value[i], f"[[{quoted(name)}]]", f"[{i}]")
-            for i, name in enumerate(array.labels[0])
-        ]
+        return Table(_columns(value), len(value), Axis(value.index))
+    fields = _fields(value)
+    if fields is None:
+        return None
+    arrays = [as_array(part.value) for part in fields.parts]
+    columns = [each for each in arrays if each is not None and len(each.shape) == 1]
+    if not columns or len(columns) < len(arrays) or len({each.shape for each in columns}) > 1:
+        return None
+    labelled = [each.axes[0] for each in columns if not each.axes[0].is_blank]
+    indexes = [axis.index for axis in labelled if axis.index is not None]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        return None
+    return Table(fields, columns[0].shape[0], labelled[0] if labelled else Axis())
+
+
+def as_parts(value: Any) -> Parts | None:
+    """See a value as its fields, its columns or its elements, if it has any."""
+    if isinstance(value, pd.DataFrame):
+        return _columns(value)
+    if (fields := _fields(value)) is not None:
+        return fields
+    if isinstance(value, SEQUENCES):
+        names = r_attributes(value).get("names")
+        index = None if names is None else pd.Index(names.values, dtype="str")
+        parts = [Part(None, each, f"[[{i + 1}]]", f"[{i}]") for i, each in enumerate(value)]
+        return Parts(parts, Axis(index), match_by_name=True)
+    cells = as_array(value)
+    return None if cells is None or not cells.shape else as_rows(cells)
+
+
+def as_rows(cells: Array) -> Parts:
+    """See a vector as its elements, and a matrix or table as its rows."""
+    parts = []
+    index = cells.axes[0].index
+    rows = cells.flat if len(cells.shape) == 1 else cells.flat.reshape(cells.shape)
+    for i, row in enumerate(rows):
+        name = index[i] if index is not None and isinstance(index[i], str) else None
+        r = f"[[{i + 1}]]" if len(cells.shape) == 1 else f"[{i + 1}{', ' * len(cells.axes[1:])}]"
+        if len(cells.shape) == 2 and not cells.axes[1].is_blank:
+            row = pd.Series(row, cells.axes[1].index)
+        if is_r_table(cells.original) and len(row) and cells.original.columns.is_unique:
+            row = dict(zip(cells.original.columns, row, strict=True))
+        parts.append(Part(name, row, r, python_cell(cells.original, [i])))
+    return Parts(parts, cells.axes[0], match_by_name=False)
+
+
+def _columns(frame: pd.DataFrame) -> Parts:
+    has_plain_names = frame.columns.is_unique and not isinstance(frame.columns, pd.MultiIndex)
+    parts = []
+    for j, (name, column) in enumerate(frame.items()):
+        r = f"[[{j + 1}]]"
+        if is_r_matrix(frame):
+            r = f"[, {j + 1}]"
+        elif has_plain_names and isinstance(name, str):
+            r = r_field(name)
+        python = f"[{quoted(name)}]" if has_plain_names else f".iloc[:, {j}]"
+        parts.append(Part(spell(name), column, r, python))
+    axis = Axis(frame.columns, are_values=not Axis(frame.columns).is_blank)
+    return Parts(parts, axis, match_by_name=not is_r_matrix(frame))
+
+
+def _fields(value: Any) -> Parts | None:
+    """The fields of a dict, named tuple, dataclass, namespace or structured array."""
+    subscript = ".{}"
     if isinstance(value, Mapping):
-        return [
-            Field(str(_spelled(name)), each, r_field(str(_spelled(name))), f"[{quoted(name)}]")
-            for name, each in value.items()
-        ]
-    if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
-        names = getattr(value, "_fields", None) or [each.name for each in dataclasses.fields(value)]
-        return [Field(name, getattr(value, name), r_field(name), f".{name}") for name in names]
-    if isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
-        return [Field(i, each, r_field(i), f"[{i}]") for i, each in enumerate(value)]
-    return None
+        fields = dict(value)
+        subscript = "[{}]"
+    elif isinstance(value, np.ndarray) and value.dtype.names is not None:
+        fields = {name: value[name] for name in value.dtype.names}
+        subscript = "[{}]"
+    elif _is_record(value):
+        fields = {name: getattr(value, name) for name in value._fields}
+    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    elif isinstance(value, types.SimpleNamespace):
+        fields = vars(value)
+    else:
+        return None
+
+    parts = []
+    for key, each in fields.items():
+        python = subscript.format(key if subscript == ".{}" else quoted(key))
+        parts.append(Part(spell(key), each, r_field(spell(key)), python))
+    keys = pd.Index(list(fields), dtype=object, tupleize_cols=False)
+    return Parts(parts, Axis(keys, are_values=True), match_by_name=True)
 
 
-def describe(value: Any) -> str:
+def describe(value: Any) -> str | None:
+    """Say what a value is, or return None if it is of a type that cannot be compared."""
     if value is None:
         return "nothing (NULL or None)"
     if isinstance(value, pd.DataFrame):
         return f"a table of {len(value):,} rows"
-    if (array := as_array(value)) and (kind := cells.kind(array.flat)) != "objects":
-        return (
-            f"{kind} of shape {array.shape}" if array.shape else f"the single value {quoted(value)}"
-        )
-    fields = as_fields(value)
-    return (
-        f"a value of type {type(value).__name__}"
-        if fields is None
-        else f"a list of {len(fields):,} parts"
-    )
+    cells = as_array(value)
+    if cells is not None and not cells.shape and kind_of(cells.flat) != Kind.OBJECTS:
+        return f"the single value {quoted(value)[:200]}"
+    if cells is not None and cells.shape:
+        return f"{kind_of(cells.flat)} of shape {cells.shape}"
+    parts = as_parts(value)
+    return None if parts is None else f"a list of {len(parts.parts):,} parts"

@@ -1,234 +1,374 @@
-"""Walk two values together: note where their shapes differ, and pair up what can be compared."""
+"""Walk two values together: note where their structures differ, and pair up their cells."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+import math
+from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from port.harness.comparison import cells, containers
+from port.harness.comparison import containers
+from port.harness.comparison.alignment import Alignment, Pairing
 from port.harness.comparison.cells import Block, Run
-from port.harness.comparison.containers import Array, Field
-from port.harness.comparison.places import Place, python_cell, quoted, r_cell
-from port.harness.comparison.tolerance import DEFAULT, EXACT, Tolerance
+from port.harness.comparison.containers import Array, Part, Parts, Table
+from port.harness.comparison.findings import Findings, Rules
+from port.harness.comparison.kinds import Flat, Kind, kind_of
+from port.harness.comparison.labels import Axis, Positions, same_name, spelt
+from port.harness.comparison.places import Place, python_cell
+from port.harness.convert.attributes import RList, r_attributes
+from port.harness.convert.wire import NA_REAL
+
+EXPRESSED_ATTRIBUTES = {"", "dim", "dimnames", "names", "row.names", "tsp", "units", "tzone"}
+"""R's attributes that show in the cells or their labels, and so are compared with those."""
+CONTAINER_CLASSES = {"AsIs", "Date", "array", "data.frame", "matrix", "table", "tbl", "tbl_df"}
+CONTAINER_CLASSES |= {"mts", "ts"}
 
 
-class Mismatch(NamedTuple):
-    place: Place
-    problem: str
-
-
-def same_name(name: Any) -> Any:
-    """R's `x.old` is Python's `x_old`."""
-    return name.replace(".", "_") if isinstance(name, str) else name
-
-
+@dataclass
 class Walk:
-    def __init__(self, by_name: Mapping[str, Tolerance], strict_na: bool) -> None:
-        self.by_name = {same_name(name): each for name, each in by_name.items()}
-        self.strict_na = strict_na
-        self.names_seen: set[Any] = set()
-        self.mismatches: list[Mismatch] = []
-        self.blocks: list[Block] = []
+    """One place in both values, with the rules that hold there."""
 
-    def visit(self, r: Any, python: Any, place: Place, tolerance: Tolerance) -> None:
+    findings: Findings
+    rules: Rules
+    place: Place
+
+    def visit(self, r: Any, python: Any) -> None:
+        """Compare the two values at this place."""
+        self._note_attributes(r)
+        if self.rules.ignore_order:
+            r, python = _as_sortable(r, python)
+        if r is None or python is None:
+            self._visit_nothing(r, python)
+            return
+        if containers.is_r_table(r) and self._visit_table(r, python):
+            return
+
+        r_array = containers.as_array(r)
+        python_array = containers.as_array(python)
+        if r_array is not None and python_array is not None:
+            self._visit_arrays(r_array, python_array)
+            return
+
+        r_parts = containers.as_parts(r)
+        python_parts = containers.as_parts(python)
+        if r_parts is None or python_parts is None:
+            self._note_unlike(r, python)
+        elif isinstance(r, pd.DataFrame) and r_array and python_parts.axis.index is None:
+            self._visit_parts(containers.as_rows(r_array), python_parts, r)
+        else:
+            self._visit_parts(r_parts, python_parts, r)
+
+    def _inside(self, r: Part, python: Part) -> "Walk":
+        return Walk(self.findings, self._rules_for(r.name), self.place.then(r.r, python.python))
+
+    def _rules_for(self, name: object) -> Rules:
+        self.findings.names_seen.add(same_name(name))
+        tolerance = self.rules.tolerance_by_name.get(same_name(name))
+        return self.rules if tolerance is None else replace(self.rules, tolerance=tolerance)
+
+    def _alignment(self, noun: str, place_of: Callable[[int], Place]) -> Alignment:
+        return Alignment(self.findings, self.rules, self.place, noun, place_of)
+
+    def _visit_nothing(self, r: Any, python: Any) -> None:
+        """None is R's NULL, but it is also how Python writes a single NA."""
         if r is None and python is None:
             return
-        if containers.is_table(r) and isinstance(python, pd.DataFrame):
-            self._tables(r, python, place, tolerance)
-        elif (r_array := containers.as_array(r)) and (python_array := containers.as_array(python)):
-            self._arrays(r_array, python_array, place, tolerance)
-        elif containers.as_fields(r) is not None and containers.as_fields(python) is not None:
-            for a, b in self._matched(r, python, place):
-                self.visit(
-                    a.value, b.value, place.then(a.r, b.python), self._tolerance(a.name, tolerance)
-                )
+        r_array = None if r is None else containers.as_array(r)
+        python_array = containers.as_array(python)
+        if r_array and python_array and len(r_array.flat) == 1 and pd.isna(r_array.flat).all():
+            self._visit_arrays(r_array, python_array)
         else:
-            self._unlike(r, python, place)
+            self._note_unlike(r, python)
 
-    def _unlike(self, r: Any, python: Any, place: Place) -> None:
-        self.mismatches.append(
-            Mismatch(
-                place,
-                f"R has {containers.describe(r)} and Python has {containers.describe(python)}.",
-            )
-        )
+    def _note_unlike(self, r: Any, python: Any) -> None:
+        r_description = containers.describe(r)
+        python_description = containers.describe(python)
+        if r_description is None:
+            self.findings.obstacles.append(f"{self.place.r} is of type {type(r).__name__}")
+        elif python_description is None:
+            type_name = type(python).__name__
+            self.findings.obstacles.append(f"{self.place.python} is of type {type_name}")
+        else:
+            problem = f"R has {r_description} and Python has {python_description}."
+            self.findings.mismatch(self.place, problem)
 
-    def _tables(
-        self, r: pd.DataFrame, python: pd.DataFrame, place: Place, tolerance: Tolerance
-    ) -> None:
-        self._lengths(len(r), len(python), "rows", place)
-        self._row_names(containers.labels_of(r.index), containers.labels_of(python.index), place)
-        self.blocks.append(table := Block([]))
-        for a, b in self._matched(r, python, place):
-            here, allowed = place.then(a.r, b.python), self._tolerance(a.name, tolerance)
-            at = _locator(here, lambda i: (f"[{i + 1}]", f".iloc[{i}]"))
-            table.runs += self._run(
-                containers.flat(a.value), containers.flat(b.value), here, at, allowed, str(a.name)
-            )
+    def _note_attributes(self, r: Any) -> None:
+        """Name those of R's attributes that Python's value has no place for."""
+        for name, node in r_attributes(r).items():
+            if name == "class" and CONTAINER_CLASSES.issuperset(node.values):
+                continue
+            if name not in EXPRESSED_ATTRIBUTES:
+                self.findings.uncompared.append(f"the attribute {name} of {self.place.r}")
 
-    def _tolerance(self, name: Any, inherited: Tolerance) -> Tolerance:
-        self.names_seen.add(same_name(name))
-        return self.by_name.get(same_name(name), inherited)
-
-    def _lengths(self, r: int, python: int, of: str, place: Place) -> None:
+    def _note_lengths(self, r: int, python: int, nouns: str) -> None:
         if r != python:
-            self.mismatches.append(Mismatch(place, f"R has {r:,} {of} and Python has {python:,}."))
+            self.findings.mismatch(self.place, f"R has {r:,} {nouns} and Python has {python:,}.")
+        elif r == 0:
+            self.findings.empty_pairs += 1
 
-    def _row_names(self, r: pd.Index | None, python: pd.Index | None, place: Place) -> None:
-        if r is None or python is None or r.equals(python):
-            return
-        for i, (a, b) in enumerate(zip(r.fillna("NA"), python.fillna("NA"), strict=False)):
-            if same_name(a) != same_name(b):
-                problem = f"Row {i + 1} is named {quoted(a)} in R and {quoted(b)} in Python."
-                self.mismatches.append(Mismatch(place, problem))
-                return
+    # Lists
 
-    def _matched(self, r: Any, python: Any, place: Place) -> list[tuple[Field, Field]]:
-        r, python = containers.as_fields(r), containers.as_fields(python)
-        order = self._order([each.name for each in r], [each.name for each in python], place)
-        if order is None:
-            self._lengths(len(r), len(python), "parts", place)
-            return list(zip(r, python, strict=False))
-        return [(r[i], python[j]) for i, j in order]
+    def _visit_parts(self, r: Parts, python: Parts, r_whole: Any) -> None:
+        for r_part, python_part in self._paired_parts(r, python, "part"):
+            inside = self._inside(r_part, python_part)
+            if getattr(r_whole, "ndim", 1) > 1:  # sorting each slice would tear the rows apart
+                inside.rules = replace(inside.rules, ignore_order=False)
+            inside.visit(r_part.value, python_part.value)
 
-    def _order(
-        self, r: Sequence[Any], python: Sequence[Any], place: Place
-    ) -> list[tuple[int, int]] | None:
-        """The positions of each shared name, or None if a side has no names to go by."""
-        if not all(
-            any(isinstance(name, str) for name in names) or not len(names) for names in (r, python)
-        ):
-            return None
-        for spelling in (same_name, lambda name: name):  # a.b and a_b may both be there
-            ours, theirs = (
-                {spelling(name): i for i, name in enumerate(names)} for names in (r, python)
-            )
-            if len(ours) == len(r) and len(theirs) == len(python):
-                break
-        else:  # repeated names can only be taken in order
-            self._row_names(pd.Index(r), pd.Index(python), place)
-            return None
-        for side, names, own, other in (("R", r, ours, theirs), ("Python", python, theirs, ours)):
-            if extra := [quoted(names[i]) for key, i in own.items() if key not in other]:
-                self.mismatches.append(
-                    Mismatch(
-                        place, f"Only {side} has {', '.join(extra[:8])}{', …' * (len(extra) > 8)}."
-                    )
-                )
-        return [(i, theirs[key]) for key, i in ours.items() if key in theirs]
+    def _paired_parts(self, r: Parts, python: Parts, noun: str) -> list[tuple[Part, Part]]:
+        def place_of(i: int) -> Place:
+            return self.place.then(r.parts[i].r, python.parts[i].python)
 
-    def _arrays(self, r: Array, python: Array, place: Place, tolerance: Tolerance) -> None:
-        # A vector is the same thing as a matrix of one row or one column.
-        loose = min(len(r.shape), len(python.shape)) <= 1 and all(
-            sum(n != 1 for n in each.shape) <= 1 for each in (r, python)
-        )
-        sides = [containers.Selection(each, loose) for each in (r, python)]
-        if len(sides[0].shape) == len(sides[1].shape):
-            for axis, labels in enumerate(
-                map(containers.paired_labels, sides[0].labels, sides[1].labels)
-            ):
-                if (
-                    labels
-                    and not labels[0].equals(labels[1])
-                    and (order := self._order(*labels, place)) is not None
-                ):
-                    for side, positions in zip(
-                        sides, np.array(order, np.intp).reshape(-1, 2).T, strict=True
-                    ):
-                        side.take(axis, positions)
-        shapes = sides[0].shape, sides[1].shape
-        if shapes[0][1:] == shapes[1][1:]:
-            self._lengths(shapes[0][0], shapes[1][0], "values" if loose else "rows", place)
+        alignment = self._alignment(noun, place_of)
+        if r.match_by_name:
+            pairing = alignment.by_name(r.axis, python.axis)
         else:
-            self.mismatches.append(
-                Mismatch(place, f"R has shape {r.shape} and Python has shape {python.shape}.")
-            )
+            pairing = alignment.in_order(r.axis, python.axis)
+        if pairing is None:
+            self._note_lengths(len(r.parts), len(python.parts), f"{noun}s")
+            return list(zip(r.parts, python.parts, strict=False))
+        return [(r.parts[i], python.parts[j]) for i, j in zip(*pairing, strict=True)]
 
-        def cell(i: int) -> tuple[str, str]:
-            a, b = sides[0].index(i), sides[1].index(i)
-            return r_cell(a, r.labels) if a else "", python_cell(python.original, b) if b else ""
+    # Tables
 
-        at = _locator(place, cell)
-        names = next(
-            (
-                each
-                for side in sides
-                for each in side.labels[-1:]
-                if each is not None and each.dtype == "str"
-            ),
-            None,
-        )
-        if (
-            names is None
-            or not self.by_name.keys() & set(map(same_name, names))
-            or shapes[0][1:] != shapes[1][1:]
-        ):
-            self.blocks.append(
-                Block(self._run(sides[0].flat, sides[1].flat, place, at, tolerance), shapes)
-            )
-            return
-        table, k = Block([]), len(names)
-        self.blocks.append(table)
-        for j, name in enumerate(names):
-            column = _locator(place, lambda i, j=j: cell(i * k + j))  # type: ignore[misc]
-            table.runs += self._run(
-                sides[0].flat[j::k],
-                sides[1].flat[j::k],
-                place,
-                column,
-                self._tolerance(name, tolerance),
-                name,
-            )
+    def _visit_table(self, r: pd.DataFrame, python: Any) -> bool:
+        """Compare a data frame column by column, and say whether Python's value allowed that."""
+        walk = self
+        if _is_list_of_records(python):
+            python = pd.DataFrame(python, dtype=object)
+            walk = replace(self, place=Place(self.place.r, f"pd.DataFrame({self.place.python})"))
+        r_table = containers.as_table(r)
+        python_table = containers.as_table(python)
+        if r_table is None or python_table is None:
+            return False
+        walk._visit_columns(r_table, python_table)
+        return True
 
-    def _run(
-        self,
-        r: Any,
-        python: Any,
-        place: Place,
-        at: Callable[[int], Place],
-        tolerance: Tolerance,
-        name: str | None = None,
+    def _visit_columns(self, r: Table, python: Table) -> None:
+        pairs = self._paired_parts(r.columns, python.columns, "column")
+        cells = [(_cells(r_part), _cells(python_part)) for r_part, python_part in pairs]
+
+        alignment = self._alignment("row", lambda i: self.place.then(f"[{i + 1}, ]", f".iloc[{i}]"))
+        rows = alignment.in_order(r.row_axis, python.row_axis, lambda: cells)
+        if rows is None or len(rows[0]) != len(rows[1]):
+            self._note_lengths(r.rows, python.rows, "rows")
+
+        table = Block([])
+        self.findings.blocks.append(table)
+        for (r_part, python_part), (r_cells, python_cells) in zip(pairs, cells, strict=True):
+            inside = self._inside(r_part, python_part)
+            inside._note_attributes(r_part.value)
+            if rows is not None:
+                r_cells = r_cells[rows[0]]
+                python_cells = python_cells[rows[1]]
+            place_of = partial(_place_in_column, inside.place, python_part.value, rows)
+            table.runs += inside._runs(r_cells, python_cells, place_of, name=r_part.name)
+
+    # Arrays
+
+    def _visit_arrays(self, r: Array, python: Array) -> None:
+        as_vectors = _are_vectors(r, python)
+        r_side = _Selection(r, as_vectors)
+        python_side = _Selection(python, as_vectors)
+
+        def place_of(cell: int) -> Place:
+            r_subscript = r.r_subscript(r_side.origin(cell))
+            return self.place.then(r_subscript, python.python_subscript(python_side.origin(cell)))
+
+        if len(r_side.shape) == len(python_side.shape):
+            for axis in reversed(range(len(r_side.shape))):
+                self._align_axis(r_side, python_side, axis, place_of)
+        block = Block([], (r_side.shape, python_side.shape))
+        if block.is_aligned:
+            nouns = "values" if as_vectors else "rows"
+            self._note_lengths(r_side.shape[0], python_side.shape[0], nouns)
+            if 0 in r_side.shape[1:]:
+                self.findings.empty_pairs += 1
+        else:
+            problem = f"R has shape {r.shape} and Python has shape {python.shape}."
+            self.findings.mismatch(self.place, problem)
+        self.findings.blocks.append(block)
+
+        names = r_side.last_names() or python_side.last_names()
+        if block.is_aligned and self.rules.tolerance_by_name.keys() & set(map(same_name, names)):
+            block.shapes = None
+            for j, name in enumerate(names):
+                column = slice(j, None, len(names))
+                place_in_column = partial(_every_nth, place_of, column)
+                inside = replace(self, rules=self._rules_for(name))
+                r_cells = r_side.flat[column]
+                block.runs += inside._runs(r_cells, python_side.flat[column], place_in_column, name)
+        elif block.is_aligned or Kind.OBJECTS not in (kind_of(r.flat), kind_of(python.flat)):
+            block.runs += self._runs(r_side.flat, python_side.flat, place_of)
+            for run in block.runs:
+                run.width = math.prod(r_side.shape[1:])
+                run.is_labelled = not r_side.axes[0].is_blank
+
+    def _align_axis(
+        self, r: "_Selection", python: "_Selection", axis: int, place_of: Callable[[int], Place]
+    ) -> None:
+        def place_along(i: int) -> Place:
+            if r.shape[axis + 1 :] != python.shape[axis + 1 :] or 0 in r.shape + python.shape:
+                return self.place
+            return place_of(i * math.prod(r.shape[axis + 1 :]))
+
+        def columns() -> Iterator[tuple[Flat, Flat]]:
+            width = math.prod(r.shape[1:])
+            if axis == 0 and r.shape[1:] == python.shape[1:]:
+                for j in range(width):
+                    yield r.flat[j::width], python.flat[j::width]
+
+        noun = "value" if len(r.shape) == 1 else ["row", "column", "slice"][min(axis, 2)]
+        alignment = self._alignment(noun, place_along)
+        pairing = alignment.in_order(r.axes[axis], python.axes[axis], columns)
+        if pairing is not None:
+            r.take(axis, pairing[0])
+            python.take(axis, pairing[1])
+
+    # Cells
+
+    def _runs(
+        self, r: Flat, python: Flat, place_of: Callable[[int], Place], name: str | None = None
     ) -> list[Run]:
-        kinds = [cells.kind(r), cells.kind(python)]
-        if not (len(r) and len(python)):
+        """Pair two flat arrays. Cells that are themselves containers are visited one by one."""
+        if len(r) == 0 or len(python) == 0:
             return []
-        if "objects" in kinds:
-            for i, (a, b) in enumerate(zip(r, python, strict=False)):
-                here = at(i)
-                if any(
-                    pd.api.types.is_scalar(each) and cells.kind(containers.flat(each)) == "objects"
-                    for each in (a, b)
-                ):
-                    self._unlike(a, b, here)
-                else:
-                    self.visit(a, b, Place(f"{here.r}[[1]]", here.python), tolerance)
+        r_kind = kind_of(r)
+        python_kind = kind_of(python)
+        if Kind.OBJECTS in (r_kind, python_kind):
+            for i, (r_cell, python_cell) in enumerate(zip(r, python, strict=False)):
+                place = place_of(i).then("[[1]]" if r_kind == Kind.OBJECTS else "", "")
+                replace(self, place=place)._visit_cell(r_cell, python_cell)
             return []
-        if kinds[0] != kinds[1]:  # a bare NA, or None, stands for a missing value of any kind
-            blank = [bool(pd.isna(each).all()) for each in (r, python)]
-            if not any(blank):
-                self.mismatches.append(
-                    Mismatch(place, f"R has {kinds[0]} and Python has {kinds[1]}.")
-                )
+
+        kind = r_kind
+        if r_kind != python_kind or kind == Kind.MISSING:
+            # A bare NA, or None, stands for a missing value of any kind.
+            r_is_blank = bool(pd.isna(r).all())
+            python_is_blank = bool(pd.isna(python).all())
+            if not r_is_blank and not python_is_blank:
+                self.findings.mismatch(self.place, f"R has {r_kind} and Python has {python_kind}.")
                 return []
-            r, python = (
-                np.full(len(each), None) if gone else each
-                for each, gone in zip((r, python), blank, strict=True)
-            )
-            kinds[0] = kinds[blank[0]]
-        if isinstance(r, pd.Categorical) and isinstance(python, pd.Categorical):
-            levels = [
-                f"{'ordered ' * each.ordered}levels {each.categories.astype(str).tolist()}"
-                for each in (r, python)
-            ]
-            if levels[0] != levels[1]:
-                self.mismatches.append(
-                    Mismatch(place, f"R has {levels[0][:200]} and Python has {levels[1][:200]}.")
+            if r_is_blank:
+                kind = Kind.NUMBERS if python_is_blank else python_kind
+                r = _blank(r, kind)
+            if python_is_blank:
+                python = _blank(python, kind)
+        if kind == Kind.TEXT:
+            python = self._check_levels(r, python)
+        return [Run(r, python, kind, self.rules.tolerance, place_of, name, self.rules.strict_na)]
+
+    def _visit_cell(self, r: Any, python: Any) -> None:
+        if containers.describe(r) is None or containers.describe(python) is None:
+            self._note_unlike(r, python)
+        elif r is None and isinstance(python, float) and math.isnan(python):
+            self.visit(pd.NA, python)
+        else:
+            self.visit(r, python)
+
+    def _check_levels(self, r: Flat, python: Flat) -> Flat:
+        """Compare two factors' levels, and return Python's cells with R's spelling of them."""
+        if not isinstance(python, pd.Categorical):
+            if isinstance(r, pd.Categorical):
+                self.findings.uncompared.append(f"the levels of {self.place.r}")
+            return python
+        r_levels = spelt(r.categories) if isinstance(r, pd.Categorical) else None
+        levels = spelt(python.categories, like=r_levels)
+        if r_levels is not None:
+            in_order = sorted if self.rules.ignore_order else list
+            if in_order(r_levels) != in_order(levels) or r.ordered != python.ordered:
+                self.findings.mismatch(
+                    self.place,
+                    f"R has {_describe_levels(r_levels, r.ordered)} "
+                    f"and Python has {_describe_levels(levels, bool(python.ordered))}.",
                 )
-        if tolerance is DEFAULT and r.dtype.kind in "iu" and python.dtype.kind in "iu":
-            tolerance = EXACT
-        return [Run(r, python, kinds[0], tolerance, at, name, self.strict_na)]
+        if isinstance(r, pd.Categorical) and r.categories.equals(python.categories):
+            return python
+        return np.array([*levels, None], object)[python.codes]
 
 
-def _locator(place: Place, cell: Callable[[int], tuple[str, str]]) -> Callable[[int], Place]:
-    return lambda i: place.then(*cell(i))
+class _Selection:
+    """An array whose cells are being put in another's order. It knows where each came from."""
+
+    def __init__(self, array: Array, as_vector: bool) -> None:
+        self.original = array.flat
+        self.flat = array.flat
+        self.shape = array.shape
+        self.axes = list(array.axes)
+        self._origins: Positions | None = None
+        if as_vector:
+            self.shape = (len(array.flat),)
+            along = [axis for axis, n in zip(array.axes, array.shape, strict=True) if n != 1]
+            labelled = [axis for axis in array.axes if not axis.is_blank]
+            self.axes = (along or labelled or array.axes or [Axis()])[:1]
+
+    def take(self, axis: int, positions: Positions) -> None:
+        if self._origins is None:
+            self._origins = np.arange(len(self.flat)).reshape(self.shape)
+        self._origins = self._origins.take(positions, axis)
+        self.flat = self.original[self._origins.ravel()]
+        self.shape = self._origins.shape
+        index = self.axes[axis].index
+        if index is not None:
+            self.axes[axis] = replace(self.axes[axis], index=index[positions])
+
+    def origin(self, cell: int) -> int:
+        return cell if self._origins is None else int(self._origins.flat[cell])
+
+    def last_names(self) -> list[str]:
+        """The names of a matrix's columns, or of a vector's elements."""
+        index = self.axes[-1].index if self.axes else None
+        return index.tolist() if index is not None and index.dtype == "str" else []
+
+
+def _are_vectors(r: Array, python: Array) -> bool:
+    """A vector is the same thing as a matrix of one row or one column."""
+    if min(len(r.shape), len(python.shape)) > 1:
+        return False
+    return all(sum(n != 1 for n in shape) <= 1 for shape in (r.shape, python.shape))
+
+
+def _as_sortable(r: Any, python: Any) -> tuple[Any, Any]:
+    """Where order does not count, a set will do, and a list of single values is a vector."""
+    if isinstance(python, AbstractSet):
+        python = list(python)
+    if isinstance(r, RList) and not r_attributes(r) and all(map(np.isscalar, r)):
+        r = list(r)
+    return r, python
+
+
+def _is_list_of_records(value: object) -> bool:
+    if not isinstance(value, list | tuple) or not value:
+        return False
+    return all(isinstance(row, Mapping) and row.keys() == value[0].keys() for row in value)
+
+
+def _cells(column: Part) -> Flat:
+    array = containers.as_array(column.value)
+    assert array is not None
+    return array.flat
+
+
+def _blank(missing: Flat, kind: Kind) -> Flat:
+    """As many missing values, of another kind."""
+    if kind == Kind.NUMBERS:
+        return missing if kind_of(missing) == kind else np.full(len(missing), NA_REAL)
+    return np.full(len(missing), None)
+
+
+def _place_in_column(place: Place, python_column: object, rows: Pairing, i: int) -> Place:
+    if rows is None:
+        return place.then(f"[{i + 1}]", python_cell(python_column, [i]))
+    return place.then(f"[{rows[0][i] + 1}]", python_cell(python_column, [rows[1][i]]))
+
+
+def _every_nth(place_of: Callable[[int], Place], column: slice, row: int) -> Place:
+    return place_of(column.start + row * column.step)
+
+
+def _describe_levels(levels: pd.Index, ordered: bool) -> str:
+    adjective = "ordered " if ordered else ""
+    return f"{adjective}levels {levels.tolist()}"[:200]

@@ -1,17 +1,46 @@
 """How far apart two numbers may be."""
 
+import math
 import numbers
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from port.errors import InputError
+
+Floats = NDArray[np.float64]
+
+WHOLE_ULPS = 4
+WHOLE_RTOL = 1e-12
+WHOLE_ATOL = 1e-6
+SURELY_WHOLE = 2.0**36
+"""Below this, hardly any double is whole by chance. From 2⁵³ on, every one is."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tolerance:
-    """A number may be off R's by `atol`, plus `rtol` times R's size, plus `ulps` steps between doubles."""
+    """How far a number may be from R's. The allowance is the sum of three parts.
+
+    Parameters
+    ----------
+    rtol : float
+        A share of the size of R's number.
+    atol : float
+        A fixed amount.
+    ulps : float
+        A count of units in the last place, which are the steps between neighbouring doubles.
+
+    Notes
+    -----
+    R's `all.equal` applies its tolerance to the mean difference. This applies to each number.
+
+    Examples
+    --------
+    >>> from port.harness import Tolerance
+    >>> print(Tolerance(rtol=1e-6, atol=1e-12))
+    relative 1e-06 + absolute 1e-12
+    """
 
     rtol: float = 0
     atol: float = 0
@@ -19,22 +48,59 @@ class Tolerance:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if not (isinstance(value, numbers.Real) and 0 <= float(value) < np.inf):
+            if not (isinstance(value, numbers.Real) and 0 <= float(value) < math.inf):
                 raise InputError(f"{name} must be a finite number, zero or more, not {value!r}.")
 
-    def allowed(self, reference: Any) -> Any:
+    def allowed(self, reference: Floats) -> Floats:
+        """The allowance around each of R's numbers."""
         size = np.abs(reference)
-        return self.atol + self.rtol * size + (self.ulps * np.spacing(size) if self.ulps else 0)
+        allowance = self.atol + self.rtol * size
+        if self.ulps:
+            allowance += self.ulps * np.spacing(size)
+        return allowance
 
     def __str__(self) -> str:
-        parts = [
-            (self.rtol, "relative {:.2g}"),
-            (self.atol, "absolute {:.2g}"),
-            (self.ulps, "{:g} ULPs"),
-        ]
-        return " + ".join(form.format(value) for value, form in parts if value) or "exact"
+        parts = []
+        if self.rtol:
+            parts.append(f"relative {self.rtol:.2g}")
+        if self.atol:
+            parts.append(f"absolute {self.atol:.2g}")
+        if self.ulps:
+            parts.append(f"{self.ulps:g} ULPs")
+        return " + ".join(parts) or "exact"
 
 
 EXACT = Tolerance()
 DEFAULT = Tolerance(rtol=1e-9)
-"""Wide enough for rounding in a stable computation, and narrow enough to catch single precision."""
+"""Wide enough for rounding in a stable computation, and narrow enough to catch single precision.
+
+It alone tightens for whole numbers, and excuses noise around zero.
+"""
+
+
+def is_whole(values: Floats) -> NDArray[np.bool_]:
+    """Which numbers have no fraction."""
+    return values == np.rint(values)
+
+
+def tightened_for_whole_numbers(
+    allowed: Floats, r: Floats, python: Floats, *, r_is_all_whole: bool, r_is_integer: bool
+) -> Floats:
+    """The default allowance, narrowed where a number is whole and so is probably exact.
+
+    Two whole numbers, or any number and one of R's integers, get a few ULPs. If only one of two
+    doubles is whole, the other may be a solver's rounded answer to a problem with a round
+    solution. It gets room for that, but never so much that a lost fraction could pass.
+    """
+    size = np.abs(r)
+    few_ulps = WHOLE_ULPS * np.spacing(size)
+    if r_is_integer:
+        return few_ulps
+    r_whole = is_whole(r) & (size < (2.0**53 if r_is_all_whole else SURELY_WHOLE))
+    python_whole = is_whole(python) & (size < SURELY_WHOLE)
+    both_whole = is_whole(r) & is_whole(python) & (size < 2.0**53)
+
+    allowed = np.where(r_whole, WHOLE_RTOL * size, allowed)
+    capped = np.minimum(allowed, np.maximum(few_ulps, WHOLE_ATOL))
+    allowed = np.where(r_whole | python_whole, capped, allowed)
+    return np.where(both_whole, few_ulps, allowed)

@@ -1,22 +1,28 @@
-"""`compare`, and the report that it gives."""
+"""`compare`, and the verdict that it gives."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 
 from port.errors import InputError
-from port.harness.comparison.causes import Cause, likely_cause
-from port.harness.comparison.cells import Block, Run
-from port.harness.comparison.places import Place, quoted
-from port.harness.comparison.structure import Mismatch, Walk, same_name
+from port.harness.comparison.causes import Cause
+from port.harness.comparison.cells import Run
+from port.harness.comparison.diagnosis import likely_cause
+from port.harness.comparison.findings import Findings, Rules
+from port.harness.comparison.kinds import Kind
+from port.harness.comparison.labels import same_name
+from port.harness.comparison.places import Place
+from port.harness.comparison.structure import Walk
 from port.harness.comparison.tolerance import DEFAULT, Tolerance
-from port.harness.convert import wire
+from port.harness.comparison.wording import counted, describe_cell
+from port.harness.errors import refusing_deep_nesting
 
-SHOWN_MISMATCHES = 5
+Status = Literal["agree", "differ", "could not run"]
+
+SHOWN = 5  # of each list in a report
 
 
 def compare(
@@ -28,157 +34,232 @@ def compare(
     ulps: float | None = None,
     columns: Mapping[str, Tolerance] | None = None,
     strict_na: bool = False,
+    ignore_order: bool = False,
+    ignore_labels: bool = False,
 ) -> "Comparison":
-    """Compare structure, then every element. `result.ok` is the verdict and `str(result)` the report.
+    """Compare the structure of two values, and then every element.
 
-    By default numbers may differ by a part in 10⁹ and two integers not at all. Give any of `rtol`,
-    `atol` and `ulps`, and the others are zero. `columns` sets tolerances for named columns or
-    fields. NA matches NaN, since NumPy has only that, unless `strict_na` is set.
+    Parameters
+    ----------
+    from_r, from_python : any
+        Numbers, text, times, arrays, tables, and lists, dicts or dataclasses of them.
+    rtol, atol, ulps : float, optional
+        The parts of a `Tolerance`. Give any, and the others are zero. Give none, and numbers may
+        differ by a part in 10⁹, whole numbers by a few ULPs, and sure noise around zero agrees.
+    columns : dict, optional
+        A `Tolerance` for each column or field named.
+    strict_na : bool
+        Tell NA from NaN. By default they match, since NumPy has only NaN.
+    ignore_order : bool
+        Pair elements and rows by their labels or, where they have none, after sorting.
+    ignore_labels : bool
+        Pair elements and rows by position, whatever they are called.
+
+    Returns
+    -------
+    Comparison
+        Its `ok` is the verdict, and it prints as a report.
+
+    Notes
+    -----
+    R's `all.equal` judges the mean difference, so one wrong cell among many can pass. Here every
+    cell must agree. The container does not count: an integer matches a double, a factor its
+    labels, and a named list a dict, with `_` for `.` in names.
+
+    Examples
+    --------
+    >>> from port.harness import compare
+    >>> compare({"x.old": 1.0, "n": 3}, {"n": 3.0, "x_old": 1})
+    R and Python agree on 2 values.
+    >>> compare(1e-20, 3e-20).ok
+    False
     """
-    given = {
-        name: value
-        for name, value in (("rtol", rtol), ("atol", atol), ("ulps", ulps))
-        if value is not None
-    }
+    tolerance = DEFAULT
+    if (rtol, atol, ulps) != (None, None, None):
+        tolerance = Tolerance(rtol=rtol or 0, atol=atol or 0, ulps=ulps or 0)
     columns = columns or {}
     if not all(isinstance(each, Tolerance) for each in columns.values()):
         raise InputError(
             'columns takes a Tolerance for each name, as in {"error": Tolerance(atol=1e-9)}.'
         )
-    walk = Walk(columns, strict_na)
-    walk.visit(from_r, from_python, Place(), Tolerance(**given) if given else DEFAULT)
-    if not walk.mismatches and (
-        unknown := [name for name in columns if same_name(name) not in walk.names_seen]
-    ):
-        raise InputError(
-            f"There is a tolerance for {unknown[0]!r}, but no such column. Check its spelling."
-        )
-    return Comparison(
-        walk.mismatches, walk.blocks, [run for block in walk.blocks for run in block.failing()]
-    )
+    by_name = {same_name(name): each for name, each in columns.items()}
+    rules = Rules(tolerance, by_name, strict_na, ignore_order, ignore_labels)
+
+    findings = Findings()
+    with refusing_deep_nesting():
+        Walk(findings, rules, Place()).visit(from_r, from_python)
+    for name in columns:
+        if same_name(name) not in findings.names_seen and not findings.mismatches:
+            raise InputError(
+                f"There is a tolerance for {name!r}, but no such column. Check its spelling."
+            )
+    failing = [run for block in findings.blocks for run in block.failing()]
+    return Comparison(from_r, from_python, findings, failing)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Comparison:
-    mismatches: list[Mismatch]
-    """Differences of structure."""
-    blocks: list[Block]
+    """What `compare` and `check` return. It prints as a report, and is true if the two agree.
+
+    Attributes
+    ----------
+    from_r, from_python : any
+        The values that were compared.
+
+    Notes
+    -----
+    R's `all.equal` returns TRUE or a text, and so needs `isTRUE`. This can be tested as it is.
+
+    Examples
+    --------
+    >>> from port.harness import compare
+    >>> result = compare([1.5, 2.5], [1.5, 2.75])
+    >>> result.status, result.differing, result.compared
+    ('differ', 1, 2)
+    """
+
+    from_r: Any
+    from_python: Any
+    findings: Findings
     failing: list[Run]
+    """The columns and arrays in which some cell differs."""
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    """What both sides were called with, under the names that a report uses."""
+
+    @property
+    def status(self) -> Status:
+        """ "agree", "differ", or "could not run" if there was nothing that could be compared."""
+        if self.findings.mismatches or self.failing:
+            return "differ"
+        if self.findings.obstacles or self.compared + self.findings.empty_pairs == 0:
+            return "could not run"
+        return "agree"
 
     @property
     def ok(self) -> bool:
-        return not self.mismatches and not self.failing
+        """Whether R and Python agree."""
+        return self.status == "agree"
 
     def __bool__(self) -> bool:
         return self.ok
 
     @property
+    def runs(self) -> list[Run]:
+        """Every column and array whose cells were compared."""
+        return [run for block in self.findings.blocks if block.is_aligned for run in block.runs]
+
+    @property
     def compared(self) -> int:
-        return sum(len(run) for block in self.blocks if block.aligned for run in block.runs)
+        """How many values were compared."""
+        return sum(map(len, self.runs))
 
     @property
     def differing(self) -> int:
+        """How many of them differ."""
         return sum(len(run.differing) for run in self.failing)
+
+    @property
+    def near_zero(self) -> int:
+        """How many of them agree only in that both sides are rounding noise around zero."""
+        return sum(len(run.noise) for run in self.runs)
+
+    @property
+    def uncompared(self) -> list[str]:
+        """What only one side has a place for, such as R's attributes."""
+        return list(dict.fromkeys(self.findings.uncompared))
 
     @property
     def first(self) -> Place | None:
         """Where the first values differ or, if none do, the structure."""
         if self.failing:
             return self.failing[0].place(int(self.failing[0].differing[0]))
-        return self.mismatches[0].place if self.mismatches else None
+        if self.findings.mismatches:
+            return self.findings.mismatches[0].place
+        return None
 
     @cached_property
     def cause(self) -> Cause | None:
-        suspects = [block for block in self.blocks if block.failing()]
-        suspects = suspects or [
-            block for block in self.blocks if self.mismatches and _uneven(block)
-        ]
-        cause = likely_cause(suspects[0]) if suspects else None
-        if (
-            cause and len(suspects) > 1
-        ):  # it has to hold in the next part that differs, or else it may be chance
-            if (second := likely_cause(suspects[1])) and second.kind == cause.kind:
-                return cause
-            return (
-                None
-                if sum(map(len, suspects[0].runs)) < 2
-                else cause._replace(text=f"in the first part that differs, {cause.text}")
-            )
-        return cause
-
-    def along_rows(self) -> dict[str, tuple[Any, Any]]:
-        """For each numeric column of a table: every row's difference, and the difference allowed."""
-        runs = [
-            run for block in self.blocks for run in block.runs if run.name and run.kind == "numbers"
-        ]
-        return {str(run.name): run.gaps(slice(len(run))) for run in runs}
+        """A pattern that accounts for the difference, if one could not be chance."""
+        if self.status != "differ":
+            return None
+        return likely_cause(self.findings, self.arguments)
 
     def __repr__(self) -> str:
-        return "\n".join(self._lines())
-
-    def _lines(self) -> Iterator[str]:
-        if self.ok:
-            yield f"R and Python agree on {self.compared:,} value{'s' * (self.compared != 1)}."
-            return
-        yield "R and Python differ."
-        for place, problem in self.mismatches[:SHOWN_MISMATCHES]:
-            yield (
-                f"Structure: {problem}" if place == Place() else f"Structure, at {place}: {problem}"
+        if self.status == "agree":
+            lines = [self._agreement()]
+        elif self.status == "differ":
+            lines = ["R and Python differ.", *self._structure(), *self._cells()]
+            if self.cause:
+                lines.append(f"Likely cause: {self.cause.text}.")
+        elif self.findings.obstacles:
+            lines = ["R and Python could not be compared."]
+        else:
+            lines = [
+                "There is nothing to compare: R gave only NULL, and Python only None. "
+                "Have both return their results."
+            ]
+        if self.findings.obstacles:
+            lines.append(
+                f"{_listed(self.findings.obstacles)}, which compare does not know. "
+                "Convert it to numbers, text, an array, a table, a list or a dict."
             )
-        if len(self.mismatches) > SHOWN_MISMATCHES:
-            yield f"There are {len(self.mismatches) - SHOWN_MISMATCHES:,} more differences of structure."
-        if self.failing:
-            first = self.failing[0], int(self.failing[0].differing[0])
-            yield from _cell("First difference", *first)
-            yield f"{self.differing:,} of {self.compared:,} values differ{'s' * (self.differing == 1)}."
-            if (worst := self._worst()) not in (None, first):
-                yield from _cell("Worst difference", *worst)
-        elif self.compared:
-            yield f"The values that both have agree ({self.compared:,} of them)."
-        if self.cause:
-            yield f"Likely cause: {self.cause.text}."
+        if self.uncompared:
+            lines.append(f"Not compared: {_listed(self.uncompared)}.")
+        return "\n".join(lines)
 
-    def _worst(self) -> Any:
-        """The cell that is furthest outside its tolerance, or with none, the furthest for its size."""
-        worst, most = None, -1.0
+    def _agreement(self) -> str:
+        if self.compared == 0:
+            return "R and Python agree that the result is empty."
+        sentence = f"R and Python agree on {counted(self.compared, 'value')}"
+        if self.near_zero:
+            return f"{sentence}, counting {self.near_zero:,} as rounding noise around zero."
+        return f"{sentence}."
+
+    def _structure(self) -> list[str]:
+        lines = []
+        for mismatch in self.findings.mismatches[:SHOWN]:
+            if mismatch.place == Place():
+                lines.append(f"Structure: {mismatch.problem}")
+            else:
+                lines.append(f"Structure, at {mismatch.place}: {mismatch.problem}")
+        left_out = len(self.findings.mismatches) - SHOWN
+        if left_out > 0:
+            lines.append(f"Not shown: {counted(left_out, 'more difference')} of structure.")
+        return lines
+
+    def _cells(self) -> list[str]:
+        if not self.failing:
+            if self.compared == 0:
+                return []
+            return [f"The values that both have agree ({self.compared:,} of them)."]
+        first = (self.failing[0], int(self.failing[0].differing[0]))
+        lines = describe_cell("First difference", *first)
+        verb = "differs" if self.differing == 1 else "differ"
+        lines.append(f"{self.differing:,} of {counted(self.compared, 'value')} {verb}.")
+        worst = self._worst()
+        if worst is not None and worst != first:
+            lines += describe_cell("Worst difference", *worst)
+        return lines
+
+    @np.errstate(all="ignore")
+    def _worst(self) -> tuple[Run, int] | None:
+        """The cell that is furthest off for its size. Of nearly equal ones, it is the first."""
+        worst = None
+        most = -1.0
         for run in self.failing:
-            if run.kind == "numbers":
-                gap, allowed = run.gaps(run.differing)
-                with np.errstate(all="ignore"):
-                    excess = np.nan_to_num(
-                        gap
-                        / np.maximum(
-                            allowed, np.spacing(np.abs(run.numbers[0][run.differing] + 0.0))
-                        ),
-                        nan=np.inf,
-                    )
-                if excess.max() > most * (1 + 1e-6):
-                    worst, most = (
-                        (run, int(run.differing[np.argmax(excess >= excess.max() * (1 - 1e-6))])),
-                        excess.max(),
-                    )
+            if run.kind != Kind.NUMBERS:
+                continue
+            gaps, _ = run.gaps(run.differing)
+            r, _ = run.doubles(run.differing)
+            allowed = np.maximum(run.tolerance.allowed(r), np.spacing(np.abs(r)))
+            excess = np.nan_to_num(gaps / allowed, nan=np.inf, posinf=np.inf)
+            if excess.max() > most * (1 + 1e-6):
+                most = excess.max()
+                worst = (run, int(run.differing[np.argmax(excess >= most * (1 - 1e-6))]))
         return worst
 
 
-def _uneven(block: Block) -> bool:
-    return not block.aligned or any(len(run.r) != len(run.python) for run in block.runs)
-
-
-def _cell(title: str, run: Run, i: int) -> Iterator[str]:
-    yield f"{title}: {run.place(i)}"
-    values = [each[i] for each in (run.numbers if run.kind == "numbers" else (run.r, run.python))]
-    # Enough digits to tell the two apart, and two more to show by how much.
-    digits = next((d for d in range(1, 18) if _shown(values[0], d) != _shown(values[1], d)), 17)
-    for side, value in zip(("R     ", "Python"), values, strict=True):
-        yield f"  {side}  {_shown(value, min(max(digits + 2, 6), 17))}"
-    if run.kind == "numbers" and np.isfinite(gap := run.gaps([i])[0][0]):
-        relative = f" ({gap / abs(values[0]):.2g} of R's)" if values[0] else ""
-        yield f"  off by  {gap:.3g}{relative}; tolerance: {run.tolerance}"
-
-
-def _shown(value: Any, digits: int) -> str:
-    if isinstance(value, float) and np.isnan(value):
-        return "NA" if wire.is_na(value) else "NaN"
-    if pd.isna(value):
-        return "NA"
-    return f"{value:.{digits}g}" if isinstance(value, float | complex) else quoted(value)[:200]
+def _listed(items: list[str]) -> str:
+    if len(items) > SHOWN:
+        return f"{'; '.join(items[:SHOWN])}; and {len(items) - SHOWN:,} more"
+    return "; ".join(items)

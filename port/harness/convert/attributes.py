@@ -68,3 +68,19 @@ def is_r_date(column: Any) -> bool:
         return False
     r_class = notes.of(column).get("class")
     return r_class is not None and r_class.values.tolist() == ["Date"]
+
+
+def is_r_matrix(frame: Any) -> bool:
+    """Whether a DataFrame came from R as a matrix with dimnames."""
+    notes = frame.attrs.get("r")
+    return isinstance(notes, Notes) and notes.is_matrix
+
+
+def r_attributes(value: Any) -> Mapping[str, Node]:
+    """The attributes that a value from R remembers."""
+    if isinstance(value, Remembers):
+        return value.kept
+    notes = getattr(value, "attrs", {}).get("r") if hasattr(value, "iloc") else None
+    if not isinstance(notes, Notes):
+        return {}
+    return notes.own if value.ndim == 2 else notes.of(value)

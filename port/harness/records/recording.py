@@ -1,67 +1,137 @@
 """Keep R's answers in a file, and give them again where there is no R."""
 
-import contextlib
-import hashlib
 import json
 import os
+from collections import deque
 from pathlib import Path
 from typing import Any
 
 from port.files import write_files
+from port.harness.comparison.verdict import compare
+from port.harness.convert.to_r import to_r
 from port.harness.convert.wire import Node
 from port.harness.errors import RecordError, RError
+from port.harness.records import dependencies
 from port.harness.records.json_format import fingerprint, from_json, to_json
-from port.harness.session.r_session import Caller, RSession, r_file
+from port.harness.session.caller import Caller, Request, r_file
+from port.harness.session.r_session import Read, RSession
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 is the same, except that only a sourced file's step has dependencies."""
+
+Step = dict[str, Any]
 
 
 class Recorder(Caller):
-    """Passes requests to R and notes each answer, for `save` to write."""
+    """Passes requests to R and notes each answer, for `save` to write.
+
+    Parameters
+    ----------
+    session : RSession
+    path : str or path
+        Where the record will be written, as JSON.
+
+    Notes
+    -----
+    Unlike a file from R's `saveRDS`, a record opens without R, and knows what it depends on.
+
+    Examples
+    --------
+    >>> from port.harness import Recorder, Replayer, RSession
+    >>> with RSession() as r:
+    ...     recorder = Recorder(r, "answers.json")
+    ...     recorder.call("median", [1, 2, 9])
+    ...     recorder.save()
+    2
+    >>> Replayer("answers.json").call("median", [1, 2, 9])
+    2
+    """
 
     def __init__(self, session: RSession, path: str | os.PathLike[str]) -> None:
-        self.session, self.path = session, Path(path)
-        self.steps: list[dict[str, Any]] = []
+        self.session = session
+        self.path = Path(path).resolve()
+        self.steps: list[Step] = []
+        self._versions: dict[str, str] = {}
+        self._last_source: Step | None = None
 
     def source(self, file: str | os.PathLike[str]) -> list[Path]:
+        """Run an R file, and note what it read."""
         files = self.session.source(file)
-        hashes = {os.path.relpath(each, files[0].parent): _hash(each) for each in files}
-        self.steps.append({"source": files[0].name, "files": hashes})
+        reads = [Read("file", files[0]), *self.session.reads]
+        step = {"source": files[0].name} | dependencies.observe(reads, files[0].parent)
+        if step != self._last_source:  # each check sources its file anew
+            self.steps.append(step)
+            self._last_source = step
         return files
 
-    def answer(self, asked: dict[str, Node], timeout: float | None = None) -> Node:
-        step = _step(asked)
+    def reset(self) -> None:
+        """Start again from an R in which nothing has run."""
+        if self.steps:
+            self._versions |= self.session.versions()
+        self.session.reset()
+
+    def answer(self, request: Request, timeout: float | None = None) -> Node:
+        """Have R carry out a request, and note its answer."""
         try:
-            result = self.session.answer(asked, timeout)
+            result = self.session.answer(request, timeout)
         except RError as problem:
             if type(problem) is RError:  # an error is an answer too; a crash or a timeout is not
-                self.steps.append(step | {"error": str(problem)})
+                self._note(request, {"error": str(problem)})
             raise
-        self.steps.append(step | {"result": to_json(result)})
+        self._note(request, {"result": to_json(result)})
         return result
 
     def save(self, *, finished: bool = True) -> None:
-        """Write the record. A run that stopped early leaves alone a record that goes on from the same start."""
-        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            if (
-                not finished
-                and json.loads(self.path.read_bytes())["steps"][: len(self.steps)] == self.steps
-            ):
-                return
-        record = {"format": FORMAT, "versions": self.session.versions(), "steps": self.steps}
-        write_files(
-            {
-                self.path: (
-                    json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
-                ).encode()
-            }
-        )
+        """Write the record, whole or not at all.
+
+        A run that is not `finished` leaves alone a record that goes on from the same start.
+        """
+        if not finished and self._saved_steps()[: len(self.steps)] == self.steps:
+            return
+        versions = self._versions | self.session.versions()
+        record = {"format": FORMAT, "versions": versions, "steps": self.steps}
+        text = json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False)
+        write_files({self.path: f"{text}\n".encode()})
+
+    def _note(self, request: Request, outcome: Step) -> None:
+        step = {request.action: request.text, "inputs": _hash_inputs(request)}
+        read = dependencies.observe(self.session.reads, self.path.parent)
+        self.steps.append(step | read | outcome)
+
+    def _saved_steps(self) -> list[Step]:
+        try:
+            return list(json.loads(self.path.read_bytes())["steps"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return []
 
 
 class Replayer(Caller):
     """Answers the recorded requests in their order, and refuses any other.
 
-    Given a session, it holds the requests to the record in the same way but lets R answer.
+    Parameters
+    ----------
+    path : str or path
+        A record that a `Recorder` wrote.
+    session : RSession, optional
+        If given, R answers instead, and the record must still hold what R says.
+    remedy : str
+        What a `RecordError` tells its reader to do.
+
+    Attributes
+    ----------
+    versions : dict
+        Of the R, and the packages, that made the record.
+
+    Notes
+    -----
+    R's warnings and printed output are not replayed. Its errors are.
+
+    Examples
+    --------
+    >>> from port.harness import Replayer
+    >>> Replayer("absent.json")
+    Traceback (most recent call last):
+    port.harness.errors.RecordError: There is no record of R's results at absent.json. ...
     """
 
     def __init__(
@@ -71,44 +141,76 @@ class Replayer(Caller):
         session: RSession | None = None,
         remedy: str = "Record it with R.",
     ) -> None:
-        self.path, self.session, self.remedy = Path(path), session, remedy
+        self.path = Path(path).resolve()
+        self.session = session
+        self.remedy = remedy
+        self._last_source: Step = {}
         try:
             record = json.loads(self.path.read_bytes())
             if record["format"] > FORMAT:
                 raise RecordError(
-                    f"{path} is in format {record['format']}, from a later lsqport. Upgrade lsqport."
+                    f"{path} is in format {record['format']}, from a later lsqport. "
+                    "Upgrade lsqport."
                 )
             self.versions: dict[str, str] = record["versions"]
-            self._steps = iter([dict(step) for step in record["steps"]])
+            self._steps = deque(dict(step) for step in record["steps"])
         except FileNotFoundError:
             raise RecordError(f"There is no record of R's results at {path}. {remedy}") from None
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
             raise self._damaged() from None
 
     def source(self, file: str | os.PathLike[str]) -> list[Path]:
-        path, step = r_file(file), next(self._steps, {})
+        """Check that an R file, and all that it read, are as they were."""
+        path = r_file(file)
+        if self._steps and "source" in self._steps[0]:
+            self._last_source = self._steps.popleft()
+        step = self._last_source
         if step.get("source") != path.name or "files" not in step:
             raise self._stale(f"it did not source {path.name} at this point")
-        for name, recorded in step["files"].items():
-            if _hash(path.parent / name) != recorded:
-                raise self._stale(f"{name} has changed")
-        return (
-            self.session.source(path)
-            if self.session
-            else [path.parent / name for name in step["files"]]
-        )
-
-    def answer(self, asked: dict[str, Node], timeout: float | None = None) -> Node:
-        step = next(self._steps, {})
-        (action, text), (_, inputs) = _step(asked).items()
-        if step.get(action) != text:
-            raise self._stale(f"it has no {action} of {text[:60]!r} at this point")
-        if step.get("inputs") != inputs:
-            raise self._stale(f"the inputs or the seed of {text[:60]!r} have changed")
+        if change := dependencies.first_change(step, path.parent):
+            raise self._stale(change)
         if self.session:
-            return self.session.answer(asked, timeout)
+            return self.session.source(path)
+        return [path.parent / name for name in step["files"]]
+
+    def reset(self) -> None:
+        """Start again from an R in which nothing has run, if there is an R."""
+        if self.session:
+            self.session.reset()
+
+    def answer(self, request: Request, timeout: float | None = None) -> Node:
+        """Return the next recorded answer, if it was given to this very request."""
+        while self._steps and self._steps[0] == self._last_source:
+            self._steps.popleft()
+        step = self._steps.popleft() if self._steps else {}
+        what = repr(request.text[:60])
+        if step.get(request.action) != request.text:
+            raise self._stale(f"it has no {request.action} of {what} at this point")
+        if step.get("inputs") != _hash_inputs(request):
+            raise self._stale(f"the inputs or the seed of {what} have changed")
+        if change := dependencies.first_change(step, self.path.parent):
+            raise self._stale(change)
+        if self.session:
+            return self._confirmed(self.session, step, request, timeout)
         if "error" in step:
             raise RError(step["error"])
+        return self._result(step)
+
+    def _confirmed(
+        self, session: RSession, step: Step, request: Request, timeout: float | None
+    ) -> Node:
+        """R's live answer, once the record is seen to hold it."""
+        try:
+            live = session.answer(request, timeout)
+        except RError as problem:
+            if type(problem) is RError and "error" not in step:
+                raise self._out_of_date(request) from problem
+            raise
+        if "error" in step or not _is_the_same_answer(self._result(step), live):
+            raise self._out_of_date(request)
+        return live
+
+    def _result(self, step: Step) -> Node:
         try:
             return from_json(step["result"])
         except (ValueError, KeyError, TypeError):
@@ -117,21 +219,34 @@ class Replayer(Caller):
     def _stale(self, why: str) -> RecordError:
         return RecordError(f"The record {self.path} is stale: {why}. {self.remedy}")
 
+    def _out_of_date(self, request: Request) -> RecordError:
+        return RecordError(
+            f"The record {self.path} is out of date: R now gives another answer to "
+            f"{request.text[:60]!r}. If R draws random numbers, pass a seed. {self.remedy}"
+        )
+
     def _damaged(self) -> RecordError:
         return RecordError(
             f"{self.path} is damaged, or is not a record. Restore it from git. Or: {self.remedy}"
         )
 
 
-def _step(asked: dict[str, Node]) -> dict[str, Any]:
-    inputs = fingerprint(Node("list", [asked["values"], asked["seed"]]))
-    return {asked["action"].values[0]: asked["text"].values[0], "inputs": inputs}
+def _hash_inputs(request: Request) -> str:
+    return fingerprint(Node("list", [request.values, to_r(request.seed)]))
 
 
-def _hash(path: Path) -> str | None:
-    """git may change a file's line ends, which changes nothing for R."""
-    return (
-        hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-        if path.is_file()
-        else None
-    )
+def _is_the_same_answer(recorded: Node, live: Node) -> bool:
+    """Doubles may differ by rounding, as they do from one machine's BLAS to another's."""
+    if recorded.type != live.type or len(recorded.values) != len(live.values):
+        return False
+    if recorded.attributes.keys() != live.attributes.keys():
+        return False
+    for name, attribute in recorded.attributes.items():
+        if not _is_the_same_answer(attribute, live.attributes[name]):
+            return False
+    if recorded.type == "list":
+        return all(map(_is_the_same_answer, recorded.values, live.values))
+    if recorded.type not in ("double", "complex"):
+        return list(recorded.values) == list(live.values)
+    result = compare(recorded.values, live.values)
+    return result.ok or (result.cause is not None and result.cause.kind == "zero")

@@ -10,6 +10,7 @@ from pathlib import Path
 from port.harness.errors import RUnavailableError
 
 REMEDY = "In a clone, ./run test and ./run python bring their own R and rpy2, without root."
+HIDDEN_VARIABLES = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE", "PYTEST_CURRENT_TEST")
 
 
 def r_home() -> str:
@@ -33,23 +34,33 @@ def r_home() -> str:
 
 
 def r_is_installed() -> bool:
+    """Whether both R and rpy2 can be found."""
     try:
-        return bool(r_home())
+        r_home()
     except RUnavailableError:
         return False
+    return True
 
 
-def surroundings(home: str, scratch: str) -> dict[str, str]:
-    """The worker's environment, without the user's start-up files, locale and time zone."""
-    personal = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE")
-    return {name: value for name, value in os.environ.items() if not name.startswith(personal)} | {
-        **dict.fromkeys(["R_ENVIRON", "R_ENVIRON_USER", "R_PROFILE", "R_PROFILE_USER"], os.devnull),
-        **dict.fromkeys(
-            ["LANG", "LC_ALL"], "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
-        ),
+def inherited_variables() -> dict[str, str]:
+    """The environment variables that R takes from this process."""
+    variables = os.environ.items()
+    return {name: value for name, value in variables if not name.startswith(HIDDEN_VARIABLES)}
+
+
+def own_variables(home: str, scratch: str) -> dict[str, str]:
+    """The variables that keep the user's start-up files, locale and time zone away from R."""
+    locale = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+    return {
+        "LANG": locale,
         "LANGUAGE": "en",
+        "LC_ALL": locale,
         "PYTHONIOENCODING": "utf-8",
+        "R_ENVIRON": os.devnull,
+        "R_ENVIRON_USER": os.devnull,
         "R_HOME": home,
+        "R_PROFILE": os.devnull,
+        "R_PROFILE_USER": os.devnull,
         "TMPDIR": scratch,
         "TZ": "UTC",
     }
@@ -57,9 +68,12 @@ def surroundings(home: str, scratch: str) -> dict[str, str]:
 
 def start_failure(printed: str) -> RUnavailableError:
     """Explain a worker that died before it was ready, from what it printed."""
-    last = printed.strip().splitlines()[-1] if printed.strip() else "it gave no reason"
+    lines = printed.strip().splitlines() or ["it gave no reason"]
     if "symbol" in printed:
         remedy = "This rpy2 needs a newer R. Upgrade R, or run: pip install rpy2==3.5.17."
     else:
-        remedy = "Build rpy2 for this R: pip install --force-reinstall --no-cache-dir rpy2 rpy2-rinterface."
-    return RUnavailableError(f"rpy2 could not start R ({last}). {remedy} {REMEDY}")
+        remedy = (
+            "Build rpy2 for this R: "
+            "pip install --force-reinstall --no-cache-dir rpy2 rpy2-rinterface."
+        )
+    return RUnavailableError(f"rpy2 could not start R ({lines[-1]}). {remedy} {REMEDY}")

@@ -22,14 +22,20 @@ from port.harness.errors import RCrashError, RTimeoutError
 from port.harness.session import installation
 
 START_SECONDS = 120
+SMALL_MESSAGE = 65536  # bytes, up to which joining a message's pieces is quicker than sending each
+
+Bytes = bytes | memoryview
 Listener = Callable[[str, str], None]
 """Hears a stream's name ("stdout" or "stderr") and the text that R wrote to it."""
 
 
 class Worker:
+    """A running `worker.py`."""
+
     def __init__(self) -> None:
         home = installation.r_home()
         scratch = tempfile.mkdtemp(prefix="lsqport-")
+        self.inherited_variables = installation.inherited_variables()
         self._channel, theirs = socket.socketpair()
         with theirs:
             script = Path(__file__).with_name("worker.py")
@@ -39,48 +45,60 @@ class Worker:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 pass_fds=[theirs.fileno()],
-                env=installation.surroundings(home, scratch),
+                env=self.inherited_variables | installation.own_variables(home, scratch),
                 start_new_session=True,  # Ctrl-C is ours to handle, and R's children die with it
             )
         self.kill = weakref.finalize(
             self, _kill, self._process, self._channel, scratch, os.getpid()
         )
+
         self._channel.setblocking(False)
         self._selector = selectors.PollSelector()
         self._selector.register(self._channel, selectors.EVENT_READ)
         for name in ("stdout", "stderr"):
             decoder = codecs.getincrementaldecoder("utf-8")("replace")
-            self._selector.register(
-                getattr(self._process, name), selectors.EVENT_READ, (name, decoder)
-            )
-        printed: list[str] = []
-        try:
-            self.exchange([], START_SECONDS, lambda _, text: printed.append(text))
-        except RCrashError:
-            raise installation.start_failure("".join(printed)) from None
+            pipe = getattr(self._process, name)
+            self._selector.register(pipe, selectors.EVENT_READ, (name, decoder))
+        self._await_ready([])
 
     @property
     def alive(self) -> bool:
+        """Whether it can still take requests."""
         return self.kill.alive and self._process.poll() is None
 
-    def exchange(
-        self, request: Iterable[bytes | memoryview], seconds: float | None, hear: Listener
-    ) -> memoryview:
+    def renew(self) -> None:
+        """Have a clean copy of R take over."""
+        self._await_ready([bytes(8)])
+
+    def ask(self, request: Iterable[Bytes], seconds: float | None, hear: Listener) -> memoryview:
         """Send a request and return the reply. Whatever comes between the two ends the process."""
-        self._hear, self._seconds = hear, seconds
-        self._deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        pieces = list(request)
+        size = sum(map(len, pieces))
+        pieces.insert(0, size.to_bytes(8))
+        if size <= SMALL_MESSAGE:
+            pieces = [b"".join(pieces)]
+        return self._exchange(pieces, seconds, hear)
+
+    def _await_ready(self, pieces: list[Bytes]) -> None:
+        printed: list[str] = []
         try:
-            pieces = list(request)
-            if size := sum(map(len, pieces)):
-                pieces.insert(0, size.to_bytes(8))
-                for piece in pieces if size > 65536 else [b"".join(pieces)]:
-                    self._move(self._channel.send, memoryview(piece), selectors.EVENT_WRITE)
+            self._exchange(pieces, START_SECONDS, lambda _, text: printed.append(text))
+        except RCrashError:
+            raise installation.start_failure("".join(printed)) from None
+
+    def _exchange(self, pieces: list[Bytes], seconds: float | None, hear: Listener) -> memoryview:
+        self._hear = hear
+        self._seconds = math.inf if seconds is None else seconds
+        self._deadline = time.monotonic() + self._seconds
+        try:
+            for piece in pieces:
+                self._move(self._channel.send, memoryview(piece), selectors.EVENT_WRITE)
             reply = self._receive(int.from_bytes(self._receive(8)))
             self._drain()
-            return reply
         except BaseException:
             self.kill()
             raise
+        return reply
 
     def _receive(self, size: int) -> memoryview:
         buffer = np.empty(size, np.uint8).data
@@ -88,33 +106,41 @@ class Worker:
         return buffer
 
     def _move(self, transfer: Callable[[memoryview], int], rest: memoryview, event: int) -> None:
+        """Send or receive all of `rest`, listening to R whenever the socket is not ready."""
         self._selector.modify(self._channel, event)
         while len(rest):
             try:
                 moved = transfer(rest)
             except BlockingIOError:
-                if time.monotonic() > self._deadline:
-                    raise RTimeoutError(
-                        f"R did not finish in {self._seconds:g} s and was stopped. "
-                        "Look for an endless loop, or raise the timeout."
-                    ) from None
-                if not self._listen(0.05) and self._process.poll() is not None:
-                    raise self._death() from None
+                self._wait()
                 continue
             except ConnectionError:
                 moved = 0
-            if not moved:
+            if moved == 0:
                 raise self._death()
             rest = rest[moved:]
+
+    def _wait(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise RTimeoutError(
+                f"R did not finish in {self._seconds:g} s and was stopped. "
+                "Look for an endless loop, or raise the timeout."
+            ) from None
+        if not self._listen(0.05) and self._process.poll() is not None:
+            raise self._death() from None
 
     def _listen(self, seconds: float) -> bool:
         """Wait for something to happen, and pass on any output. Return whether there was some."""
         heard = False
         for key, _ in self._selector.select(seconds):
-            if key.data and (data := os.read(key.fd, 65536)):
-                self._hear(key.data[0], key.data[1].decode(data))
+            if key.fileobj is self._channel:
+                continue
+            name, decoder = key.data
+            data = os.read(key.fd, 65536)
+            if data:
+                self._hear(name, decoder.decode(data))
                 heard = True
-            elif key.data:
+            else:
                 self._selector.unregister(key.fileobj)
         return heard
 

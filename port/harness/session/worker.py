@@ -1,61 +1,115 @@
 """The process that holds R. It runs as a script, and imports nothing of the port's.
 
-Each message on the socket is its length in eight bytes, then its content. Standard input carries
-nothing: it closes when the parent dies, however that happens, and then so does this process.
+It starts R once and never lets a user's code touch it. Requests are answered by a forked copy,
+so a clean R costs a fork and not a start. Each message on the socket is its length in eight
+bytes and then its content; an empty one asks for a new copy.
+
+Standard input carries nothing. It closes when the parent dies, however that happens, and then
+this process ends too.
+
+This is the only file that uses rpy2, and `memory_of` is the only use of its private names.
 """
 
+import mmap
 import os
 import shutil
 import signal
 import socket
 import sys
 import threading
+import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
+
+HERE = Path(__file__).parent
+R_FILES = [HERE.parent / "convert/wire.R", HERE / "reads.R", HERE / "worker.R"]
+
+
+def main(channel: socket.socket, scratch: str) -> NoReturn:
+    """Serve from one copy of R after another, until one ends without being asked to."""
+    channel.set_inheritable(False)
+    threading.Thread(target=follow_parent, args=(os.dup(0), scratch), daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    r_functions = start_r()
+
+    warnings.filterwarnings("ignore", ".*multi-threaded")  # the other thread only waits
+    was_asked = mmap.mmap(-1, 1)  # shared with the copy; any exit status could be R's own
+    while True:
+        was_asked[0] = False
+        copy = os.fork()
+        if copy == 0:
+            was_asked[0] = serve(channel, r_functions)
+            os._exit(0)
+        status = os.waitstatus_to_exitcode(os.waitpid(copy, 0)[1])
+        if not was_asked[0]:
+            end_like(status)
 
 
 def follow_parent(lifeline: int, scratch: str) -> None:
+    """Wait for the parent to die, and then end every process of this group."""
     os.read(lifeline, 1)
     shutil.rmtree(scratch, ignore_errors=True)
     os.killpg(0, signal.SIGKILL)
 
 
-def main(channel: socket.socket, scratch: str) -> None:
-    channel.set_inheritable(False)
-    threading.Thread(target=follow_parent, args=(os.dup(0), scratch), daemon=True).start()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
+def start_r() -> Any:
+    """Start R, and return the private environment that holds the worker's R functions."""
     from rpy2 import rinterface
-    from rpy2.rinterface_lib import callbacks, embedded, openrlib
+    from rpy2.rinterface_lib import callbacks, embedded
 
     callbacks.consolewrite_print = lambda s: print(s, end="", flush=True)
     callbacks.consolewrite_warnerror = lambda s: print(s, end="", file=sys.stderr, flush=True)
     callbacks.cleanup = lambda save, status, run_last: os._exit(status)
     embedded.set_initoptions(("R", "--vanilla", "--quiet"))  # type: ignore[arg-type]
     rinterface.initr(interactive=False)
-    serve: Any = rinterface.evalr(Path(__file__).with_suffix(".R").read_text(encoding="utf-8"))
+    code = "\n".join(file.read_text(encoding="utf-8") for file in R_FILES)
+    return rinterface.evalr(
+        f"local(envir = new.env(parent = baseenv()), {{\n{code}\nprepare()\nenvironment()\n}})"
+    )
+
+
+def serve(channel: socket.socket, r_functions: Any) -> bool:
+    """Answer requests. Return True when a clean R is asked for, and False if the socket closes."""
+    from rpy2 import rinterface
+    from rpy2.rinterface_lib.embedded import RRuntimeError
+
     allocate = rinterface.baseenv["raw"]
-
-    def memory_of(raw_vector: Any) -> memoryview:
-        return memoryview(
-            openrlib.ffi.buffer(openrlib.rlib.RAW(raw_vector.__sexp__._cdata), len(raw_vector))
-        )
-
+    answer = r_functions["serve"]
+    r_functions["start.clean"]()
     with channel.makefile("rwb") as stream:
         reply = [memoryview(b"ready")]
         while True:
             stream.write(sum(map(len, reply)).to_bytes(8))
             stream.writelines(reply)
             stream.flush()
-            if not (size := int.from_bytes(stream.read(8))):
-                return
+            head = stream.read(8)
+            size = int.from_bytes(head)
+            if size == 0:
+                return len(head) == 8
             request = allocate(float(size))
             stream.readinto(memory_of(request))
             try:
-                chunks = serve(request)  # R owns the memory that `reply` points into
-            except embedded.RRuntimeError:  # R jumped to its top level, past every handler
+                chunks = answer(request)  # R owns the memory that `reply` points into
+            except RRuntimeError:  # R jumped to its top level, past every handler
                 os._exit(1)
             reply = [memory_of(chunk) for chunk in chunks if len(chunk)]
+
+
+def memory_of(raw_vector: Any) -> memoryview:
+    """The bytes of one of R's raw vectors, without a copy."""
+    from rpy2.rinterface_lib import openrlib
+
+    start = openrlib.rlib.RAW(raw_vector.__sexp__._cdata)
+    return memoryview(openrlib.ffi.buffer(start, len(raw_vector)))
+
+
+def end_like(status: int) -> NoReturn:
+    """End as the copy did, with its exit status or its signal, for the parent to report."""
+    if status < 0:
+        if -status != signal.SIGKILL:
+            signal.signal(-status, signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
+    os._exit(status)
 
 
 if __name__ == "__main__":

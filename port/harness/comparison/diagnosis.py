@@ -1,0 +1,144 @@
+"""Decide which numbers to try the causes on, and in what order."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from port.harness.comparison import causes
+from port.harness.comparison.causes import Cause, Numbers, Test
+from port.harness.comparison.cells import Block, Run
+from port.harness.comparison.findings import Findings
+from port.harness.comparison.kinds import Kind
+from port.harness.comparison.noise import may_be_noise
+
+SHOWN_COLUMNS = 6
+
+
+@np.errstate(all="ignore")
+def likely_cause(findings: Findings, arguments: Mapping[str, Any]) -> Cause | None:
+    """The pattern that accounts for a difference, if there is one."""
+    suspects = [block for block in findings.blocks if block.failing()]
+    if not suspects:
+        if findings.mismatches and all(each.is_reordering for each in findings.mismatches):
+            return Cause("order", "the same values, under the same labels, in another order")
+        suspects = [block for block in findings.blocks if block.is_uneven]
+    if not suspects:
+        return None
+    if not findings.mismatches and (cause := _rounding_around_zero(findings.blocks)):
+        return cause
+    if len(suspects) == 1:
+        return _cause_in_block(suspects[0], arguments)
+
+    failing = [run for block in suspects for run in block.failing()]
+    if failing and all(run.is_real for run in failing):
+        r, python = zip(*(run.doubles(slice(len(run))) for run in failing), strict=True)
+        pooled = Numbers(np.concatenate(r)[:, None], np.concatenate(python)[:, None], arguments)
+        if cause := _first(causes.ARITHMETIC, pooled):
+            return cause
+    cause = _cause_in_block(suspects[0], arguments)
+    if cause is None:
+        return None
+    return cause._replace(text=f"in the first part that differs, {cause.text}")
+
+
+def _first(tests: Iterable[Test], numbers: Numbers) -> Cause | None:
+    for test in tests:
+        if cause := test(numbers):
+            return cause
+    return None
+
+
+def _rounding_around_zero(blocks: list[Block]) -> Cause | None:
+    """If every difference could be noise around zero, say so, and give the tolerance to pass."""
+    failing = [run for block in blocks for run in block.failing()]
+    if any(run.kind != Kind.NUMBERS for run in failing):
+        return None
+    runs = [run for block in blocks for run in block.runs if run.kind == Kind.NUMBERS]
+    scale = 0.0
+    for run in runs:
+        sizes = np.abs(run.doubles(slice(len(run)))[0])
+        scale = max(scale, sizes.max(initial=0, where=np.isfinite(sizes)))
+    r_parts, python_parts = zip(*(run.doubles(run.differing) for run in failing), strict=True)
+    r = np.concatenate(r_parts)
+    python = np.concatenate(python_parts)
+    if not may_be_noise(r, python, scale):
+        return None
+
+    size = max(np.abs(r).max(), np.abs(python).max())
+    widest_gap = max(run.gaps(slice(len(run)))[0].max() for run in runs)
+    # Giving atol turns the default rtol off, so atol must cover every gap, or else come with rtol.
+    if widest_gap <= 1000 * size:
+        remedy = f"atol={_rounded_up(max(widest_gap, size))}"
+    else:
+        around_zero = [run.gaps(np.union1d(run.differing, run.noise))[0] for run in runs]
+        remedy = f"atol={_rounded_up(np.concatenate(around_zero).max())} with rtol=1e-9"
+    return Cause(
+        "zero",
+        f"rounding around zero: where they differ, neither side is larger than {size:.2g}. "
+        f"If those values should be zero, pass {remedy}",
+    )
+
+
+def _rounded_up(gap: float) -> str:
+    return f"1e{math.ceil(math.log10(2 * gap))}"
+
+
+def _cause_in_block(block: Block, arguments: Mapping[str, Any]) -> Cause | None:
+    runs = [run for run in block.runs if run.is_real or run.kind in (Kind.TEXT, Kind.LOGICAL)]
+    failing = block.failing()
+    if not runs or any(run not in runs for run in failing):
+        return None
+    r = np.column_stack([run.numbers[0].astype(float) for run in runs])
+    python = np.column_stack([run.numbers[1].astype(float) for run in runs])
+    if block.shapes is not None:
+        r = r.reshape(block.shapes[0] or 1)
+        python = python.reshape(block.shapes[1] or 1)
+        cause = causes.transposed(Numbers(r, python, arguments))
+        if cause or not block.is_aligned:
+            return cause
+        r = r.reshape(len(r), -1)
+        python = python.reshape(len(python), -1)
+    if len(r) != len(python) and (cause := causes.lost_row(Numbers(r, python, arguments))):
+        return cause
+    if not failing:
+        return None
+
+    if block.shapes is None:
+        columns = {runs.index(run): str(run.name) for run in failing}
+    else:
+        differing = (failing[0].differing % r.shape[1]).tolist()
+        columns = {j: str(j + 1) for j in dict.fromkeys(differing)}
+    rows = min(len(r), len(python))
+    return _cause_in_columns(Numbers(r[:rows], python[:rows], arguments), columns, failing)
+
+
+def _cause_in_columns(whole: Numbers, columns: dict[int, str], failing: list[Run]) -> Cause | None:
+    """Try each cause on all the columns that differ, and then on the one that differs first."""
+    are_numbers = all(run.kind == Kind.NUMBERS for run in failing)
+    differing = whole.columns(list(columns))
+    width = whole.r.shape[1]
+    if cause := _first(
+        causes.OF_NUMBER_COLUMNS if are_numbers else causes.OF_TEXT_COLUMNS, differing
+    ):
+        return _within(cause, list(columns.values()), width)
+    if cause := causes.reordered(whole):
+        return cause
+    if are_numbers and (cause := causes.growing_gap(differing)):
+        return cause
+    first = next(iter(columns))
+    if failing[0].kind == Kind.NUMBERS and (
+        cause := _first(causes.OF_ONE_COLUMN, whole.columns([first]))
+    ):
+        return _within(cause, [columns[first]], width)
+    return None
+
+
+def _within(cause: Cause, names: list[str], width: int) -> Cause:
+    if len(names) == width:
+        return cause
+    listed = names[:SHOWN_COLUMNS]
+    if len(names) > SHOWN_COLUMNS:
+        listed.append("…")
+    return cause._replace(text=f"{cause.text} (in column {', '.join(listed)})")

@@ -1,0 +1,93 @@
+"""The sentences in which a comparison reports one cell."""
+
+import math
+import os
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from port.harness.comparison.cells import Run
+from port.harness.comparison.kinds import Kind
+from port.harness.comparison.places import quoted
+from port.harness.convert import wire
+
+SHOWN_CHARACTERS = 120
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 value" or "1,000 values"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def describe_cell(title: str, run: Run, i: int) -> list[str]:
+    """Where a differing cell is, what each side has there, and how far apart they are."""
+    if run.kind == Kind.NUMBERS:
+        r, python = _numbers_apart(run.numbers[0][i], run.numbers[1][i])
+    else:
+        r, python = _values_apart(run.r[i], run.python[i])
+    lines = [f"{title}: {run.place(i)}", f"  R       {r}", f"  Python  {python}"]
+    if run.kind == Kind.NUMBERS:
+        lines += _describe_gap(run, i)
+    return lines
+
+
+def _describe_gap(run: Run, i: int) -> list[str]:
+    cell = slice(i, i + 1)
+    gaps, allowed = run.gaps(cell)
+    if not 0 < gaps[0] < math.inf:
+        return []
+    reference = run.doubles(cell)[0]
+    line = f"  off by  {gaps[0]:.3g}"
+    if reference[0] != 0:
+        line += f" ({float(gaps[0]) / float(abs(reference[0])):.2g} of R's)"
+    if allowed[0] < run.tolerance.allowed(reference)[0]:
+        return [f"{line}; tolerance: {allowed[0]:.2g}, for a whole number"]
+    return [f"{line}; tolerance: {run.tolerance}"]
+
+
+def _numbers_apart(r: Any, python: Any) -> tuple[str, str]:
+    """With enough digits to tell the two apart, and two more to show by how much."""
+    needed = next((d for d in range(1, 18) if _number(r, d) != _number(python, d)), 17)
+    digits = min(max(needed + 2, 6), 17)
+    return _number(r, digits), _number(python, digits)
+
+
+def _number(value: Any, digits: int) -> str:
+    if isinstance(value, np.integer):
+        return str(value)
+    if isinstance(value, float) and math.isnan(value):
+        return "NA" if wire.is_na(value) else "NaN"
+    return f"{value:.{digits}g}"
+
+
+def _values_apart(r: Any, python: Any) -> tuple[str, str]:
+    """Long texts are shown from just before they part, and ones that look alike with escapes."""
+    start = 0
+    if isinstance(r, str) and isinstance(python, str):
+        shared = len(os.path.commonprefix([r, python]))  # noqa: RUF071  (these are not paths)
+        if shared > SHOWN_CHARACTERS // 2:
+            start = shared - SHOWN_CHARACTERS // 4
+        if not (r[shared : shared + 1] + python[shared : shared + 2]).isascii():
+            return _with_escapes(_value(r, start)), _with_escapes(_value(python, start))
+    return _value(r, start), _value(python, start)
+
+
+def _value(value: Any, start: int) -> str:
+    if pd.isna(value):
+        return "NA"
+    if not isinstance(value, str):
+        return str(value)
+    shown = quoted(str(value[start : start + SHOWN_CHARACTERS]))
+    if start > 0:
+        shown = f"…{shown}"
+    if len(value) > start + SHOWN_CHARACTERS:
+        shown = f"{shown}…"
+    if start > 0:
+        shown += f" (from character {start + 1:,})"
+    return shown
+
+
+def _with_escapes(text: str) -> str:
+    escaped = text.encode("ascii", "backslashreplace").decode()
+    return text if escaped == text else f"{text}, that is {escaped}"

@@ -1,0 +1,128 @@
+"""What R can be asked to do, whether R itself or a record of it will answer."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from port.errors import InputError
+from port.harness.convert import wire
+from port.harness.convert.from_r import from_r
+from port.harness.convert.to_r import to_r
+from port.harness.convert.wire import Node
+from port.harness.errors import refusing_deep_nesting
+
+LARGEST_SEED = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Request:
+    """One thing for R to do."""
+
+    action: Literal["source", "eval", "call", "versions"]
+    text: str = ""
+    """A file's path, some code, or a function's name."""
+    values: Node = field(default_factory=lambda: Node("NULL"))
+    seed: int | None = None
+    file: str | None = None
+    """The file that must have defined the function, if one must."""
+
+    def __post_init__(self) -> None:
+        if self.seed is None:
+            return
+        if not hasattr(self.seed, "__index__") or abs(self.seed) > LARGEST_SEED:
+            raise InputError(
+                f"seed must be a whole number within ±{LARGEST_SEED}, not {self.seed!r}."
+            )
+
+    @classmethod
+    def to_call(
+        cls,
+        function: str,
+        arguments: Sequence[object],
+        keywords: Mapping[str, object],
+        seed: int | None,
+        file: str | None = None,
+    ) -> Self:
+        """The request to call a function."""
+        values = Node("list", [])
+        for number, value in enumerate(arguments, start=1):
+            values.values.append(to_r(value, f"argument {number}"))
+        for name, value in keywords.items():
+            values.values.append(to_r(value, name))
+        if keywords:
+            values.attributes["names"] = wire.text(*[""] * len(arguments), *keywords)
+        return cls("call", function, values, seed, file)
+
+
+def r_file(file: str | os.PathLike[str]) -> Path:
+    """The full path of an R file, which must exist."""
+    path = Path(file).resolve()
+    if not path.is_file():
+        raise InputError(f"There is no R file at {path}. Check the path.")
+    return path
+
+
+class Caller(ABC):
+    """Whatever can answer R's requests: an `RSession`, a `Recorder` or a `Replayer`."""
+
+    @abstractmethod
+    def answer(self, request: Request, timeout: float | None = None) -> Node:
+        """Carry out a request, and return R's value as R holds it."""
+
+    @abstractmethod
+    def source(self, file: str | os.PathLike[str]) -> list[Path]:
+        """Run an R file from its own folder. Return it, and the files that it read."""
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Start again from an R in which nothing has run."""
+
+    @refusing_deep_nesting()
+    def eval(
+        self, code: str, /, *, seed: int | None = None, timeout: float | None = None, **values: Any
+    ) -> Any:
+        """Run R code and return its last value, or None after an assignment.
+
+        Parameters
+        ----------
+        code : str
+        seed : int, optional
+            Passed to `set.seed` first.
+        timeout : float, optional
+            In seconds, in place of the session's.
+        **values
+            Variables for the code, which then runs in a scope of its own.
+        """
+        return from_r(self.answer(Request("eval", code, to_r(values, "values"), seed), timeout))
+
+    @refusing_deep_nesting()
+    def call(
+        self,
+        function: str,
+        /,
+        *arguments: Any,
+        seed: int | None = None,
+        timeout: float | None = None,
+        named: Mapping[str, Any] | None = None,
+        **keywords: Any,
+    ) -> Any:
+        """Call an R function and return its value.
+
+        Parameters
+        ----------
+        function : str
+            Its name, such as "fit" or "stats::mad".
+        *arguments, **keywords
+            Its arguments. `na_rm=` finds a parameter called `na.rm`.
+        seed : int, optional
+            Passed to `set.seed` first, and to the function if it has a `seed` parameter.
+        timeout : float, optional
+            In seconds, in place of the session's.
+        named : dict, optional
+            Arguments whose names are taken here, or that Python cannot spell.
+        """
+        request = Request.to_call(function, arguments, {**keywords, **(named or {})}, seed)
+        return from_r(self.answer(request, timeout))

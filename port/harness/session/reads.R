@@ -1,0 +1,95 @@
+# Note which files R reads and which folders it lists, since a record depends on them.
+#
+# source, read.csv, readRDS, scan and the like all open a connection, so only a few of base R's
+# functions need watching. Compiled code that opens a file by itself cannot be seen.
+
+seen <- new.env() # its names are "kind path"
+written <- new.env() # a file that R made is not an input
+
+absolute <- function(paths) {
+  if (!is.character(paths)) return(character())
+  paths <- paths[!is.na(paths) & validUTF8(paths) & nchar(paths, "bytes") %in% 1:1000]
+  paths <- path.expand(sub("^file://", "", paths))
+  is.relative <- !startsWith(paths, "/")
+  paths[is.relative] <- file.path(getwd(), paths[is.relative])
+  for (own in c(R.home(), .libPaths(), tempdir())) {
+    paths <- paths[!startsWith(paste0(paths, "/"), paste0(own, "/"))]
+  }
+  paths
+}
+
+note.read <- function(kind, paths) {
+  for (path in absolute(paths)) {
+    if (is.null(written[[path]])) seen[[paste(kind, path)]] <- TRUE
+  }
+}
+
+note.write <- function(paths) {
+  for (path in absolute(paths)) {
+    written[[path]] <- TRUE
+    seen[[paste("looked-for", path)]] <- FALSE
+    seen[[paste("examined", path)]] <- FALSE
+  }
+}
+
+note.connection <- function(path, open) {
+  if (!is.character(path) || !is.character(open) || length(open) != 1L) return()
+  if (length(path) != 1L || path %in% c("stdin", "clipboard")) return()
+  will.be.made <- open %in% "" && !isTRUE(file.access(path) == 0L)
+  if (will.be.made || grepl("^w", open)) {
+    note.write(path)
+  } else if (!grepl("^a", open)) {
+    note.read("file", path)
+  }
+}
+
+# A package that reads with compiled code usually examines the file from R first.
+note.probe <- function(paths, caller) {
+  is.users <- identical(topenv(caller), globalenv())
+  note.read(if (is.users) "looked-for" else "examined", paths)
+}
+
+note.listing <- function(paths, recursive, hidden) {
+  kind <- if (isTRUE(recursive)) "tree" else "folder"
+  note.read(kind, paths)
+  if (isTRUE(hidden)) note.read(paste0("hidden-", kind), paths)
+}
+
+# Have a function of base R evaluate `note` before its own body.
+watch <- function(name, note) {
+  if (!exists(name, baseenv())) return()
+  note[[1L]] <- get(as.character(note[[1L]]))
+  watched <- get(name, baseenv())
+  body(watched) <- call("{", note, body(watched))
+  unlockBinding(name, baseenv())
+  assign(name, compiler::cmpfun(watched), baseenv())
+  lockBinding(name, baseenv())
+}
+
+watch.reads <- function() {
+  for (name in c("file", "gzfile", "bzfile", "xzfile", "zstdfile")) {
+    watch(name, quote(note.connection(description, open)))
+  }
+  for (name in c("file.exists", "file.info")) {
+    watch(name, quote(note.probe(c(...), parent.frame())))
+  }
+  for (name in c("list.files", "dir")) {
+    watch(name, quote(note.listing(path, recursive, all.files)))
+  }
+  watch("list.dirs", quote(note.listing(path, recursive, FALSE)))
+  watch("dir.exists", quote(note.probe(paths, parent.frame())))
+  watch("dir.create", quote(note.write(path)))
+  watch("Sys.glob", quote(note.read("glob", paths)))
+  watch("unz", quote(note.read("file", description)))
+  watch("file.copy", quote(note.read("file", from)))
+  watch("readRenviron", quote(note.read("file", path)))
+  watch("dyn.load", quote(note.read("file", x)))
+}
+
+# What has been read since the last time that this was asked.
+take.reads <- function() {
+  if (length(seen) == 0L) return(character())
+  stands <- unlist(as.list(seen))
+  seen <<- new.env()
+  names(stands)[stands]
+}

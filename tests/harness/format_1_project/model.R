@@ -1,0 +1,2 @@
+source("helper.R")
+spread <- function(x) root(var(x))
