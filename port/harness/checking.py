@@ -13,7 +13,7 @@ from typing import Any
 from port.errors import InputError
 from port.harness.comparison.places import Place
 from port.harness.comparison.verdict import Comparison, compare
-from port.harness.convert.from_r import from_r
+from port.harness.convert.kinds import from_r
 from port.harness.errors import refusing_deep_nesting
 from port.harness.mutation import is_unchanged
 from port.harness.session.caller import Caller, Request

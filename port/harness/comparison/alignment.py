@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from port.harness.comparison.cell_kinds import Kind, comparable, kind_of
 from port.harness.comparison.findings import Findings, Rules
-from port.harness.comparison.kinds import Flat, Kind, comparable, kind_of
 from port.harness.comparison.labels import (
     Axis,
     Labels,
@@ -18,6 +18,7 @@ from port.harness.comparison.labels import (
     shared_positions,
 )
 from port.harness.comparison.places import Place, quoted
+from port.harness.convert.converter import Flat
 
 Pairing = tuple[Positions, Positions] | None
 """The positions to pair on each side, or None to pair them as they stand."""

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from port.harness.comparison.kinds import Flat, Kind, comparable, utc_offsets
+from port.harness.comparison.cell_kinds import Kind, comparable, utc_offsets
 from port.harness.comparison.labels import Positions
 from port.harness.comparison.noise import surely_noise
 from port.harness.comparison.places import Place
@@ -23,6 +23,7 @@ from port.harness.comparison.tolerance import (
     tightened_for_whole_numbers,
 )
 from port.harness.convert import wire
+from port.harness.convert.converter import Flat
 
 CHUNK = 32768  # stays in the processor's cache
 TIME_RESOLUTION = {Kind.TIMES: 5e-7, Kind.DURATIONS: 1e-9}

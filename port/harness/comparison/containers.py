@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from port.harness.comparison.kinds import Flat, Kind, kind_of, kind_of_type
+from port.harness.comparison.cell_kinds import Kind, kind_of, kind_of_type
 from port.harness.comparison.labels import Axis, spell
 from port.harness.comparison.places import python_cell, quoted, r_cell, r_field
 from port.harness.convert.attributes import RList, is_r_matrix, r_attributes
+from port.harness.convert.converter import Flat
 
 SEQUENCES = (list, tuple, range, deque, array.array, KeysView, ValuesView)
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from port.harness.comparison import causes
 from port.harness.comparison.causes import Cause, Numbers, Test
+from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import Block, Run
 from port.harness.comparison.findings import Findings
-from port.harness.comparison.kinds import Kind
 from port.harness.comparison.noise import may_be_noise
 
 SHOWN_COLUMNS = 6

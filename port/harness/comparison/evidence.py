@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from port.harness.comparison import containers
-from port.harness.comparison.kinds import Kind, kind_of
+from port.harness.comparison.cell_kinds import Kind, kind_of
 from port.harness.comparison.tolerance import Floats
 
 CONVINCING_DIGITS = 3

@@ -12,16 +12,17 @@ import pandas as pd
 
 from port.harness.comparison import containers
 from port.harness.comparison.alignment import Alignment, Pairing
+from port.harness.comparison.cell_kinds import Kind, kind_of
 from port.harness.comparison.cells import Block, Run
 from port.harness.comparison.containers import Array, Part, Parts, Table
 from port.harness.comparison.findings import Findings, Rules
-from port.harness.comparison.kinds import Flat, Kind, kind_of
 from port.harness.comparison.labels import Axis, Positions, same_name, spelt
 from port.harness.comparison.places import Place, python_cell
 from port.harness.convert.attributes import RList, r_attributes
+from port.harness.convert.converter import Flat
 from port.harness.convert.wire import NA_REAL
 
-EXPRESSED_ATTRIBUTES = {"", "dim", "dimnames", "names", "row.names", "tsp", "units", "tzone"}
+EXPRESSED_ATTRIBUTES = {"", "dim", "dimnames", "names", "row.names", "tsp"}
 """R's attributes that show in the cells or their labels, and so are compared with those."""
 CONTAINER_CLASSES = {"AsIs", "Date", "array", "data.frame", "matrix", "table", "tbl", "tbl_df"}
 CONTAINER_CLASSES |= {"mts", "ts"}
@@ -100,7 +101,9 @@ class Walk:
         for name, node in r_attributes(r).items():
             if name == "class" and CONTAINER_CLASSES.issuperset(node.values):
                 continue
-            if name not in EXPRESSED_ATTRIBUTES:
+            if name == "units" and isinstance(r, pd.Series) and r.dtype.kind == "m":
+                continue
+            if name not in EXPRESSED_ATTRIBUTES and node.type != "NULL":
                 self.findings.uncompared.append(f"the attribute {name} of {self.place.r}")
 
     def _note_lengths(self, r: int, python: int, nouns: str) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 
 from port.errors import InputError
 from port.harness.comparison.causes import Cause
+from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import Run
 from port.harness.comparison.diagnosis import likely_cause
 from port.harness.comparison.findings import Findings, Rules
-from port.harness.comparison.kinds import Kind
 from port.harness.comparison.labels import same_name
 from port.harness.comparison.places import Place
 from port.harness.comparison.structure import Walk

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import Run
-from port.harness.comparison.kinds import Kind
 from port.harness.comparison.places import quoted
 from port.harness.convert import wire
 

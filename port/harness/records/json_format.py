@@ -1,80 +1,79 @@
-"""R values as JSON that loses nothing and diffs line by line. The format is described in docs/harness.md."""
+"""R values as JSON that loses nothing and diffs line by line. docs/records.md gives the format."""
 
 import hashlib
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from port.harness.convert import wire
 from port.harness.convert.wire import NA_INTEGER, NA_REAL, Node
 
 
 def to_json(node: Node) -> dict[str, Any]:
-    values: Any
+    """A value as data that `json` can write."""
+    data: dict[str, Any] = {"type": node.type}
+    if node.attributes:
+        data["attributes"] = {name: to_json(each) for name, each in node.attributes.items()}
+    data["values"] = _values_to_json(node)
+    return data
+
+
+def _values_to_json(node: Node) -> list[Any]:
     if node.type == "list":
-        values = [to_json(each) for each in node.values]
-    elif node.type in ("double", "complex"):
-        doubles = np.ascontiguousarray(node.values).view(np.float64)
+        return [to_json(part) for part in node.values]
+    if node.type in ("double", "complex"):
+        doubles = _doubles(node)
         values = doubles.astype(object)
-        values[np.isnan(doubles)], values[doubles == np.inf], values[doubles == -np.inf] = (
-            "NaN",
-            "Inf",
-            "-Inf",
-        )
+        values[doubles == np.inf] = "Inf"
+        values[doubles == -np.inf] = "-Inf"
+        values[np.isnan(doubles)] = "NaN"
         values[wire.is_na(doubles)] = None
-    elif node.type in ("logical", "integer"):
-        values = np.where(
-            node.values == NA_INTEGER,
-            None,
-            node.values.astype(bool if node.type == "logical" else int),
-        )
-    else:
-        values = np.asarray(node.values).tolist()
-    attributes = {name: to_json(each) for name, each in node.attributes.items()}
-    return {
-        "type": node.type,
-        **({"attributes": attributes} if attributes else {}),
-        "values": list(values),
-    }
+        return list(values)
+    if node.type in ("logical", "integer"):
+        known = node.values.astype(bool if node.type == "logical" else int)
+        return list(np.where(node.values == NA_INTEGER, np.array(None), known))
+    return list(np.asarray(node.values).tolist())
 
 
 def from_json(data: dict[str, Any]) -> Node:
-    type_, values = data["type"], data["values"]
-    if type_ == "list":
-        values = [from_json(each) for each in values]
-    elif type_ in ("double", "complex"):
-        values = np.array([NA_REAL if each is None else float(each) for each in values]).view(
-            wire.DTYPES[type_]
-        )
-    elif type_ == "character":
-        values = wire.text(*values).values
-    elif type_ != "NULL":
-        values = np.array(
-            [NA_INTEGER if each is None else each for each in values], wire.DTYPES[type_]
-        )
-    return Node(
-        type_, values, {name: from_json(each) for name, each in data.get("attributes", {}).items()}
-    )
+    """The inverse of `to_json`."""
+    node = Node(data["type"])
+    values = data["values"]
+    if node.type == "list":
+        node.values = [from_json(part) for part in values]
+    elif node.type in ("double", "complex"):
+        doubles = [NA_REAL if value is None else float(value) for value in values]
+        node.values = np.array(doubles).view(wire.DTYPES[node.type])
+    elif node.type == "character":
+        node.values = wire.text(*values).values
+    elif node.type != "NULL":
+        whole = [NA_INTEGER if value is None else value for value in values]
+        node.values = np.array(whole, wire.DTYPES[node.type])
+    node.attributes = {name: from_json(each) for name, each in data.get("attributes", {}).items()}
+    return node
 
 
 def fingerprint(node: Node) -> str:
-    """A hash that is the same on every machine, and that records depend on: it must never change."""
+    """A hash that is the same on every machine. Records depend on it, so it must never change."""
     digest = hashlib.sha256(f"{node.type} {len(node.values)} ".encode())
     if node.type == "list":
         digest.update(" ".join(map(fingerprint, node.values)).encode())
     elif node.type == "character":
-        digest.update(
-            "\0".join("-" if each is None else f"+{each}" for each in node.values).encode()
-        )
+        marked = ("-" if value is None else f"+{value}" for value in node.values)
+        digest.update("\0".join(marked).encode())
     elif node.type in ("double", "complex"):  # processors differ in the bits that they give a NaN
-        doubles = np.ascontiguousarray(node.values).view(np.float64)
-        digest.update(
-            np.where(wire.is_na(doubles), NA_REAL, np.where(np.isnan(doubles), np.nan, doubles))
-            .astype("<f8")
-            .data
-        )
+        doubles = _doubles(node)
+        canonical = np.where(np.isnan(doubles), np.nan, doubles)
+        canonical[wire.is_na(doubles)] = NA_REAL
+        digest.update(canonical.astype("<f8").data)
     elif node.type != "NULL":
         digest.update(node.values.astype("<i4").data)
     for name in sorted(node.attributes):
         digest.update(f" {name} {fingerprint(node.attributes[name])}".encode())
     return digest.hexdigest()
+
+
+def _doubles(node: Node) -> NDArray[np.float64]:
+    """A complex number is two doubles."""
+    return np.ascontiguousarray(node.values).view(np.float64)

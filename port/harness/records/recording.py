@@ -8,7 +8,7 @@ from typing import Any
 
 from port.files import write_files
 from port.harness.comparison.verdict import compare
-from port.harness.convert.to_r import to_r
+from port.harness.convert.kinds import to_r
 from port.harness.convert.wire import Node
 from port.harness.errors import RecordError, RError
 from port.harness.records import dependencies

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import jinja2
 import numpy as np
 
+from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import Run
-from port.harness.comparison.kinds import Kind
 from port.harness.reports.report import Outcome, Report
 from port.svg import Axis, Floats, Panel
 

@@ -9,8 +9,7 @@ from typing import Any, Literal, Self
 
 from port.errors import InputError
 from port.harness.convert import wire
-from port.harness.convert.from_r import from_r
-from port.harness.convert.to_r import to_r
+from port.harness.convert.kinds import from_r, to_r
 from port.harness.convert.wire import Node
 from port.harness.errors import refusing_deep_nesting
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from port.harness.convert import wire
-from port.harness.convert.from_r import from_r
-from port.harness.convert.to_r import to_r
+from port.harness.convert.kinds import from_r, to_r
 from port.harness.convert.wire import Node
 from port.harness.errors import ConversionError, RError, RWarning
 from port.harness.session import installation

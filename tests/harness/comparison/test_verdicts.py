@@ -62,6 +62,7 @@ WRONG = [
     ("c(2000000000L, NA)", [2000000001, None]),
     (NOON, at("17:00")),
     (NOON, at("12:00")),
+    ("as.POSIXct('2021-01-04 12:00', tz = 'UTC-05:30')", at("06:30")),
     (NOON, at("17:00", "UTC")),
     ("as.Date('1600-01-01')", datetime.date(2184, 7, 20)),
     ("1e-20", 0),
@@ -122,6 +123,7 @@ def test_right_ports_agree_with_nothing_left_out(r, code, python):
     [
         ("structure(c(1, 2), p.value = 0.03)", [1, 2], "the attribute p.value of from_r"),
         ("list(a = structure(1, class = 'money'))", [1], "the attribute class of from_r$a"),
+        ("structure(1, units = 'kg')", 1, "the attribute units of from_r"),
         ("c(a = 1, b = 2)", [1, 2], "the names of from_r"),
         ("c(1, 2)", S({"a": 1, "b": 2}), "the names of from_python"),
         ("factor(c('a', 'b'))", ["a", "b"], "the levels of from_r"),

@@ -10,10 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from port.harness.convert.converter import Flat
 from port.harness.convert.wire import NA_REAL
-
-Flat = Any
-"""A one-dimensional NumPy array or pandas extension array."""
 
 
 class Kind(StrEnum):

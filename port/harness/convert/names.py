@@ -1,0 +1,21 @@
+"""R's names and dimnames, as pandas' indexes."""
+
+import pandas as pd
+
+from port.harness.convert import atomic
+from port.harness.convert.converter import refusal
+from port.harness.convert.wire import Node
+
+
+def from_r(names: Node) -> pd.Index:
+    """An index of text."""
+    return pd.Index(names.values, dtype="str")
+
+
+def to_r(index: pd.Index, place: str) -> Node | None:
+    """An index as names. Integers are positions, and so give none."""
+    if isinstance(index, pd.MultiIndex):
+        raise refusal(place, "indexed by several levels", "Call reset_index() first.")
+    if index.dtype.kind in "iu":
+        return None
+    return atomic.text(index.astype("str").to_numpy(object, na_value=None), place)
