@@ -11,9 +11,10 @@ from sklearn.linear_model import RidgeCV
 import port
 from benchmarks.measuring import InPython, InR, Job
 from port import RRandom
+from port.experiment import POST
 from port.harness import RSession
 from port.numerics.checks import Floats
-from port.solvers.simple_regression import POST_START, Line
+from port.solvers.simple_regression import SimpleRegression
 
 SIZES = [(50, 2), (1_000_000, 10), (100_000, 50)]
 LAMBDAS = np.geomspace(1e-2, 1e4, 30)
@@ -58,7 +59,7 @@ def random(r: RSession) -> Iterator[Job]:
 
 
 def descent(r: RSession) -> Iterator[Job]:
-    line = Line.generated()
+    line = SimpleRegression.generated()
     share(r, A=line.A, b=line.b)
     for name, eps, peer, call, target in [
         (
@@ -79,7 +80,7 @@ def descent(r: RSession) -> Iterator[Job]:
     ]:
         yield Job(
             f"`grad_desc`, {name}",
-            lambda: port.grad_desc(line.A, line.b, eps, 0.1, POST_START),
+            lambda: port.grad_desc(line.A, line.b, eps, 0.1, POST.start),
             {peer: InR(r, call)},
             target,
         )

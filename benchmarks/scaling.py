@@ -10,8 +10,9 @@ import port
 from benchmarks.library import LAMBDAS, problem
 from benchmarks.measuring import best_seconds, shown
 from port import RRandom
+from port.experiment import POST
 from port.harness import RSession, compare
-from port.solvers.simple_regression import POST_START, Line
+from port.solvers.simple_regression import SimpleRegression
 from port.tables import parse_table
 
 
@@ -19,10 +20,10 @@ def jobs(times: int, r: RSession) -> Iterator[tuple[str, Callable[[], Any]]]:
     yield "`runif`, 10⁷", lambda: RRandom(1).runif(times * 10**7)
     yield "`rnorm`, 10⁷", lambda: RRandom(1).rnorm(times * 10**7)
     yield "`sample_int`, 10⁶", lambda: RRandom(1).sample_int(times * 10**6)
-    line = Line.generated()
+    line = SimpleRegression.generated()
     yield (
         "`grad_desc`, 502,861 epochs",
-        lambda: port.grad_desc(line.A, line.b, 1.05e-6 / times, 0.1, POST_START),
+        lambda: port.grad_desc(line.A, line.b, 1.05e-6 / times, 0.1, POST.start),
     )
     for n, p in ((100_000, 50), (1_000_000, 10)):
         X, y = problem(times * n, p)

@@ -1,5 +1,6 @@
-from .base.arithmetic import r_round, seq
 from .base.factor import factor
+from .base.rounding import r_round
+from .base.seq import seq
 from .errors import (
     ConvergenceError,
     ConvergenceWarning,
@@ -11,30 +12,43 @@ from .errors import (
     StepTooLargeError,
     UnreachableToleranceError,
 )
-from .models.lm import lm
-from .models.lm_fit import lm_fit
+from .models.lm import LinearModel, lm
+from .models.lm_fit import LinearFit, lm_fit
+from .models.summary import Summary
 from .numerics.problem import Fit
-from .post import as_trace, error, generate_data, grad_desc
+from .post import error, generate_data, grad_desc
 from .random.generator import RRandom
-from .solvers.descent import gradient_descent
+from .solvers.descent import DescentFit, gradient_descent
 from .solvers.minibatch import minibatch_descent
 from .solvers.normal_equations import newton, normal_equations
-from .solvers.pca import pcr, prcomp
-from .solvers.ridge import ridge
-from .solvers.svd import pseudoinverse, svd_solve
+from .solvers.pca import Components, pcr, prcomp
+from .solvers.ridge import RidgeFit, ridge
+from .solvers.simple_regression import SimpleRegression
+from .solvers.svd import SVDFit, pseudoinverse, svd_solve
+from .solvers.traces import as_trace
 from .tables.reader import read_table
+from .tables.table import Table
 
 __all__ = [
+    "Components",
     "ConvergenceError",
     "ConvergenceWarning",
+    "DescentFit",
     "EpochLimitError",
     "Fit",
     "FormulaError",
     "IllConditionedError",
     "InputError",
+    "LinearFit",
+    "LinearModel",
     "PortError",
     "RRandom",
+    "RidgeFit",
+    "SVDFit",
+    "SimpleRegression",
     "StepTooLargeError",
+    "Summary",
+    "Table",
     "UnreachableToleranceError",
     "as_trace",
     "error",

@@ -16,13 +16,32 @@ class InputError(PortError, ValueError):
     """An argument or a file cannot be used as it is."""
 
 
-class ConvergenceError(PortError):
-    """A descent ended without meeting its tolerance."""
+class FormulaError(InputError):
+    """A formula is not valid R, or uses a part of R that is not ported."""
 
-    trace: pd.DataFrame
-    """The steps taken so far."""
-    step_limit: float
-    """Steps below this one converge on these data."""
+
+class IllConditionedError(PortError):
+    """The method would return noise on these data."""
+
+
+class ConvergenceError(PortError):
+    """A descent ended without meeting its tolerance.
+
+    Attributes
+    ----------
+    trace : DataFrame
+        The steps taken so far.
+    step_limit : float
+        Steps below this one converge on these data.
+    """
+
+    def __init__(self, message: str, trace: pd.DataFrame, step_limit: float) -> None:
+        super().__init__(message)
+        self.trace = trace
+        self.step_limit = step_limit
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (str(self), self.trace, self.step_limit)
 
 
 class StepTooLargeError(ConvergenceError):
@@ -35,14 +54,6 @@ class UnreachableToleranceError(ConvergenceError):
 
 class EpochLimitError(ConvergenceError):
     """The cap on epochs came before the tolerance."""
-
-
-class FormulaError(InputError):
-    """A formula is not valid R, or uses a part of R that is not ported."""
-
-
-class IllConditionedError(PortError):
-    """The method would return noise on these data."""
 
 
 class ConvergenceWarning(UserWarning):

@@ -25,5 +25,6 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
             f"Cannot write {path}: {problem.strerror}. Choose another place."
         ) from None
     finally:
-        for draft in filter(Path.exists, drafts.values()):
-            draft.unlink()
+        for draft in drafts.values():
+            if draft.exists():
+                draft.unlink()

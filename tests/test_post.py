@@ -10,9 +10,11 @@ import pytest
 
 import port
 from port import RRandom, error, generate_data, grad_desc, lm_fit
+from port.experiment import POST, Sample
 from port.fidelity.base import check_control
 from port.fidelity.bounds import trace_tolerances
-from port.fidelity.post import Experiment, check_data, check_errors, check_trace
+from port.fidelity.original_listing import Implementation, listing_runs
+from port.fidelity.post import check_data, check_errors, check_trace, design_from_r
 from port.numerics import compiling
 from tests.helpers import agree, design, python
 
@@ -37,36 +39,23 @@ def test_the_posts_epochs(eps, epochs):
     assert len(trace) == epochs
 
 
-@pytest.mark.parametrize("side", ["port", "r_reference"])
-@pytest.mark.parametrize(
-    "name", ["post", "half_step", "figure4_as_drawn", "falling", "biased_noise", "no_noise"]
-)
-def test_runs_of_the_original_listing(shared, r, name, side):
-    folder = shared / "post/traces"
-    run = pd.read_csv(folder / "runs.csv", index_col="run").loc[name]
-    arguments, seed, start = (
-        run[["N", "slope", "intercept", "mean", "sd"]].tolist(),
-        int(run.seed),
-        [run.x1, run.x2],
-    )
-    ours = side == "port"
-    data = (
-        generate_data(*arguments, rng=RRandom(seed))
-        if ours
-        else r.call("generate.data", *arguments, seed=seed)
-    )
-    agree(pd.read_csv(folder / f"{'post' if seed == 1 else name}_data.csv"), data, ulps=0)
+@pytest.mark.parametrize("run", listing_runs(), ids=lambda run: run.name)
+def test_the_port_against_the_original_listing(run):
+    result = run.check()
+    assert result.ok and result.compared > 8 * run.epochs > 0, str(result)
 
-    descent = (design(data[:, 0]), data[:, 1], run.eps, run.delta, start)
-    trace, expected = (
-        grad_desc(*descent) if ours else r.call("grad.desc", *descent),
-        pd.read_csv(folder / f"{name}_trace.csv"),
+
+@pytest.mark.parametrize("run", listing_runs(), ids=lambda run: run.name)
+def test_our_r_against_the_original_listing(r, run):
+    in_r = Implementation(
+        generate=lambda experiment: r.call(
+            "generate.data", *experiment.sample, seed=experiment.seed
+        ),
+        descend=lambda *arguments: r.call("grad.desc", *arguments),
+        control=lambda A, b: r.call("control", A[:, 1], b),
     )
-    path, errors = trace_tolerances(*descent[:3], np.vstack([start, expected[["x.new", "y.new"]]]))
-    agree(expected, trace, atol=path.atol, columns={"error.old": errors, "error.new": errors})
-    assert len(trace) == run.epochs
-    control = lm_fit(*descent[:2]).coefficients if ours else r.call("control", *data.T)
-    agree([run.lm_intercept, run.lm_slope], control, rtol=1e-13)
+    result = run.check(in_r)
+    assert result.ok, str(result)
 
 
 def test_200_generated_experiments(r):
@@ -78,8 +67,9 @@ def test_200_generated_experiments(r):
             *(rng.uniform(-10, 10, 3) * scale),
             rng.choice([0, 0.1, 5]) * scale,
         )
-        experiment = Experiment(seed, arguments, start=tuple(rng.uniform(-20, 20, 2) * scale))
-        A, b = experiment.design(r)
+        start = tuple(rng.uniform(-20, 20, 2) * scale)
+        experiment = POST._replace(seed=seed, sample=Sample(*arguments), start=start)
+        A, b = design_from_r(experiment, r)
         eps = rng.uniform(0.2, 0.99) * 2 / np.linalg.eigvalsh(A.T @ A)[-1]
         experiment = experiment._replace(
             eps=eps, delta=error(A, experiment.start, b) * 10 ** rng.uniform(-6, 0.1)
@@ -93,8 +83,8 @@ def test_200_generated_experiments(r):
 
 def test_the_derived_tolerance_is_tight_enough_to_mean_something():
     path = grad_desc(A, b, 0.001, 0.1, START)[["x_old", "y_old"]].to_numpy()
-    coefficients, errors = trace_tolerances(A, b, 0.001, path)
-    assert coefficients.atol < 3e-11 and errors.atol < 3e-9
+    tolerances = trace_tolerances(A, b, 0.001, path)
+    assert tolerances["x.new"].atol < 3e-11 and tolerances["error.new"].atol < 3e-9
 
 
 @pytest.mark.parametrize("scale", [1e-170, 1e170])

@@ -5,59 +5,72 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+SMALL_P_VALUE = 1e-4
+NOT_FINITE = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
+
 
 def format_numbers(values: Iterable[float], digits: int = 7) -> list[str]:
-    """R's `format`, unpadded: one notation for all, with the fewest decimals that give each `digits` digits."""
-    values = [float(each) + 0.0 for each in values]
-    parts = [f"{each:.{digits - 1}e}".split("e") for each in values if math.isfinite(each)]
-    needed = [
-        (max(len(text.lstrip("-").replace(".", "").rstrip("0")), 1), int(power))
-        for text, power in parts
-    ]
-    decimals = max([0, *(count - power - 1 for count, power in needed)])
-    mantissa = max([0, *(count - 1 for count, _ in needed)])
-    forms = [
-        [f"{each:{form}}" for each in values if math.isfinite(each)]
-        for form in (f".{decimals}f", f".{mantissa}e")
-    ]
-    shown = iter(min(forms, key=lambda texts: max(map(len, texts), default=0)))
-    return [
-        next(shown) if math.isfinite(each) else str(each).title().replace("Nan", "NaN")
-        for each in values
-    ]
+    """R's `format`, without its padding.
+
+    All the numbers get one notation, with the fewest decimals that show each to `digits`
+    significant digits. The notation is fixed unless scientific is narrower.
+    """
+    numbers = [float(value) + 0.0 for value in values]  # adding zero turns −0 into 0
+    finite = [number for number in numbers if math.isfinite(number)]
+    fixed_decimals = 0
+    scientific_decimals = 0
+    for number in finite:
+        mantissa, _, exponent = f"{abs(number):.{digits - 1}e}".partition("e")
+        decimals = len(mantissa.partition(".")[2].rstrip("0"))
+        scientific_decimals = max(scientific_decimals, decimals)
+        fixed_decimals = max(fixed_decimals, decimals - int(exponent))
+
+    def width(notation: str) -> int:
+        return max((len(format(number, notation)) for number in finite), default=0)
+
+    notation = min(f".{fixed_decimals}f", f".{scientific_decimals}e", key=width)
+    texts = [format(number, notation) for number in numbers]
+    return [NOT_FINITE.get(text, text) for text in texts]
 
 
 def format_number(value: float, digits: int = 15) -> str:
+    """One number, by default as R's `as.character` spells it."""
     return format_numbers([value], digits)[0]
 
 
 def format_p_values(values: Iterable[float], digits: int) -> list[str]:
-    """R's `format.pval`: small values apart from large ones, and a bound for those lost in rounding."""
-    p, floor = np.array(list(values)), math.ulp(1)
+    """R's `format.pval`: small values apart from large ones, and a bound for the tiny."""
+    p = np.array(list(values))
+    bound = math.ulp(1)
+    is_large = p >= SMALL_P_VALUE
+    is_small = (p < SMALL_P_VALUE) & (p >= bound)
     texts = np.full(len(p), "NaN", object)
-    for group in (p >= 1e-4, (p < 1e-4) & (p >= floor)):
-        texts[group] = format_numbers(p[group], digits)
+    texts[is_large] = format_numbers(p[is_large], digits)
+    texts[is_small] = format_numbers(p[is_small], digits)
+
     bound_digits = max(1, digits - 2)
-    tight = bound_digits == 1 and max(map(len, texts[p >= floor]), default=0) <= 6
-    texts[p < floor] = f"<{'' if tight else ' '}{format_number(floor, bound_digits)}"
-    return texts.tolist()
+    widest = max(map(len, texts[p >= bound]), default=0)
+    sign = "<" if bound_digits == 1 and widest <= 6 else "< "
+    texts[p < bound] = sign + format_number(bound, bound_digits)
+    return list(texts)
 
 
 def format_named(names: Sequence[str], texts: Sequence[str], width: int = 80) -> list[str]:
-    """The lines of a named vector."""
+    """The lines of a named vector: some names, their values below them, and so on."""
     room = max(map(len, [*names, *texts]))
     across = max(1, width // (room + 1))
-    starts = range(0, len(names), across)
-    return [
-        "".join(f"{each:>{room}} " for each in row[i : i + across])
-        for i in starts
-        for row in (names, texts)
-    ]
+    lines = []
+    for start in range(0, len(names), across):
+        for row in (names, texts):
+            lines.append("".join(f"{cell:>{room}} " for cell in row[start : start + across]))
+    return lines
 
 
 def format_table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The lines of a table whose first row and column are its labels."""
+    """The lines of a table whose first row and first column are its labels."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        " ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
-    ]
+    lines = []
+    for label, *cells in rows:
+        padded = [cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True)]
+        lines.append(" ".join([label.ljust(widths[0]), *padded]))
+    return lines

@@ -1,4 +1,4 @@
-"""Every command's arguments."""
+"""Every command's arguments. Nothing here loads NumPy, so that help and mistakes come at once."""
 
 import argparse
 import re
@@ -6,35 +6,39 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-METHODS = ["lm", "normal", "svd", "newton", "descent", "minibatch", "pcr", "ridge"]
+from port.experiment import FIGURE4_EPS, FIGURE4_EPS_IN_THE_TEXT, POST
+from port.solvers.methods import METHODS
+
 EXIT_STATUS = "Exit status: 0 agree, 1 differ, 2 could not run."
 
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._negative_number_matcher = re.compile(r"-\.?\d")  # argparse takes -1e-3 for an option
+        # argparse would take -1e-3 for an option. This is the one use of its private names.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    top = _parser()
-    arguments, rest = top.parse_known_args(argv)
-    if arguments.command == "compare" and not any(each.startswith("--") for each in rest):
+    """Return the arguments, or exit with help or with one line about a mistake."""
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(argv)
+    if arguments.command == "compare" and not any(word.startswith("--") for word in rest):
         arguments.arguments += rest  # argparse gives up on values that follow an option
     elif rest:
-        top.error(f"unrecognized arguments: {' '.join(rest)}")
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return arguments
 
 
 def _parser() -> argparse.ArgumentParser:
-    top = _Parser(
+    parser = _Parser(
         prog="lsqport",
         description="Least squares by gradient descent, ported from R and proved against it.",
     )
-    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary, add_arguments in [
         ("figures", "draw the post's figures, for its data or your own", _figures),
         ("fit", "fit an R formula to a table", _fit),
@@ -43,48 +47,47 @@ def _parser() -> argparse.ArgumentParser:
         ("verify", "check this port against R", _verify),
         ("compare", "check any Python function against its R original", _compare),
     ]:
-        add_arguments(
-            commands.add_parser(
-                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-            )
-        )
-    return top
+        sentence = f"{summary[0].upper()}{summary[1:]}."
+        add_arguments(commands.add_parser(name, help=summary, description=sentence))
+    return parser
 
 
 def _figures(command: argparse.ArgumentParser) -> None:
     _output_options(command)
-    command.add_argument(
-        "--figure5", action="store_true", help="also draw mini-batch's and Newton's paths"
-    )
+    add = command.add_argument
+    add("--figure5", action="store_true", help="also draw mini-batch's and Newton's paths")
+
     add = command.add_argument_group("your own table").add_argument
     add("--data", type=Path, metavar="FILE", help="a CSV or TSV file")
     add("--x", metavar="COLUMN", help="the predictor")
     add("--y", metavar="COLUMN", help="the response")
     _table_options(command)
+
     add = command.add_argument_group("generated data (the post's by default)").add_argument
-    add("--seed", type=int, help="as in set.seed (1)")
-    add("--n", type=int, dest="N", help="how many points (50)")
-    add("--slope", type=float, help="of the true line (2)")
-    add("--intercept", type=float, help="of the true line (10)")
-    add("--mean", type=float, help="of the noise (0)")
-    add("--sd", type=float, help="of the noise (3)")
-    add = command.add_argument_group(
-        "the descent (the post's settings, or ones derived from the data)"
-    ).add_argument
-    add("--step", "--eps", type=float, help="for Figures 2 and 3 (0.001)")
+    add("--seed", type=int, help=f"as in set.seed ({POST.seed})")
+    add("--n", type=int, dest="N", help=f"how many points ({POST.sample.N})")
+    add("--slope", type=float, help=f"of the true line ({POST.sample.slope:g})")
+    add("--intercept", type=float, help=f"of the true line ({POST.sample.intercept:g})")
+    add("--mean", type=float, help=f"of the noise ({POST.sample.mean:g})")
+    add("--sd", type=float, help=f"of the noise ({POST.sample.sd:g})")
+
+    title = "the descent (the post's settings, or ones derived from the data)"
+    add = command.add_argument_group(title).add_argument
+    add("--step", "--eps", type=float, help=f"for Figures 2 and 3 ({POST.eps})")
     add(
         "--small-step",
         type=float,
         metavar="STEP",
-        help="for Figure 4 (0.6 of the step; the post's text says 0.0005)",
+        help=f"for Figure 4 ({FIGURE4_EPS / POST.eps:g} of the step; "
+        f"the post's text says {FIGURE4_EPS_IN_THE_TEXT})",
     )
-    add("--tolerance", "--delta", type=float, help="stop when the error is at most this (0.1)")
+    add("--tolerance", "--delta", type=float, help=f"stop at an error this small ({POST.delta})")
     add(
         "--start",
         type=float,
         nargs=2,
         metavar=("INTERCEPT", "SLOPE"),
-        help="the first guess (8 0.5)",
+        help=f"the first guess ({POST.start[0]:g} {POST.start[1]:g})",
     )
     add(
         "--standardise",
@@ -97,17 +100,11 @@ def _fit(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("file", type=Path, metavar="FILE", help="a CSV or TSV file")
     add("formula", metavar="FORMULA", help='as in R: "y ~ a + b"')
-    add("--method", choices=[*METHODS, "all"], default="lm", help="how to solve it (lm)")
+    add("--method", choices=["lm", *METHODS, "all"], default="lm", help="how to solve it (lm)")
     add("--json", action="store_true", help="print JSON")
     add("--keep-levels", action="store_true", help="keep levels such as low and Low apart")
     add("--weights", metavar="COLUMN", help="for lm")
-    add(
-        "--lam",
-        "--lambda",
-        type=float,
-        metavar="NUMBER",
-        help="for ridge (chosen by cross-validation)",
-    )
+    add("--lam", "--lambda", type=float, metavar="NUMBER", help="for ridge (by cross-validation)")
     add("--components", type=int, metavar="K", help="for pcr (all)")
     add("--seed", type=int, default=1, help="for minibatch (1)")
     _table_options(command)
@@ -119,22 +116,18 @@ def _lecture(command: argparse.ArgumentParser) -> None:
 
 
 def _playground(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--port", type=int, default=0, metavar="N", help="on this machine only (any free one)"
-    )
-    command.add_argument("--no-browser", action="store_true", help="only print the address")
+    add = command.add_argument
+    add("--port", type=int, default=0, metavar="N", help="on this machine only (any free one)")
+    add("--no-browser", action="store_true", help="only print the address")
 
 
 def _verify(command: argparse.ArgumentParser) -> None:
     command.epilog = EXIT_STATUS
-    source = command.add_mutually_exclusive_group().add_argument
-    source(
-        "--reference",
-        type=Path,
-        metavar="FILE",
-        help="your own R file with the post's three functions",
+    add = command.add_mutually_exclusive_group().add_argument
+    add(
+        "--reference", type=Path, metavar="FILE", help="your R file with the post's three functions"
     )
-    source("--replay", action="store_true", help="use the shipped records even if R is installed")
+    add("--replay", action="store_true", help="use the shipped records even if R is installed")
     _report_options(command)
 
 
@@ -162,33 +155,18 @@ def _compare(command: argparse.ArgumentParser) -> None:
 
 
 def _report_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--report", type=Path, metavar="FILE.html", help="also write a self-contained page"
-    )
-    command.add_argument("--json", action="store_true", help="print JSON")
+    add = command.add_argument
+    add("--report", type=Path, metavar="FILE.html", help="also write a self-contained page")
+    add("--json", action="store_true", help="print JSON")
 
 
 def _output_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--out", type=Path, default=Path("figures"), metavar="DIR", help="where to write (figures)"
-    )
-    command.add_argument(
-        "--format", choices=["png", "svg", "pdf"], default="png", help="of the figures (png)"
-    )
+    add = command.add_argument
+    add("--out", type=Path, default=Path("figures"), metavar="DIR", help="where to write (figures)")
+    add("--format", choices=["png", "svg", "pdf"], default="png", help="of the figures (png)")
 
 
 def _table_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("reading tables").add_argument
-    add(
-        "--decimal",
-        choices=["point", "comma"],
-        help="the decimal mark, if the file leaves it in doubt",
-    )
+    add("--decimal", choices=["point", "comma"], help="the decimal mark, if it is in doubt")
     add("--encoding", default="utf-8", help="of the file (utf-8)")
-
-
-def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {
-        "decimal": {"point": ".", "comma": ","}.get(arguments.decimal),
-        "encoding": arguments.encoding,
-    }

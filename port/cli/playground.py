@@ -11,6 +11,7 @@ from port.errors import InputError, PortError
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Serve the page until Ctrl-C."""
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise PortError(
             'The playground needs its extra. In the clone, run: pip install ".[playground]"'

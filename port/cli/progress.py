@@ -2,25 +2,31 @@
 
 import sys
 import time
+from typing import Self
+
+CLEAR_LINE = "\r\x1b[K"
 
 
 class ProgressLine:
+    """Hears a descent's epoch and error. It stays silent for short runs, and off a terminal."""
+
     def __init__(self) -> None:
-        self.due, self.shown = time.monotonic() + 0.5, False
+        self.due = time.monotonic() + 0.5
+        self.is_shown = False
 
     def __call__(self, epoch: int, error: float) -> None:
         if sys.stderr.isatty() and time.monotonic() >= self.due:
-            print(
-                f"\repoch {epoch:,}: gradient {2 * error:.2e}\x1b[K",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
-            self.due, self.shown = time.monotonic() + 0.1, True
+            _write(f"{CLEAR_LINE}epoch {epoch:,}: gradient {2 * error:.2e}")
+            self.due = time.monotonic() + 0.1
+            self.is_shown = True
 
-    def __enter__(self) -> "ProgressLine":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self.shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        if self.is_shown:
+            _write(CLEAR_LINE)
+
+
+def _write(text: str) -> None:
+    print(text, end="", file=sys.stderr, flush=True)

@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from port.cli.arguments import reading_options
+from port.cli.reading import read
 from port.errors import InputError
 from port.harness.errors import refusing_deep_nesting
 from port.numerics import checks
-from port.tables import read_table
 
 R_CONSTANTS = {"TRUE": True, "FALSE": False, "NULL": None, "NA": np.nan}
 
@@ -62,7 +61,7 @@ def _from_file(reference: str, arguments: argparse.Namespace) -> object:
                 f"Cannot read {file} as JSON: {problem}. Check the path and the file."
             ) from None
 
-    table = read_table(file, wanted=columns, **reading_options(arguments))
+    table = read(file, columns, arguments)
     frame = table.frame(columns or None).reset_index(drop=True).apply(_as_typed_in_r)
     if not columns:
         return frame

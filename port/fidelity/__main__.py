@@ -3,8 +3,9 @@
 from port.fidelity import PAIRS
 from port.harness import Recorder, RSession
 
-for pair in PAIRS:
-    with RSession() as session:  # a new R, so that each record names only the packages that it used
+with RSession() as session:
+    for pair in PAIRS:
+        session.reset()  # so that each record names only the packages that it used
         recorder = Recorder(session, pair.record)
         print(f"{pair.name}: {pair.run(recorder)}")
         recorder.save()

@@ -1,4 +1,4 @@
-"""What R gives for free."""
+"""What R gives for free: its random stream, `round`, `seq`, and a line by `lm`."""
 
 from functools import partial
 from typing import Any
@@ -9,8 +9,13 @@ from port import RRandom, lm_fit, r_round, seq
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
 from port.harness.session.caller import Caller
+from port.numerics.checks import Floats
+from port.random.generator import SampleKind
 
-DRAWS: list[list[Any]] = [
+Draw = list[Any]
+"""The name of one of R's samplers, and then its arguments."""
+
+DRAWS: list[Draw] = [
     ["runif", 20, -1.0, 3.0],
     ["rnorm", 40, [0.0, 10.0], [1.0, 0.0, 2.5]],
     ["sample.int", 12, 12, False],
@@ -20,10 +25,20 @@ DRAWS: list[list[Any]] = [
 ]
 
 
-def check_draws(seed: int, kind: Any, draws: list[list[Any]], r: Caller) -> Comparison:
+def check_draws(seed: int, kind: SampleKind, draws: list[Draw], r: Caller) -> Comparison:
+    """These draws in turn from one stream, bit for bit."""
     rng = RRandom(seed, sample_kind=kind)
-    ours = [getattr(rng, name.replace(".", "_"))(*arguments) for name, *arguments in draws]
+    ours = []
+    for name, *arguments in draws:
+        sampler = getattr(rng, name.replace(".", "_"))
+        ours.append(sampler(*arguments))
     return compare(r.call("draw.in.turn", seed, kind, draws), ours, ulps=0)
+
+
+def check_control(x: Floats, y: Floats, r: Caller) -> Comparison:
+    """The line through some points."""
+    fit = lm_fit(np.column_stack([np.ones(len(x)), x]), y)
+    return compare(r.call("control", x, y), fit.coefficients, rtol=1e-11)
 
 
 def _round(r: Caller) -> Comparison:
@@ -33,17 +48,8 @@ def _round(r: Caller) -> Comparison:
 
 def _seq(r: Caller) -> Comparison:
     cases = [(0.0, 0.3, 0.1), (1.0, 1.2, 0.1), (7.0, 11.2, 0.1), (1.0, -1.0, -0.3)]
-    return compare(
-        tuple(r.call("seq", *case) for case in cases), [seq(*case) for case in cases], ulps=0
-    )
-
-
-def check_control(x: Any, y: Any, r: Caller) -> Comparison:
-    return compare(
-        r.call("control", x, y),
-        lm_fit(np.column_stack([np.ones(len(x)), x]), y).coefficients,
-        rtol=1e-11,
-    )
+    from_r = [r.call("seq", *case) for case in cases]
+    return compare(from_r, [seq(*case) for case in cases], ulps=0)
 
 
 def _control(r: Caller) -> Comparison:

@@ -1,9 +1,8 @@
-"""The lecture's methods. Each check takes a design whose first column is ones, and a response."""
+"""The lecture's methods. Each check takes an X whose first column is ones, and a response."""
 
 import warnings
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,9 @@ from port.harness import Comparison, compare
 from port.harness.session.caller import Caller
 from port.numerics.checks import Floats
 
-Both = tuple[Any, Any]
+Both = tuple[object, object]
+"""R's result, and the port's."""
+
 LAMBDAS = np.array([0.01, 1, 10, 1000])
 
 
@@ -33,20 +34,18 @@ def _newton(r: Caller, X: Floats, y: Floats) -> Both:
 
 
 def _descent(r: Caller, X: Floats, y: Floats) -> Both:
-    fit = port.gradient_descent(X, y, rate := 0.25 / len(y), epochs := 150)
-    from_r = r.call("gradient.descent", X, y, rate, epochs)
-    return _trace(from_r["path"]).assign(loss=from_r["losses"]), _trace(fit.path).assign(
-        loss=fit.losses
-    )
+    rate = 0.25 / len(y)
+    fit = port.gradient_descent(X, y, rate, 150)
+    from_r = r.call("gradient.descent", X, y, rate, 150)
+    r_trace = _trace(from_r["path"]).assign(loss=from_r["losses"])
+    return r_trace, _trace(fit.path).assign(loss=fit.losses)
 
 
 def _minibatch(size: int, decay: float, r: Caller, X: Floats, y: Floats) -> Both:
-    fit = port.minibatch_descent(
-        X, y, rate := 0.1 / len(y), epochs := 40, batch_size=size, decay=decay, rng=RRandom(5)
-    )
-    return _trace(r.call("minibatch.descent", X, y, rate, epochs, size, decay, seed=5)), _trace(
-        fit.path
-    )
+    rate = 0.1 / len(y)
+    fit = port.minibatch_descent(X, y, rate, 40, batch_size=size, decay=decay, rng=RRandom(5))
+    from_r = r.call("minibatch.descent", X, y, rate, 40, size, decay, seed=5)
+    return _trace(from_r), _trace(fit.path)
 
 
 def _ridge(r: Caller, X: Floats, y: Floats) -> Both:
@@ -55,7 +54,8 @@ def _ridge(r: Caller, X: Floats, y: Floats) -> Both:
 
 def _mass_ridge(r: Caller, X: Floats, y: Floats) -> Both:
     fit = port.ridge(X, y, 2, standardise=True)
-    return r.call("mass.ridge", X, y, 2.0), (fit.coefficients, fit.scaled_coefficients, fit.gcv)
+    ours = {name: getattr(fit, name) for name in ("coefficients", "scaled_coefficients", "gcv")}
+    return r.call("mass.ridge", X, y, 2.0), ours
 
 
 def _cross_validation(
@@ -67,35 +67,33 @@ def _cross_validation(
 
 def _pseudoinverse(r: Caller, X: Floats, y: Floats) -> Both:
     repeated = np.column_stack([X, X[:, 1]])[:12]
-    inverse, shortest = (
-        r.call("MASS::ginv", repeated),
-        port.svd_solve(repeated, y[:12]).coefficients,
-    )
+    inverse = r.call("MASS::ginv", repeated)
+    shortest = port.svd_solve(repeated, y[:12]).coefficients
     return (inverse, inverse @ y[:12]), (port.pseudoinverse(repeated), shortest)
 
 
 def _truncated(r: Caller, X: Floats, y: Floats) -> Both:
     fit = port.svd_solve(X, y, rank=2)
-    return r.call("svd.solve", X, y, 2), (fit.coefficients, fit.singular_values)
+    ours = {"coefficients": fit.coefficients, "singular_values": fit.singular_values}
+    return r.call("svd.solve", X, y, 2), ours
 
 
 def _components(scale: bool, r: Caller, X: Floats, y: Floats) -> Both:
     pca = port.prcomp(X[:, 1:], scale=scale)
-    turn = np.sign(pca.rotation[0])
-    ours = (
-        pca.sdev,
-        pca.rotation * turn,
-        pca.x * turn,
-        pca.reconstruct(2),
-        pca.reconstruction_errors()[2],
-    )
+    signs = np.sign(np.asarray(pca.rotation)[0])
+    ours = {
+        "sdev": pca.sdev,
+        "rotation": pca.rotation * signs,
+        "x": pca.x * signs,
+        "rebuilt": pca.reconstruct(2),
+        "error": pca.reconstruction_errors()[2],
+    }
     return r.call("components", X[:, 1:], scale, 2), ours
 
 
 def _pcr(r: Caller, X: Floats, y: Floats) -> Both:
-    return r.call("component.regression", X[:, 1:], y, 2, True), port.pcr(
-        X[:, 1:], y, 2, scale=True
-    ).coefficients
+    fit = port.pcr(X[:, 1:], y, 2, scale=True)
+    return r.call("component.regression", X[:, 1:], y, 2, True), fit.coefficients
 
 
 METHODS: dict[str, Callable[[Caller, Floats, Floats], Both]] = {
@@ -118,17 +116,18 @@ METHODS: dict[str, Callable[[Caller, Floats, Floats], Both]] = {
 
 
 def example(rows: int = 24) -> tuple[Floats, Floats]:
+    """A well-conditioned X, whose first column is ones, and a response."""
     a, b, c, noise = RRandom(4).runif(4 * rows, -1, 1).reshape(4, rows)
     X = np.column_stack([np.ones(rows), 2 * a, a + b, 0.5 + c])
     return X, 3 + 2 * a - b + c / 2 + noise / 4
 
 
 def check_method(name: str, rows: int, r: Caller) -> Comparison:
-    """The values are of order 1 and the condition number is under 10, so 1e-12 is thousands of roundings."""
-    with warnings.catch_warnings(
-        action="ignore", category=port.ConvergenceWarning
-    ):  # the paths are cut short
-        return compare(*METHODS[name](r, *example(rows)), rtol=1e-11, atol=1e-12)
+    """The values are near 1 and the condition number is under 10, so 1e-12 is generous."""
+    # The paths are cut short on purpose.
+    with warnings.catch_warnings(action="ignore", category=port.ConvergenceWarning):
+        from_r, ours = METHODS[name](r, *example(rows))
+    return compare(from_r, ours, rtol=1e-11, atol=1e-12)
 
 
 PAIRS = [Pair(name, "lecture.R", partial(check_method, name, 24)) for name in METHODS]

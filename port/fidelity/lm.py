@@ -1,7 +1,6 @@
 """`lm` and `lm_fit`."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,34 +9,41 @@ from port import RRandom, lm, lm_fit
 from port.fidelity.pair import Pair
 from port.harness import Comparison, Tolerance, compare
 from port.harness.session.caller import Caller
+from port.numerics.checks import Floats
 
 
-def check_lm(formula: str, frame: pd.DataFrame, weights: Any, r: Caller) -> Comparison:
-    """Within 1e-9, which is R's own error at a condition number of a few thousand."""
-    from_r, fit = r.call("lm.results", formula, frame, weights), lm(formula, frame, weights=weights)
+def check_lm(formula: str, frame: pd.DataFrame, weights: Floats | None, r: Caller) -> Comparison:
+    """All that a fit reports, to 1e-9: R's own error at a condition number of a few thousand."""
+    from_r = r.call("lm.results", formula, frame, weights)
+    fit = lm(formula, frame, weights=weights)
     summary = fit.summary()
     ours = {
-        name: getattr(summary, name)
-        for name in ("sigma", "df_residual", "r_squared", "adj_r_squared", "fstatistic")
+        "names": fit.names,
+        "coefficients": fit.coefficients,
+        "table": summary.coefficients,
+        "sigma": summary.sigma,
+        "df_residual": summary.df_residual,
+        "r_squared": summary.r_squared,
+        "adj_r_squared": summary.adj_r_squared,
+        "fstatistic": summary.fstatistic,
+        "confint": fit.confint(),
+        "fitted_values": fit.fitted_values.to_numpy(),
     }
-    ours |= {"names": fit.names, "coefficients": fit.coefficients, "table": summary.coefficients}
-    ours |= {"confint": fit.confint(), "fitted_values": fit.fitted_values.to_numpy()}
-    # An estimate that is exactly zero comes out of R as rounding noise. A p-value magnifies t's error by t².
-    return compare(from_r, ours, rtol=1e-9, atol=1e-12, columns={"Pr(>|t|)": Tolerance(rtol=1e-7)})
+    # An estimate that is exactly zero comes out of R as rounding noise. A p-value magnifies the
+    # error of t by t².
+    p_values = {"Pr(>|t|)": Tolerance(rtol=1e-7)}
+    return compare(from_r, ours, rtol=1e-9, atol=1e-12, columns=p_values)
 
 
 def _table() -> pd.DataFrame:
     a, b, noise = RRandom(3).runif(90, 0, 8).reshape(3, 30)
-    groups = ["low", "Mid", "high"] * 10
-    dose = pd.Categorical.from_codes(
-        np.arange(30) % 4, ["none", "some", "more", "most"], ordered=True
-    )
+    doses = pd.Index(["none", "some", "more", "most"])
     columns = {
         "y": 1 + 2 * a - b + noise,
         "a": a,
         "b.gaps": np.where(b < 1, np.nan, b),
-        "group": groups,
-        "dose": dose,
+        "group": ["low", "Mid", "high"] * 10,
+        "dose": pd.Categorical.from_codes(np.arange(30) % 4, doses, ordered=True),
     }
     return pd.DataFrame(columns)
 
@@ -48,10 +54,8 @@ def _formula(formula: str, weighted: bool, r: Caller) -> Comparison:
 
 def _lm_fit(r: Caller) -> Comparison:
     table = _table()
-    X, y = (
-        np.column_stack([np.ones(30), table["a"], 2 * table["a"], np.arange(30)]),
-        table["y"].to_numpy(),
-    )
+    X = np.column_stack([np.ones(30), table["a"], 2 * table["a"], np.arange(30)])
+    y = table["y"].to_numpy()
     return compare(r.call("lm.fit.coefficients", X, y), lm_fit(X, y).coefficients, rtol=1e-11)
 
 

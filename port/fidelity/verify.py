@@ -2,10 +2,12 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from port.errors import PortError
 from port.fidelity import PAIRS, post
+from port.fidelity.original_listing import listing_runs
 from port.harness import (
     Comparison,
     ConversionError,
@@ -17,7 +19,6 @@ from port.harness import (
 )
 from port.harness.reports.report import Outcome, Report
 from port.harness.reports.versions import python_versions
-from port.harness.session.caller import Caller
 from port.harness.session.installation import r_is_installed
 
 
@@ -27,10 +28,11 @@ def verify(*, reference: Path | None = None, replay: bool = False) -> Report:
         return _replay()
     with RSession(echo=False) as r, warnings.catch_warnings(action="ignore", category=RWarning):
         if reference is None:
-            outcomes = [_outcome(pair.name, pair.run, r) for pair in PAIRS]
+            outcomes = [_outcome(pair.name, partial(pair.run, r)) for pair in PAIRS]
+            outcomes += _against_the_listing()
         else:
             r.source(reference)
-            outcomes = [_outcome(pair.name, pair.check, r) for pair in post.PAIRS]
+            outcomes = [_outcome(pair.name, partial(pair.check, r)) for pair in post.PAIRS]
         return Report(outcomes, r.versions() | python_versions())
 
 
@@ -39,14 +41,20 @@ def _replay() -> Report:
     versions: dict[str, str] = {}
     for pair in PAIRS:
         record = Replayer(pair.record, remedy="Reinstall lsqport.")
-        outcomes.append(_outcome(pair.name, pair.run, record))
+        outcomes.append(_outcome(pair.name, partial(pair.run, record)))
         versions |= record.versions
+    outcomes += _against_the_listing()
     return Report(outcomes, versions | python_versions(), replayed=True)
 
 
-def _outcome(name: str, run: Callable[[Caller], Comparison], r: Caller) -> Outcome:
+def _against_the_listing() -> list[Outcome]:
+    """The listing's numbers are stored, so these need no R."""
+    return [_outcome(f"the post's own listing: {run.name}", run.check) for run in listing_runs()]
+
+
+def _outcome(name: str, run: Callable[[], Comparison]) -> Outcome:
     try:
-        return Outcome.of(name, run(r))
+        return Outcome.of(name, run())
     except (RError, RecordError, ConversionError) as problem:
         return Outcome(name, "could not run", problem=str(problem))
     except PortError as problem:

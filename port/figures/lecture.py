@@ -22,10 +22,11 @@ from plotnine import (
 from port import lecture
 from port.errors import ConvergenceWarning
 from port.figures import style
-from port.figures.layers import end_labels, loss_surface
+from port.figures.backdrops import end_labels, loss_surface
 from port.figures.study import Study, post_study
 from port.figures.surface import surface_around
 from port.figures.thinning import visible_epochs
+from port.numerics.checks import Floats
 from port.random.generator import RRandom
 from port.solvers.minibatch import minibatch_descent, safe_rate
 from port.solvers.normal_equations import newton
@@ -35,24 +36,43 @@ LINE_COLOURS = ["#d55e00", "#0072b2", "#009e73"]
 
 
 def figure5(study: Study | None = None) -> ggplot:
-    """The paths of descent, mini-batch descent (five batches an epoch) and Newton's method, from one start."""
+    """Draw the paths of descent, mini-batch descent and Newton's method, from one start.
+
+    Parameters
+    ----------
+    study : Study, optional
+        By default it is the post's own.
+
+    Returns
+    -------
+    plotnine.ggplot
+
+    Notes
+    -----
+    The post has no such figure. Mini-batch descent takes five batches in each epoch.
+
+    Examples
+    --------
+    >>> from port.figures import figure5
+    >>> figure5().save("figure5.png", verbose=False)
+    """
     study = study or post_study()
-    line, size = study.line, max(1, len(study.line.b) // 5)
-    rate = min(study.small_step / 2, safe_rate(line.A, size, line.curvature[0][1]))
-    with warnings.catch_warnings(
-        action="ignore", category=ConvergenceWarning
-    ):  # its wandering is what is shown
-        epochs = min(len(study.small_trace), 10**8 // line.A.size)
-        shuffled = minibatch_descent(
-            line.A, line.b, rate, epochs, batch_size=size, rng=RRandom(1), start=study.start
-        )
-    paths = [study.path(study.trace), shuffled.path, newton(line.A, line.b, start=study.start).path]
-    points = pd.concat(
-        pd.DataFrame(path[visible_epochs(len(path))], columns=["x", "y"]).assign(method=name)
-        for name, path in zip(PATH_COLOURS, paths, strict=True)
-    )
-    points["method"] = pd.Categorical(points["method"], list(PATH_COLOURS))
-    surface = study.surface if study.is_published else surface_around(line, study.start, paths)
+    line = study.line
+    paths = {
+        "descent": study.path(study.trace),
+        "mini-batch": _minibatch_path(study),
+        "Newton": newton(line.A, line.b, start=study.start).path,
+    }
+    pieces = []
+    for method, path in paths.items():
+        shown = pd.DataFrame(path[visible_epochs(len(path))], columns=["x", "y"])
+        pieces.append(shown.assign(method=method))
+    points = pd.concat(pieces)
+    points["method"] = pd.Categorical(points["method"], list(paths))
+
+    surface = study.surface
+    if not study.is_published:
+        surface = surface_around(line, study.start, list(paths.values()))
     return (
         loss_surface(line, surface)
         + geom_path(aes(color="method"), points, size=style.LINE)
@@ -63,10 +83,30 @@ def figure5(study: Study | None = None) -> ggplot:
 
 
 def exercise1(seed: int = 1) -> ggplot:
-    """How large each method's coefficients grow as two features close in on each other."""
+    """Draw how far each method's coefficients stray as two features close in on each other.
+
+    Parameters
+    ----------
+    seed : int
+        For the data.
+
+    Returns
+    -------
+    plotnine.ggplot
+
+    Notes
+    -----
+    The lecture sets this exercise and gives no R for it. The data come from R's random stream.
+
+    Examples
+    --------
+    >>> from port.figures import exercise1
+    >>> exercise1().save("exercise1.png", verbose=False)
+    """
     table = lecture.collinear_features(seed).dropna()
+    distances = np.hypot(table["a"] - 1, table["b"] - 1)
     return (
-        _curves(table.assign(x=table["gap"], y=np.hypot(table["a"] - 1, table["b"] - 1)))
+        _curves(table.assign(x=table["gap"], y=distances))
         + geom_point(size=style.POINT, stroke=0)
         + scale_x_log10(breaks=[1e-8, 1e-6, 1e-4, 1e-2, 1], minor_breaks=[])
         + labs(
@@ -77,13 +117,52 @@ def exercise1(seed: int = 1) -> ggplot:
 
 
 def exercise2(seed: int = 1) -> ggplot:
-    """How fast full-batch and mini-batch descent approach the least loss."""
-    table = lecture.batch_sizes(seed).reset_index().melt("epoch", var_name="method", value_name="y")
+    """Draw how fast full-batch and mini-batch descent approach the least loss.
+
+    Parameters
+    ----------
+    seed : int
+        For the data.
+
+    Returns
+    -------
+    plotnine.ggplot
+
+    Notes
+    -----
+    The lecture sets this exercise and gives no R for it. The data come from R's random stream.
+
+    Examples
+    --------
+    >>> from port.figures import exercise2
+    >>> exercise2().save("exercise2.png", verbose=False)
+    """
+    wide = lecture.batch_sizes(seed).reset_index()
+    table = wide.melt("epoch", var_name="method", value_name="y")
     return _curves(table.assign(x=table["epoch"])) + labs(x="epoch", y="loss above its least")
 
 
 def exercise3(seed: int = 1) -> ggplot:
-    """The error of reconstructing from the top k components."""
+    """Draw the error of reconstructing data from their top k principal components.
+
+    Parameters
+    ----------
+    seed : int
+        For the data.
+
+    Returns
+    -------
+    plotnine.ggplot
+
+    Notes
+    -----
+    The lecture sets this exercise and gives no R for it. The data come from R's random stream.
+
+    Examples
+    --------
+    >>> from port.figures import exercise3
+    >>> exercise3().save("exercise3.png", verbose=False)
+    """
     table = lecture.reconstruction(seed).reset_index()
     return (
         ggplot(table, aes("k", "share left"))
@@ -93,6 +172,19 @@ def exercise3(seed: int = 1) -> ggplot:
         + labs(x="components kept, k", y="squared error, as a share of the total")
         + style.theme_post()
     )
+
+
+def _minibatch_path(study: Study) -> Floats:
+    line = study.line
+    size = max(1, len(line.b) // 5)
+    rate = min(study.small_step / 2, safe_rate(line.A, size, line.loss))
+    epochs = min(len(study.small_trace), 10**8 // line.A.size)
+    # It does not converge, and its wandering is what the figure shows.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        fit = minibatch_descent(
+            line.A, line.b, rate, epochs, batch_size=size, rng=RRandom(1), start=study.start
+        )
+    return fit.path
 
 
 def _curves(table: pd.DataFrame) -> ggplot:

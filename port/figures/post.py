@@ -1,4 +1,4 @@
-"""The post's four figures. Each takes a `Study`, by default the post's own, and returns a plotnine plot."""
+"""The post's four figures."""
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from plotnine import (
 )
 
 from port.figures import style
-from port.figures.layers import end_labels, loss_surface, scatter
+from port.figures.backdrops import end_labels, loss_surface, scatter
 from port.figures.study import Study, post_study
 from port.figures.thinning import visible_epochs
 
@@ -25,67 +25,137 @@ PARITY_COLOURS = {"EVEN": "#ffa500", "ODD": "#ffff00"}
 
 
 def figure1(study: Study | None = None) -> ggplot:
-    """The points and the `lm` line."""
+    """Draw the points, and the line that `lm` finds.
+
+    Parameters
+    ----------
+    study : Study, optional
+        By default it is the post's own.
+
+    Returns
+    -------
+    plotnine.ggplot
+
+    Notes
+    -----
+    Unlike ggplot2, this leaves out points that others would hide, once there are over 5,000.
+
+    Examples
+    --------
+    >>> from port.figures import figure1
+    >>> figure1().save("figure1.png", verbose=False)
+    """
     line = (study or post_study()).line
+    intercept, slope = line.control
     ends = np.array([line.x.min(), line.x.max()])
-    fitted = pd.DataFrame({"x": ends, "y": line.control[0] + line.control[1] * ends})
-    return scatter(line, line.x_name, line.y_name) + geom_line(
-        data=fitted, color="red", size=2 * style.LINE
-    )
+    fitted = pd.DataFrame({"x": ends, "y": intercept + slope * ends})
+    points = scatter(line, line.x_name, line.y_name)
+    return points + geom_line(data=fitted, color="red", size=2 * style.LINE)
 
 
 def figure2(study: Study | None = None) -> ggplot:
-    """The descent's path over the loss surface."""
+    """Draw the descent's path over the loss surface.
+
+    Parameters
+    ----------
+    study : Study, optional
+        By default it is the post's own.
+
+    Returns
+    -------
+    plotnine.ggplot
+
+    Notes
+    -----
+    plotnine has nothing like ggplot2's `geom_contour`, so the contours are a layer of paths.
+
+    Examples
+    --------
+    >>> from port.figures import figure2, post_study
+    >>> figure2(post_study(step=0.0008)).save("figure2.png", verbose=False)
+    """
     study = study or post_study()
-    return _descent(study, study.trace)
+    return _path_on_surface(study, study.trace)
 
 
 def figure3(study: Study | None = None) -> ggplot:
-    """The points under each epoch's line."""
+    """Draw each epoch's line over the points.
+
+    Parameters
+    ----------
+    study : Study, optional
+        By default it is the post's own.
+
+    Returns
+    -------
+    plotnine.ggplot
+
+    Notes
+    -----
+    Unlike the post's R, past 2,400 epochs this draws the early ones and a spread of the rest.
+
+    Examples
+    --------
+    >>> from port.figures import figure3
+    >>> figure3().save("figure3.png", verbose=False)
+    """
     study = study or post_study()
-    line, trace = study.line, study.trace.iloc[visible_epochs(len(study.trace))]
-    plot = scatter(line, *(("X1", "X2") if study.generated else (line.x_name, line.y_name)))
-    if trace.empty:
+    line = study.line
+    plot = scatter(line, "X1", "X2") if study.generated else scatter(line, line.x_name, line.y_name)
+    if study.trace.empty:
         return plot
-    intercept, slope = line.in_data_units(trace["x_old"], trace["y_old"])
-    lines = pd.DataFrame(
-        {"intercept": intercept, "slope": slope, "epoch": trace["epoch"].to_numpy()}
-    )
-    marks = [mark for mark in breaks_extended(n=5)((1, len(study.trace))) if mark % 1 == 0]
+
+    shown = study.trace.iloc[visible_epochs(len(study.trace))]
+    coefficients = line.scaling.to_data_units(shown[["x_old", "y_old"]].to_numpy())
+    lines = pd.DataFrame(coefficients, columns=["intercept", "slope"])
+    lines["epoch"] = shown["epoch"].to_numpy()
+    mapping = aes(intercept="intercept", slope="slope", color="epoch", alpha="1 / epoch")
+    breaks = [mark for mark in breaks_extended(n=5)((1, len(study.trace))) if mark % 1 == 0]
     return (
         plot
-        + geom_abline(
-            aes(intercept="intercept", slope="slope", color="epoch", alpha="1 / epoch"),
-            lines,
-            size=style.LINE,
-        )
-        + style.blended(scale_color_cmap, "inferno", breaks=marks)
+        + geom_abline(mapping, lines, size=style.LINE)
+        + style.blended(scale_color_cmap, "inferno", breaks=breaks)
         + scale_alpha_continuous(range=(0.1, 1))
         + guides(alpha="none")
     )
 
 
 def figure4(study: Study | None = None) -> ggplot:
-    """Figure 2 with the smaller step."""
+    """Draw Figure 2 with the smaller step.
+
+    Parameters
+    ----------
+    study : Study, optional
+        By default it is the post's own.
+
+    Returns
+    -------
+    plotnine.ggplot
+
+    Notes
+    -----
+    The post prints no R for this figure. It is drawn as published, with the step 0.0006.
+
+    Examples
+    --------
+    >>> from port.figures import figure4, post_study
+    >>> figure4(post_study(small_step=0.0005)).save("figure4.png", verbose=False)
+    """
     study = study or post_study()
-    return _descent(study, study.small_trace)
+    return _path_on_surface(study, study.small_trace)
 
 
-def _descent(study: Study, trace: pd.DataFrame) -> ggplot:
+def _path_on_surface(study: Study, trace: pd.DataFrame) -> ggplot:
     plot = loss_surface(study.line, study.surface)
-    if len(trace):
+    if not trace.empty:
         shown = visible_epochs(len(trace) + 1)
         corners = study.path(trace)[shown]
-        steps = pd.DataFrame(
-            np.hstack([corners[:-1], corners[1:]]), columns=["x", "y", "xend", "yend"]
-        )
-        steps["parity"] = trace["even_odd"].to_numpy()[shown[:-1]]
+        ends = np.hstack([corners[:-1], corners[1:]])
+        segments = pd.DataFrame(ends, columns=["x", "y", "xend", "yend"])
+        segments["parity"] = trace["even_odd"].to_numpy()[shown[:-1]]
         # One group keeps the segments in the order of their epochs.
-        plot += geom_segment(
-            aes(xend="xend", yend="yend", color="parity", group=1), steps, size=style.LINE
-        )
-        plot += [
-            scale_color_manual(PARITY_COLOURS, name="even.odd"),
-            guides(color=guide_legend(order=2)),
-        ]
+        mapping = aes(xend="xend", yend="yend", color="parity", group=1)
+        plot += geom_segment(mapping, segments, size=style.LINE)
+        plot += scale_color_manual(PARITY_COLOURS, name="even.odd")
+        plot += guides(color=guide_legend(order=2))
     return plot + end_labels(study.surface)

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import multiprocessing
 import os
 import signal
@@ -14,6 +15,8 @@ from typing import Any
 import matplotlib.pyplot as plt
 from plotnine import ggplot
 
+Makers = Sequence[Callable[[], ggplot]]
+
 OPTIONS: dict[str, dict[str, Any]] = {
     "png": {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}},
     "svg": {"metadata": {"Date": None}},
@@ -22,47 +25,47 @@ OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def render(plot: ggplot, format: str) -> bytes:
+    """One plot as a PNG, an SVG or a PDF."""
     file = io.BytesIO()
     with plt.rc_context({"svg.hashsalt": "lsqport"}):
         plot.save(file, format=format, verbose=False, **OPTIONS[format])
     return file.getvalue()
 
 
-def render_all(makers: Sequence[Callable[[], ggplot]], format: str) -> list[bytes]:
-    """Share the figures among the cores. Only a fork starts quickly enough, and only on Linux is it safe."""
-    shares = min(len(makers), len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
-    size = -(-len(makers) // shares)
-    ours, *others = [makers[start : start + size] for start in range(0, len(makers), size)]
+def render_all(makers: Makers, format: str) -> list[bytes]:
+    """Make and render each plot, sharing them among the cores.
 
-    def draw(share: Sequence[Callable[[], ggplot]]) -> list[bytes]:
-        return [render(make(), format) for make in share]
+    Only a fork starts quickly enough to help, and only on Linux is it safe.
+    """
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    size = math.ceil(len(makers) / cores)
+    own_share, *other_shares = [makers[i : i + size] for i in range(0, len(makers), size)]
+    receivers = [_start_assistant(share, format) for share in other_shares]
 
-    def assist(
-        share: Sequence[Callable[[], ggplot]], receiver: Connection, sender: Connection
-    ) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        receiver.close()
-        with contextlib.suppress(
-            Exception
-        ):  # then the parent draws these, and reports what goes wrong
-            sender.send(draw(share))
-
-    receivers = []
-    for share in others:
-        receiver, sender = multiprocessing.Pipe(duplex=False)
-        with (
-            sender,
-            warnings.catch_warnings(action="ignore", category=DeprecationWarning),
-        ):  # about BLAS's idle threads
-            multiprocessing.get_context("fork").Process(
-                target=assist, args=(share, receiver, sender), daemon=True
-            ).start()
-        receivers.append(receiver)
-    images = draw(ours)
-    for share, receiver in zip(others, receivers, strict=True):
+    images = _render_share(own_share, format)
+    for share, receiver in zip(other_shares, receivers, strict=True):
         with receiver:
             try:
                 images += receiver.recv()
-            except EOFError:
-                images += draw(share)
+            except EOFError:  # the assistant failed, and doing its work here will show why
+                images += _render_share(share, format)
     return images
+
+
+def _render_share(share: Makers, format: str) -> list[bytes]:
+    return [render(make(), format) for make in share]
+
+
+def _start_assistant(share: Makers, format: str) -> Connection:
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def assist() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        receiver.close()
+        with contextlib.suppress(Exception):
+            sender.send(_render_share(share, format))
+
+    # Python warns of forking beside other threads, but BLAS's are idle.
+    with sender, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        multiprocessing.get_context("fork").Process(target=assist, daemon=True).start()
+    return receiver

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from port.base.arithmetic import r_round, seq
+from port.base.rounding import r_round
+from port.base.seq import seq
 from port.formula.polynomials import OrthogonalPolynomials
 from port.formula.values import (
     Columns,

@@ -15,6 +15,7 @@ from port.formula.model_matrix import model_matrix
 from port.models.lm_fit import LinearFit, least_squares
 from port.numerics.checks import Floats
 from port.numerics.problem import Problem
+from port.numerics.rank import DEFAULT_TOL
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -78,7 +79,7 @@ class LinearModel(LinearFit):
 
 
 def lm(
-    formula: str, frame: Data, *, weights: ArrayLike | str | None = None, tol: float = 1e-7
+    formula: str, frame: Data, *, weights: ArrayLike | str | None = None, tol: float = DEFAULT_TOL
 ) -> LinearModel:
     """Fit a linear model by least squares, as R's `lm` does.
 

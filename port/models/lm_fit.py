@@ -1,8 +1,9 @@
-"""R's `lm.fit`."""
+"""R's `lm.fit`: least squares from a matrix, and the inference that R draws from it."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -10,44 +11,57 @@ from numpy.typing import ArrayLike
 
 from port.base.formatting import format_numbers
 from port.errors import InputError
+from port.models import distributions
+from port.models.summary import Summary
 from port.numerics import checks
 from port.numerics.checks import Floats
-from port.numerics.problem import Fit, Problem, constant_columns
+from port.numerics.problem import Fit, Problem, Vector, constant_columns
 from port.numerics.qr import lengths, triangular
-from port.numerics.rank import independent
+from port.numerics.rank import DEFAULT_TOL, independent
 from port.numerics.refinement import refined
 
-if TYPE_CHECKING:
-    from port.models.summary import Summary
-
-Interval = Literal["confidence", "prediction"] | None
+Interval = Literal["confidence", "prediction"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LinearFit(Fit):
-    """A least-squares fit, with the inference that R draws from one."""
+    """What `lm_fit` returns: a `Fit` with standard errors, intervals and a summary.
+
+    Notes
+    -----
+    What R asks of a fit with a function, such as `confint(fit)`, is a method or an attribute
+    here. R offers none of them on the result of `lm.fit`, but only on that of `lm`.
+
+    Examples
+    --------
+    >>> from port import lm_fit
+    >>> fit = lm_fit([[1, 1], [1, 2], [1, 3]], [1, 2, 2])
+    >>> fit.df_residual, fit.standard_errors.round(4)
+    (1, array([0.6236, 0.2887]))
+    """
 
     kept: list[int] = field(repr=False)
+    """The columns that are not dependent on earlier ones."""
     R: Floats = field(repr=False)
     """The triangular factor of the kept columns."""
     exact_residuals: Floats = field(repr=False)
 
     @cached_property
-    def residuals(self) -> Any:
+    def residuals(self) -> Vector:
+        """y − Xβ for the exact solution, before that was rounded."""
         return self.problem.by_row(self.exact_residuals)
 
     @property
     def call(self) -> str:
+        """The call that heads a printed summary."""
         return "lm_fit(X, y)"
 
     @cached_property
     def names(self) -> list[str]:
-        given = self.problem.names
-        return (
-            [f"x{j + 1}" for j in range(len(self.coefficients))]
-            if given is None
-            else list(map(str, given))
-        )
+        """The name of each coefficient."""
+        if self.problem.names is None:
+            return [f"x{j + 1}" for j in range(len(self.coefficients))]
+        return [str(name) for name in self.problem.names.tolist()]
 
     @property
     def aliased(self) -> list[str]:
@@ -56,102 +70,188 @@ class LinearFit(Fit):
 
     @property
     def has_intercept(self) -> bool:
+        """Whether a constant column was kept."""
         return any(j in self.kept for j in constant_columns(self.problem.X))
 
     @property
-    def weights(self) -> Any:
+    def weights(self) -> Vector | None:
+        """The weight of each complete row, if there are any."""
         return None if self.problem.weights is None else self.problem.by_row(self.problem.weights)
 
     @property
     def df_residual(self) -> int:
-        weights = self.problem.weights
-        return (len(self.problem.y) if weights is None else int(np.count_nonzero(weights))) - len(
-            self.kept
-        )
+        """The rows that have some weight, less the rank."""
+        if self.problem.weights is None:
+            return len(self.problem.y) - len(self.kept)
+        return int(np.count_nonzero(self.problem.weights)) - len(self.kept)
 
     @cached_property
     def residual_length(self) -> float:
+        """The root of the weighted residual sum of squares."""
         return self.problem.length(self.exact_residuals)
 
     @property
     def sigma(self) -> float:
-        return self.residual_length / self.df_residual**0.5 if self.df_residual else np.nan
+        """The residual standard error."""
+        if self.df_residual == 0:
+            return math.nan
+        return self.residual_length / math.sqrt(self.df_residual)
 
     @cached_property
-    def standard_errors(self) -> Any:
+    def standard_errors(self) -> Vector:
+        """R's `sqrt(diag(vcov(fit)))`."""
+        return self.problem.by_column(self._standard_errors)
+
+    @cached_property
+    def _standard_errors(self) -> Floats:
         errors = np.full(len(self.names), np.nan)
         errors[self.kept] = self.sigma * lengths(np.linalg.inv(self.R).T)
-        return self.problem.by_column(errors)
+        return errors
 
-    def summary(self) -> "Summary":
-        from port.models.summary import Summary  # SciPy takes a while to load
-
-        return Summary(self)
+    def summary(self) -> Summary:
+        """Return R's `summary(fit)`: the table of coefficients, R² and the F statistic."""
+        fitted = self.problem.y - self.exact_residuals
+        has_intercept = self.has_intercept
+        return Summary(
+            call=self.call,
+            problem=self.problem,
+            names=self.names,
+            kept=self.kept,
+            estimates=np.asarray(self.coefficients)[self.kept],
+            standard_errors=self._standard_errors[self.kept],
+            residuals=self.exact_residuals,
+            residual_length=self.residual_length,
+            explained_length=self.problem.length(fitted, centred=has_intercept),
+            df_model=len(self.kept) - int(has_intercept),
+            df_residual=self.df_residual,
+            sigma=self.sigma,
+        )
 
     def confint(self, level: float = 0.95) -> pd.DataFrame:
-        """A confidence interval for each coefficient."""
-        reach, beta = (
-            self._t_quantile(level) * np.asarray(self.standard_errors),
-            np.asarray(self.coefficients),
-        )
-        labels = [f"{text} %" for text in format_numbers([50 - 50 * level, 50 + 50 * level], 3)]
-        return pd.DataFrame(np.column_stack([beta - reach, beta + reach]), self.names, labels)
+        """Return R's `confint(fit, level=)`: a confidence interval for each coefficient."""
+        half_width = self._t_quantile(level) * self._standard_errors
+        beta = np.asarray(self.coefficients)
+        percentages = format_numbers([50 - 50 * level, 50 + 50 * level], 3)
+        labels = [f"{percentage} %" for percentage in percentages]
+        bounds = np.column_stack([beta - half_width, beta + half_width])
+        return pd.DataFrame(bounds, self.names, labels)
 
-    def predict(self, X: Any = None, *, interval: Interval = None, level: float = 0.95) -> Any:
-        """Predictions for new rows, or for the fitted ones; with an interval, the columns fit, lwr and upr."""
+    @overload
+    def predict(self, X: object = None, *, interval: None = None, level: float = ...) -> Vector: ...
+    @overload
+    def predict(
+        self, X: object = None, *, interval: Interval, level: float = ...
+    ) -> pd.DataFrame: ...
+    def predict(
+        self, X: object = None, *, interval: Interval | None = None, level: float = 0.95
+    ) -> Vector | pd.DataFrame:
+        """Predict the response, as R's `predict` does.
+
+        Parameters
+        ----------
+        X : optional
+            New rows, in the form that the fit was given. By default they are the fitted rows.
+        interval : {"confidence", "prediction"}, optional
+        level : float
+
+        Returns
+        -------
+        ndarray, Series or DataFrame
+            With an interval, it has the columns fit, lwr and upr.
+        """
         if X is None:
-            rows, fit, weights = self.problem.X, self.fitted_values, self.problem.weights
+            rows = self.problem.X
+            predicted = self.fitted_values
         else:
-            (rows, fit), weights = self._new_rows(X), None
+            rows, predicted = self._new_rows(X)
         if interval is None:
-            return fit
+            return predicted
         if interval not in ("confidence", "prediction"):
             raise InputError(f'interval must be "confidence" or "prediction", not {interval!r}.')
+
         with np.errstate(all="ignore"):
             variance = np.sum((rows[:, self.kept] @ np.linalg.inv(self.R)) ** 2, axis=1)
-            variance += 0 if interval == "confidence" else 1 if weights is None else 1 / weights
-        reach = self._t_quantile(level) * self.sigma * np.sqrt(variance)
-        return pd.DataFrame({"fit": fit, "lwr": fit - reach, "upr": fit + reach})
+            if interval == "prediction" and X is None and self.problem.weights is not None:
+                variance += 1 / self.problem.weights
+            elif interval == "prediction":
+                variance += 1
+        half_width = self._t_quantile(level) * self.sigma * np.sqrt(variance)
+        return pd.DataFrame(
+            {"fit": predicted, "lwr": predicted - half_width, "upr": predicted + half_width}
+        )
 
-    def _new_rows(self, X: Any) -> tuple[Floats, Any]:
+    def _new_rows(self, X: Any) -> tuple[Floats, Vector]:
+        """The model matrix for new data, and the predictions from it."""
         names = self.problem.names
         if isinstance(X, pd.DataFrame) and names is not None and names.is_unique:
-            if len(absent := names.difference(X.columns)):
+            absent = names.difference(X.columns)
+            if len(absent):
                 raise InputError(f"X has no column {absent[0]!r}. Give it the columns of the fit.")
             X = X[names]
         rows = checks.matrix("X", X)
         if rows.shape[1] != len(self.names):
             raise InputError(
-                f"X has {rows.shape[1]} columns but the fit has {len(self.names)}. Give it the same ones."
+                f"X has {rows.shape[1]} columns but the fit has {len(self.names)}. "
+                "Give it the same ones."
             )
-        fit = rows @ np.nan_to_num(self.coefficients)
-        return rows, pd.Series(fit, X.index) if isinstance(X, pd.DataFrame) else fit
+        predicted = rows @ np.nan_to_num(np.asarray(self.coefficients))
+        if isinstance(X, pd.DataFrame):
+            return rows, pd.Series(predicted, X.index)
+        return rows, predicted
 
     def _t_quantile(self, level: float) -> float:
-        from scipy import special
-
-        if not checks.number("level", level, above=0) < 1:
+        if checks.number("level", level, above=0) >= 1:
             raise InputError(f"level must be below 1, as in 0.95; it is {level:g}.")
-        return -float(special.stdtrit(self.df_residual, (1 - level) / 2))
+        return distributions.t_critical_value(level, self.df_residual)
 
 
 def lm_fit(
-    X: ArrayLike, y: ArrayLike, tol: float = 1e-7, *, weights: ArrayLike | None = None
+    X: ArrayLike, y: ArrayLike, tol: float = DEFAULT_TOL, *, weights: ArrayLike | None = None
 ) -> LinearFit:
-    """Least squares on the columns of X as they are: add a column of ones for an intercept.
+    """Fit least squares to the columns of X as they are, as R's `lm.fit` and `lm.wfit` do.
 
+    Parameters
+    ----------
+    X : array_like, shape (n, p)
+        One row for each sample. Add a column of ones for an intercept.
+    y : array_like, shape (n,)
+    tol : float
+        A column is dropped if less than this share of it is unexplained by earlier columns.
+    weights : array_like, optional
+
+    Returns
+    -------
+    LinearFit
+
+    Notes
+    -----
     As in R, the later of two dependent columns gets NaN. Unlike `lm.fit`, this drops incomplete
-    rows, keeps a column that R would drop only for its offset, and is accurate to the last digit.
+    rows, keeps a column that R would drop only for being far from zero, and is accurate to the
+    last digit.
+
+    Examples
+    --------
+    >>> from port import lm_fit
+    >>> lm_fit([[1, 1, 2], [1, 2, 4], [1, 3, 6]], [1, 2, 2]).coefficients.round(4)
+    array([0.6667, 0.5   ,    nan])
     """
     return least_squares(Problem.of(X, y, weights), tol)
 
 
 def least_squares(problem: Problem, tol: float) -> LinearFit:
-    X, y, weights = problem.X, problem.y, problem.weights
-    kept, R, qty = independent(
-        X, *triangular(X, y, weights=weights), checks.number("tol", tol, least=0)
+    """Factor X, drop its dependent columns, and refine the solution for the rest."""
+    tol = checks.number("tol", tol, least=0)
+    R, qty = triangular(problem.X, problem.y, weights=problem.weights)
+    kept, R, qty = independent(problem.X, R, qty, tol)
+    beta, residuals = refined(problem.X, problem.y, problem.weights, kept, R, qty)
+    coefficients = np.full(problem.X.shape[1], np.nan)
+    coefficients[kept] = beta
+    return LinearFit(
+        "lm",
+        problem.by_column(coefficients),
+        problem,
+        len(kept),
+        kept=kept,
+        R=R,
+        exact_residuals=residuals,
     )
-    coefficients = np.full(X.shape[1], np.nan)
-    coefficients[kept], residuals = refined(X, y, weights, kept, R, qty)
-    labelled = problem.by_column(coefficients)
-    return LinearFit("lm", labelled, problem, len(kept), kept=kept, R=R, exact_residuals=residuals)

@@ -1,160 +1,185 @@
 """R's `summary.lm`, and its printed form."""
 
 import math
-from collections.abc import Iterator
-from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from port.base.arithmetic import r_round
 from port.base.formatting import (
+    NOT_FINITE,
     format_named,
     format_number,
     format_numbers,
     format_p_values,
     format_table,
 )
+from port.base.rounding import MOST_DIGITS, r_round
+from port.models import coefficient_table, distributions
+from port.models.coefficient_table import DIGITS
+from port.numerics.checks import Floats
+from port.numerics.problem import Problem
 
-if TYPE_CHECKING:
-    from port.models.lm_fit import LinearFit
-
-COLUMNS = pd.Index(["Estimate", "Std. Error", "t value", "Pr(>|t|)"])
-STARS = [(0.001, "***"), (0.01, "** "), (0.05, "*  "), (0.1, ".  ")]
-DIGITS = 4
+COLUMNS = pd.Index(coefficient_table.HEADINGS)
 
 
 class Summary:
-    """Attributes have R's names, with `_` for `.`. `str()` prints as R does."""
+    """What a linear fit's `summary()` returns. It prints as R's does.
+
+    Attributes
+    ----------
+    coefficients : DataFrame
+        The estimate, standard error, t value and p-value of each coefficient that was kept.
+    sigma, df_residual, r_squared, adj_r_squared
+    fstatistic : tuple or None
+        F, and its two degrees of freedom. A model with only an intercept has none.
+    f_p_value : float
+
+    Notes
+    -----
+    The names are R's, with `_` for `.`. R prints the F test's p-value, but does not keep it. A
+    table wider than the console is not wrapped here.
+
+    Examples
+    --------
+    >>> from port import lm
+    >>> round(lm("y ~ x", {"x": [1, 2, 3], "y": [1, 2, 2]}).summary().r_squared, 4)
+    0.75
+    """
 
     @np.errstate(all="ignore")
-    def __init__(self, fit: "LinearFit") -> None:
-        self._fit = fit
-        self.df_residual, self.sigma = fit.df_residual, fit.sigma
-        df_model, df = len(fit.kept) - fit.has_intercept, np.float64(fit.df_residual)
-        estimates, errors = (
-            np.asarray(fit.coefficients)[fit.kept],
-            np.asarray(fit.standard_errors)[fit.kept],
-        )
-        t = estimates / errors
-        table = np.column_stack([estimates, errors, t, 2 * special.stdtr(df, -np.abs(t))])
-        self.coefficients = pd.DataFrame(table, [fit.names[j] for j in fit.kept], COLUMNS)
-        self.r_squared = self.adj_r_squared = 0.0
+    def __init__(
+        self,
+        *,
+        call: str,
+        problem: Problem,
+        names: list[str],
+        kept: list[int],
+        estimates: Floats,
+        standard_errors: Floats,
+        residuals: Floats,
+        residual_length: float,
+        explained_length: float,
+        df_model: int,
+        df_residual: int,
+        sigma: float,
+    ) -> None:
+        self._call = call
+        self._problem = problem
+        self._names = names
+        self._kept = kept
+        self._residuals = residuals
+        self.df_residual = df_residual
+        self.sigma = sigma
+
+        t_values = estimates / standard_errors
+        p_values = distributions.t_p_values(t_values, df_residual)
+        table = np.column_stack([estimates, standard_errors, t_values, p_values])
+        self.coefficients = pd.DataFrame(table, [names[j] for j in kept], COLUMNS)
+
+        self.r_squared = 0.0
+        self.adj_r_squared = 0.0
         self.fstatistic: tuple[float, int, int] | None = None
         self.f_p_value = math.nan
         if df_model > 0:
-            explained = fit.problem.length(
-                fit.problem.y - fit.exact_residuals, centred=fit.has_intercept
-            )
-            ratio = (np.float64(fit.residual_length) / explained) ** 2
-            self.r_squared = float(1 / (1 + ratio))
-            self.adj_r_squared = (
-                float(1 - (1 - self.r_squared) * (df + df_model) / df) if df else math.nan
-            )
-            self.fstatistic = (
-                float(df / df_model / ratio) if df else math.nan,
-                df_model,
-                fit.df_residual,
-            )
-            self.f_p_value = float(special.fdtrc(df_model, df, self.fstatistic[0]))
+            # Only the ratio is squared, since the sums of squares themselves may overflow.
+            unexplained_ratio = np.divide(residual_length, explained_length) ** 2
+            df = df_residual or math.nan
+            f = float(df / df_model / unexplained_ratio)
+            self.r_squared = float(1 / (1 + unexplained_ratio))
+            self.adj_r_squared = 1 - (1 - self.r_squared) * (df + df_model) / df
+            self.fstatistic = (f, df_model, df_residual)
+            self.f_p_value = distributions.f_p_value(f, df_model, df_residual)
 
     def __repr__(self) -> str:
-        lines = ["", "Call:", self._fit.call, "", *self._residuals(), "", self._title()]
-        lines += [*format_table(self._cells), *self._legend(), "", *self._closing(), ""]
+        lines = ["", "Call:", self._call, "", *self._residual_lines(), "", self._table_title()]
+        lines += format_table(self._cells())
+        if self._has_stars():
+            lines += ["---", coefficient_table.LEGEND]
+        lines += ["", *self._closing_lines(), ""]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        header, *rows = ([escape(cell) for cell in row] for row in self._cells)
-        body = "".join(
-            f"<tr><th>{row[0]}</th><td>{'</td><td>'.join(row[1:])}</td></tr>" for row in rows
-        )
-        before, after = (
-            [self._fit.call, "", *self._residuals()],
-            [*list(self._legend())[1:], *self._closing()],
-        )
-        top, bottom = (escape("\n".join(lines)) for lines in (before, after))
+        headings, *rows = self._cells()
+        head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
+        body = ""
+        for name, *cells in rows:
+            data = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+            body += f"<tr><th>{escape(name)}</th>{data}</tr>"
+        above = "\n".join([self._call, "", *self._residual_lines()])
+        below = "\n".join(self._closing_lines())
+        if self._has_stars():
+            below = f"{coefficient_table.LEGEND}\n{below}"
         return (
-            f"<pre>{top}</pre><table><caption>{escape(self._title())}</caption>"
-            f"<thead><tr><th>{'</th><th>'.join(header)}</th></tr></thead><tbody>{body}</tbody></table><pre>{bottom}</pre>"
+            f"<pre>{escape(above)}</pre><table><caption>{escape(self._table_title())}</caption>"
+            f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><pre>{escape(below)}</pre>"
         )
 
-    def _residuals(self) -> Iterator[str]:
-        problem, residuals = self._fit.problem, self._fit.exact_residuals
-        weighted = problem.weights is not None and np.ptp(problem.weights) > 0
-        residuals = residuals if problem.weights is None else residuals * np.sqrt(problem.weights)
-        yield "Weighted Residuals:" if weighted else "Residuals:"
-        if self.df_residual > 5:
-            quartiles = np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1])
-            if size := np.abs(quartiles).max():  # hide what is mere rounding beside the largest
-                quartiles = r_round(
-                    quartiles, min(308, max(0, math.floor(DIGITS + 1.5 - math.log10(size))))
-                )
-            yield from format_named(
-                ["Min", "1Q", "Median", "3Q", "Max"], format_numbers(quartiles, DIGITS)
-            )
-        elif self.df_residual:
-            index = pd.RangeIndex(len(residuals)) if problem.index is None else problem.index
-            names = (
-                index + 1 if index.dtype.kind in "iu" and not index.name else index
-            )  # R numbers rows from 1
-            yield from format_named(list(map(str, names)), format_numbers(residuals, DIGITS))
-        else:
-            yield f"ALL {len(self._fit.kept)} residuals are 0: no residual degrees of freedom!"
-
-    def _title(self) -> str:
-        dropped = len(self._fit.aliased)
-        return "Coefficients:" + f" ({dropped} not defined because of singularities)" * bool(
-            dropped
-        )
-
-    @cached_property
     def _cells(self) -> list[list[str]]:
-        table = self.coefficients.to_numpy()
-        sizes = np.abs(table[:, :2])[np.isfinite(table[:, :2]) & (table[:, :2] != 0)]
-        decimals = (
-            min(308, max(1, DIGITS - 1 - math.floor(math.log10(sizes.min())))) if sizes.size else 1
-        )
-        both = format_numbers(r_round(table[:, :2].T.ravel(), decimals), DIGITS)
-        both = [each.rjust(max(map(len, both))) for each in both]
-        columns = [
-            both[: len(table)],
-            both[len(table) :],
-            format_numbers(r_round(table[:, 2], DIGITS - 1), DIGITS),
-        ]
-        columns.append(format_p_values(table[:, 3], DIGITS - 1))
-        shown = dict(zip(self._fit.kept, zip(*columns, strict=True), strict=True))
-        rows = [
-            ["", *COLUMNS],
-            *([name, *shown.get(j, ["NA"] * 4)] for j, name in enumerate(self._fit.names)),
-        ]
-        if not any(self._legend()):
-            return rows
-        p_values = dict(zip(self._fit.kept, table[:, 3], strict=True))
-        stars = [
-            next((mark for level, mark in STARS if p_values.get(j, 1) <= level), "")
-            for j in range(len(rows) - 1)
-        ]
-        width = max(len(mark.strip()) for mark in stars)
-        return [[*row, mark[:width]] for row, mark in zip(rows, ["", *stars], strict=True)]
+        return coefficient_table.cells(self.coefficients.to_numpy(), self._names, self._kept)
 
-    def _legend(self) -> Iterator[str]:
-        if (self.coefficients["Pr(>|t|)"] < 0.1).any():
-            yield "---"
-            yield "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
+    def _has_stars(self) -> bool:
+        return coefficient_table.has_stars(self.coefficients.to_numpy())
 
-    def _closing(self) -> Iterator[str]:
+    def _table_title(self) -> str:
+        dropped = len(self._names) - len(self._kept)
+        if dropped:
+            return f"Coefficients: ({dropped} not defined because of singularities)"
+        return "Coefficients:"
+
+    def _residual_lines(self) -> list[str]:
+        title = "Residuals:"
+        residuals = self._residuals
+        weights = self._problem.weights
+        if weights is not None:
+            residuals = residuals * np.sqrt(weights)
+            if np.ptp(weights) > 0:
+                title = "Weighted Residuals:"
+
+        if self.df_residual == 0:
+            return [
+                title,
+                f"ALL {len(self._kept)} residuals are 0: no residual degrees of freedom!",
+            ]
+        if self.df_residual <= 5:
+            return [title, *format_named(self._row_names(), format_numbers(residuals, DIGITS))]
+        quartiles = np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1])
+        size = np.abs(quartiles).max()
+        if size > 0:  # hide what is mere rounding beside the largest
+            decimals = max(0, math.floor(DIGITS + 1.5 - math.log10(size)))
+            quartiles = r_round(quartiles, min(decimals, MOST_DIGITS))
+        names = ["Min", "1Q", "Median", "3Q", "Max"]
+        return [title, *format_named(names, format_numbers(quartiles, DIGITS))]
+
+    def _row_names(self) -> list[str]:
+        index = self._problem.index
+        if index is None:
+            index = pd.RangeIndex(len(self._residuals))
+        if index.dtype.kind in "iu" and not index.name:  # R numbers its rows from 1
+            index = index + 1
+        return [str(name) for name in index]
+
+    def _closing_lines(self) -> list[str]:
         sigma = format_number(float(f"{self.sigma:.{DIGITS}g}"))
-        yield f"Residual standard error: {sigma} on {self.df_residual} degrees of freedom"
-        if dropped := self._fit.rows_dropped:
-            yield f"  ({dropped} observation{'s' * (dropped > 1)} deleted due to missingness)"
+        lines = [f"Residual standard error: {sigma} on {self.df_residual} degrees of freedom"]
+        dropped = self._problem.rows_dropped
+        if dropped:
+            noun = "observation" if dropped == 1 else "observations"
+            lines.append(f"  ({dropped} {noun} deleted due to missingness)")
         if self.fstatistic:
-            r2, adjusted, f = (
-                f"{value:{DIGITS + 1}.{DIGITS}g}".replace("nan", "NaN").replace("inf", "Inf")
-                for value in (self.r_squared, self.adj_r_squared, self.fstatistic[0])
-            )
+            f, df_model, df_residual = self.fstatistic
             p = format_p_values([self.f_p_value], DIGITS)[0].replace("NaN", "NA")
-            yield f"Multiple R-squared:  {r2},\tAdjusted R-squared:  {adjusted} "
-            yield f"F-statistic: {f} on {self.fstatistic[1]} and {self.fstatistic[2]} DF,  p-value: {p}"
+            lines.append(
+                f"Multiple R-squared:  {_format_c(self.r_squared)},\t"
+                f"Adjusted R-squared:  {_format_c(self.adj_r_squared)} "
+            )
+            lines.append(
+                f"F-statistic: {_format_c(f)} on {df_model} and {df_residual} DF,  p-value: {p}"
+            )
+        return lines
+
+
+def _format_c(value: float) -> str:
+    """R's `formatC(value, digits = 4)`."""
+    text = f"{value:.{DIGITS}g}"
+    return NOT_FINITE.get(text, text).rjust(DIGITS + 1)

@@ -1,9 +1,8 @@
-"""Turn what users pass into doubles, or say what is wrong with it. Inputs are never modified."""
+"""Turn what users pass into doubles, or say what is wrong with it. Inputs are never changed."""
 
 import math
 import numbers
 import reprlib
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +20,9 @@ MAX_LENGTH = 1_000_000_000
 """The longest vector that the port will make: 8 GB."""
 
 
-def number(name: str, value: Any, *, above: float = -math.inf, least: float = -math.inf) -> float:
+def number(
+    name: str, value: object, *, above: float = -math.inf, least: float = -math.inf
+) -> float:
     """One finite number, greater than `above` and no less than `least`."""
     if not isinstance(value, float | int):
         values = doubles(name, value)
@@ -38,40 +39,46 @@ def number(name: str, value: Any, *, above: float = -math.inf, least: float = -m
     return float(value)
 
 
-def whole(name: str, value: Any, *, least: int = 0, most: int = MAX_LENGTH) -> int:
+def whole(name: str, value: object, *, least: int = 0, most: int = MAX_LENGTH) -> int:
     """A whole number within bounds. 1e6 counts as one, as it does in R."""
-    if not (
-        isinstance(value, numbers.Real)
-        and least <= float(value) <= most
-        and value == int(float(value))
-    ):
-        raise InputError(
-            f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}."
-        )
-    return int(float(value))
+    if isinstance(value, int) and least <= value <= most:
+        return int(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, int):
+        as_float = float(value)
+        if least <= as_float <= most and as_float.is_integer():
+            return int(as_float)
+    raise InputError(
+        f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}."
+    )
 
 
-def doubles(name: str, value: ArrayLike) -> Floats:
+def doubles(name: str, value: object) -> Floats:
     """An array of any shape, with NaN for whatever is missing. Doubles are not copied."""
     try:
-        array = np.asarray(value)
-        if array.dtype.kind == "O":
-            array = np.where(pd.isna(array), np.nan, array)
-            if any(isinstance(cell, str) for cell in array.flat):
-                raise TypeError
-        elif array.dtype.kind not in "biuf":
-            raise TypeError
-        array = array.astype(np.float64, copy=False)
+        array = _as_doubles(value)
     except (TypeError, ValueError, OverflowError):
         shown = " ".join(reprlib.repr(value).split())
         raise InputError(
             f"{name} must hold real numbers, in rows of equal length; it is {shown}."
         ) from None
-    return np.where(value.mask, np.nan, array) if isinstance(value, np.ma.MaskedArray) else array
+    if isinstance(value, np.ma.MaskedArray):
+        return np.where(value.mask, np.nan, array)
+    return array
+
+
+def _as_doubles(value: object) -> Floats:
+    array = np.asarray(value)
+    if array.dtype.kind == "O":
+        array = np.where(pd.isna(array), np.nan, array)
+        if any(isinstance(cell, str) for cell in array.flat):  # NumPy would parse them
+            raise TypeError
+    elif array.dtype.kind not in "biuf":
+        raise TypeError
+    return array.astype(np.float64, copy=False)
 
 
 def vector(name: str, value: ArrayLike, length: int, of: str) -> Floats:
-    """`length` numbers, from a flat sequence or a one-column matrix. `of` says what they match."""
+    """`length` numbers, from a flat sequence or one column. `of` says what they must match."""
     array = doubles(name, value)
     if array.shape[1:] not in ((), (1,)):
         raise InputError(
@@ -113,11 +120,13 @@ def finite(name: str, array: Floats, *, allow_missing: bool = False) -> Floats:
 
 
 def all_finite(array: Floats) -> bool:
+    """Whether there is no NaN and no Inf."""
     flat = array.ravel(order="K")
     return all(by_parts(lambda part: np.isfinite(flat[part]).all(), len(flat), 1))
 
 
 def weights(values: Floats) -> Floats:
+    """Refuse weights that are negative, not finite, or all zero."""
     if finite("weights", values).min() < 0 or values.max() == 0:
         raise InputError(
             f"weights must be zero or more, and not all zero; the least is {values.min():g}."
@@ -140,3 +149,20 @@ def same_label_order(name: str, labels: pd.Index, expected: pd.Index) -> None:
         raise InputError(
             f"{name} has the same labels in another order. Reindex it, or pass its to_numpy()."
         )
+
+
+def normal_system(A: ArrayLike, b: ArrayLike, x: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """The post's AᵀA and Aᵀb, and a copy of x. Missing values are refused, as they are in R."""
+    same_order(A, b=b)
+    A = design("A", A)
+    b = vector("b", b, A.shape[0], "rows in A")
+    x = finite("x", vector("x", x, A.shape[1], "columns in A")).copy()
+    with np.errstate(all="ignore"):
+        AtA = A.T @ A
+        Atb = A.T @ b
+        is_finite = np.isfinite(AtA @ x - Atb).all()
+    if not is_finite:
+        finite("A", A)
+        finite("b", b)
+        raise InputError("(AᵀA)x − Aᵀb overflows. Rescale the data to smaller units.")
+    return AtA, Atb, x

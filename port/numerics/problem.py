@@ -1,8 +1,9 @@
-"""A least-squares problem as every solver takes it, and the one result that they all give."""
+"""A least-squares problem as every solver takes it, and the result that they all give."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,11 @@ from numpy.typing import ArrayLike
 from port.errors import InputError
 from port.numerics import checks
 from port.numerics.checks import Floats
+from port.numerics.qr import lengths
 from port.numerics.threads import sum_of_squares
+
+Vector = Floats | pd.Series
+"""A Series if the inputs came from pandas, and otherwise an array."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,69 +32,89 @@ class Problem:
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Self:
-        """Check the inputs and pair their rows by position. As in `lm`, incomplete rows are dropped."""
+        """Check the inputs, pair their rows by position, and drop incomplete rows as `lm` does."""
         checks.same_order(X, y=y, weights=weights)
-        parts = {"X": checks.design("X", X)}
-        n = len(parts["X"])
-        parts["y"] = checks.vector("y", y, n, "rows in X")
+        arrays = {"X": checks.design("X", X)}
+        n = len(arrays["X"])
+        arrays["y"] = checks.vector("y", y, n, "rows in X")
         if weights is not None:
-            parts["weights"] = checks.vector("weights", weights, n, "rows of data")
+            arrays["weights"] = checks.vector("weights", weights, n, "rows of data")
         names = X.columns if isinstance(X, pd.DataFrame) else None
-        index = next(
-            (each.index for each in (X, y) if isinstance(each, pd.DataFrame | pd.Series)), None
-        )
-        if not all(map(checks.all_finite, parts.values())):
-            complete = ~np.any(
-                [np.isnan(part).reshape(n, -1).any(axis=1) for part in parts.values()], axis=0
-            )
-            for name, part in parts.items():
-                checks.finite(name, part, allow_missing=True)
-            if not complete.any():
-                raise InputError(
-                    "Every row has a missing value, so there is nothing to fit. Fill some in."
-                )
-            parts = {name: part[complete] for name, part in parts.items()}
-            index = None if index is None else index[complete]
-        w = None if weights is None else checks.weights(parts["weights"])
-        return cls(parts["X"], parts["y"], w, names, index, n - len(parts["y"]))
+        index = None
+        if isinstance(X, pd.DataFrame | pd.Series):
+            index = X.index
+        elif isinstance(y, pd.DataFrame | pd.Series):
+            index = y.index
+
+        if not all(map(checks.all_finite, arrays.values())):
+            complete = _complete_rows(arrays)
+            arrays = {name: array[complete] for name, array in arrays.items()}
+            if index is not None:
+                index = index[complete]
+        if weights is not None:
+            checks.weights(arrays["weights"])
+        dropped = n - len(arrays["y"])
+        return cls(arrays["X"], arrays["y"], arrays.get("weights"), names, index, dropped)
 
     def length(self, values: Floats, *, centred: bool = False) -> float:
         """The root of the weighted sum of squares, about the weighted mean if `centred`."""
-        values = values - np.average(values, weights=self.weights) if centred else values
-        values = values if self.weights is None else values * np.sqrt(self.weights)
+        if centred:
+            values = values - np.average(values, weights=self.weights)
+        if self.weights is not None:
+            values = values * np.sqrt(self.weights)
         squares = sum_of_squares(values)
-        return (
-            squares**0.5
-            if 1e-280 < squares < 1e280
-            else float(np.hypot.reduce(values, initial=0.0))
-        )
+        if 1e-280 < squares < 1e280:
+            return math.sqrt(squares)
+        return float(lengths(values))
 
-    def by_column(self, values: Floats) -> Any:
+    def by_column(self, values: Floats) -> Vector:
+        """Label one value for each column, if the columns have labels."""
         return values if self.names is None else pd.Series(values, self.names, copy=False)
 
-    def by_row(self, values: Floats) -> Any:
+    def by_row(self, values: Floats) -> Vector:
+        """Label one value for each row, if the rows have labels."""
         return values if self.index is None else pd.Series(values, self.index, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """What a solver found. Values are Series if the inputs came from pandas, and arrays otherwise."""
+    """What every solver returns.
+
+    Attributes
+    ----------
+    method : str
+    coefficients : ndarray or Series
+        Like the other vectors here, it is a Series if the inputs came from pandas.
+    rank : int
+
+    Notes
+    -----
+    R's accessors, such as `coef(fit)` and `fitted(fit)`, are attributes here. A column that was
+    dropped has the coefficient NaN, where R has NA.
+
+    Examples
+    --------
+    >>> from port import normal_equations
+    >>> fit = normal_equations([[1, 1], [1, 2], [1, 3], [1, 4]], [1, 2, 2, None])
+    >>> fit.residuals.round(3), fit.rows_dropped
+    (array([-0.167,  0.333, -0.167]), 1)
+    """
 
     method: str
-    coefficients: Any
-    """NaN for a column that was dropped."""
+    coefficients: Vector
     problem: Problem = field(repr=False)
     rank: int | None = None
 
     @cached_property
-    def fitted_values(self) -> Any:
+    def fitted_values(self) -> Vector:
+        """Xβ, for each complete row."""
         return self.problem.by_row(self.problem.y - np.asarray(self.residuals))
 
     @cached_property
-    def residuals(self) -> Any:
-        return self.problem.by_row(
-            self.problem.y - self.problem.X @ np.nan_to_num(self.coefficients)
-        )
+    def residuals(self) -> Vector:
+        """y − Xβ, for each complete row."""
+        beta = np.nan_to_num(np.asarray(self.coefficients))
+        return self.problem.by_row(self.problem.y - self.problem.X @ beta)
 
     @property
     def rows_dropped(self) -> int:
@@ -99,4 +124,16 @@ class Fit:
 
 def constant_columns(X: Floats) -> list[int]:
     """Comparing the first row with the last rules out most columns without reading them."""
-    return [j for j in np.flatnonzero(X[0] == X[-1]).tolist() if (X[:, j] == X[0, j]).all()]
+    candidates = np.flatnonzero(X[0] == X[-1]).tolist()
+    return [j for j in candidates if (X[:, j] == X[0, j]).all()]
+
+
+def _complete_rows(arrays: dict[str, Floats]) -> checks.Booleans:
+    n = len(arrays["X"])
+    complete = np.ones(n, bool)
+    for name, array in arrays.items():
+        checks.finite(name, array, allow_missing=True)
+        complete &= ~np.isnan(array).reshape(n, -1).any(axis=1)
+    if not complete.any():
+        raise InputError("Every row has a missing value, so there is nothing to fit. Fill some in.")
+    return complete

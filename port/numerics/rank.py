@@ -10,6 +10,7 @@ from port.numerics.qr import lengths
 ROUNDING_NOISE = 1e-13
 """What storing and factoring can leave of an exact dependence, with room to spare."""
 
+DEFAULT_TOL = 1e-7  # R's
 PANEL_WIDTH = 32
 
 

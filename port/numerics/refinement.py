@@ -1,16 +1,16 @@
-"""Correct a least-squares solution until it is the exact one, rounded.
+"""Iterative refinement: correct a least-squares solution until it is the exact one, rounded.
 
-Each correction solves RᵀRδ = Xᵀ(y − Xβ). Its right-hand side is all cancellation, so it is summed
-in pairs of doubles (Dekker, 1971), which carry about 32 digits.
+Each correction δ solves RᵀRδ = Xᵀ(y − Xβ). That right-hand side is all cancellation, so it is summed
+in double-double arithmetic (Dekker, 1971): each number is a pair of doubles, `high` and `low`,
+which together carry about 32 digits.
 """
 
 import math
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from port.numerics.checks import Floats
+from port.numerics.checks import Floats, Integers
 from port.numerics.compiling import helper, hot
 from port.numerics.qr import lengths
 from port.numerics.threads import by_parts, product
@@ -25,66 +25,77 @@ LANES = 256  # rows summed side by side, which the compiler turns into vector in
 def refined(
     X: Floats, y: Floats, weights: Floats | None, kept: list[int], R: Floats, qty: Floats
 ) -> tuple[Floats, Floats]:
-    """The coefficients of the kept columns, and the residuals."""
-    # Scaling by powers of two is exact, and keeps every product far from overflow.
-    scales = _to_unit(lengths(R))
-    y_scale = float(_to_unit(max(y.max(), -y.min())))
-    inverse = np.linalg.inv(R * scales)
-    shrinkage = min(
-        1.0, 16 * ROUNDOFF * float(np.sum(inverse**2))
-    )  # of the error, at each correction
-    beta, beta_low = inverse @ (qty * y_scale), np.zeros(len(kept))
-    columns, w = np.array(kept, np.int64), np.empty(0) if weights is None else weights
-    residuals, last = np.empty(len(y)), math.inf
-    X, y, w = (
-        _read_only(X),
-        _read_only(np.ascontiguousarray(y)),
-        _read_only(np.ascontiguousarray(w)),
-    )
+    """Return the coefficients of the kept columns, and the residuals."""
+    data = _ScaledData(X, y, weights, kept, R)
+    inverse = np.linalg.inv(R * data.scales)
+    # Each correction leaves at most this share of the error.
+    contraction = min(1.0, 16 * ROUNDOFF * float(np.sum(inverse**2)))
+    beta = inverse @ (qty * data.y_scale)
+    beta_low = np.zeros(len(kept))
 
-    def gradient_of(rows: slice) -> Floats:
-        pair = np.empty((2, len(kept)))
-        evaluate(
-            X[rows],
-            y[rows],
-            w[rows],
-            columns,
-            scales,
-            y_scale,
-            beta,
-            beta_low,
-            residuals[rows],
-            pair,
-        )
-        return pair
-
+    last_size = math.inf
     for attempt in range(MOST_CORRECTIONS):
-        evaluate = _residuals_and_gradient.for_work(len(y) * (len(kept) + 1))
-        gradient = np.array(
-            [math.fsum(each) for each in np.vstack(by_parts(gradient_of, *X.shape)).T.tolist()]
-        )
-        correction = inverse @ (gradient @ inverse)
+        correction = inverse @ (data.gradient(beta, beta_low) @ inverse)
         size = float(np.abs(correction).max(initial=0))
-        if attempt > 1 and not size < last:  # noise is all that is left
+        if attempt > 1 and not size < last_size:  # noise is all that is left
             break
         beta, beta_low = _two_sum(beta, beta_low + correction)
-        smallest = max(np.abs(beta).min(initial=math.inf), 1e-8 * np.abs(beta).max(initial=0))
-        if shrinkage * size <= ROUNDOFF * smallest:
+        sizes = np.abs(beta)
+        smallest = max(sizes.min(initial=math.inf), 1e-8 * sizes.max(initial=0))
+        if contraction * size <= ROUNDOFF * smallest:  # another correction would change no bit
             change = np.zeros(X.shape[1])
-            change[kept] = correction * scales
-            residuals -= product(X, change)
+            change[kept] = correction * data.scales
+            data.residuals -= product(X, change)
             break
-        last = size
-    residuals /= y_scale
-    return beta * scales / y_scale, residuals
+        last_size = size
+
+    data.residuals /= data.y_scale
+    return beta * data.scales / data.y_scale, data.residuals
 
 
-def _to_unit(size: Floats | float) -> Floats:
-    return np.ldexp(1.0, np.clip(-np.frexp(size)[1], -1000, 1000))
+class _ScaledData:
+    """The data in units that are powers of two. That is exact, and keeps products from overflow."""
+
+    def __init__(
+        self, X: Floats, y: Floats, weights: Floats | None, kept: list[int], R: Floats
+    ) -> None:
+        self.X = _read_only(X)
+        self.y = _read_only(np.ascontiguousarray(y))
+        self.weights = _read_only(np.empty(0) if weights is None else np.ascontiguousarray(weights))
+        self.columns = np.array(kept, np.int64)
+        self.scales = _unit_scale(lengths(R))
+        self.y_scale = float(_unit_scale(max(y.max(), -y.min())))
+        self.residuals = np.empty(len(y))
+
+    def gradient(self, beta: Floats, beta_low: Floats) -> Floats:
+        """Return Xᵀ(y − Xβ), and leave y − Xβ in `residuals`."""
+        evaluate = _residuals_and_gradient.for_work(len(self.y) * (len(beta) + 1))
+
+        def over(rows: slice) -> Floats:
+            return evaluate(
+                self.X[rows],
+                self.y[rows],
+                self.weights[rows],
+                self.columns,
+                self.scales,
+                self.y_scale,
+                beta,
+                beta_low,
+                self.residuals[rows],
+            )
+
+        pieces = np.concatenate(by_parts(over, *self.X.shape))
+        return np.array([math.fsum(column) for column in pieces.T.tolist()])
+
+
+def _unit_scale(size: Floats | float) -> Floats:
+    """The power of two that brings `size` to between a half and 1."""
+    _, exponent = np.frexp(size)
+    return np.ldexp(1.0, np.minimum(np.maximum(-exponent, -1000), 1000))
 
 
 def _read_only(array: Floats) -> Floats:
-    """pandas hands out read-only arrays, and Numba would compile again for each mix of the two kinds."""
+    """pandas hands out read-only arrays, and Numba would compile again for each mix of the kinds."""
     view = array.view()
     view.flags.writeable = False
     return view
@@ -101,65 +112,86 @@ def _two_sum(a: Real, b: Real) -> tuple[Real, Real]:
 @helper
 def _halves(a: float) -> tuple[float, float]:
     """Two numbers of 26 bits that add up to a, so that products of halves are exact."""
-    big = 134217729.0 * a
-    upper = big - (big - a)
+    spread = (2.0**27 + 1) * a
+    upper = spread - (spread - a)
     return upper, a - upper
 
 
 @helper
 def _add_product(high: float, low: float, a: float, b: float, b_low: float) -> tuple[float, float]:
     """(high + low) + a·(b + b_low), as such a pair again."""
-    (a1, a2), (b1, b2), product = _halves(a), _halves(b), a * b
-    lost = (((a1 * b1 - product) + a1 * b2) + a2 * b1) + a2 * b2
-    high, carry = _two_sum(high, product)
+    a_upper, a_lower = _halves(a)
+    b_upper, b_lower = _halves(b)
+    rounded = a * b
+    lost = a_upper * b_upper - rounded + a_upper * b_lower + a_lower * b_upper + a_lower * b_lower
+    high, carry = _two_sum(high, rounded)
     return high, low + (carry + (lost + a * b_low))
 
 
-@hot(seconds_per_unit=5e-6)
+@hot(seconds_per_unit=5e-6, units=("X",))
 def _residuals_and_gradient(
     X: Floats,
     y: Floats,
     weights: Floats,
-    columns: NDArray[np.int64],
+    columns: Integers,
     scales: Floats,
     y_scale: float,
     beta: Floats,
     beta_low: Floats,
     residuals: Floats,
-    gradient: Floats,
-) -> None:
-    p, lanes = len(columns), min(LANES, len(y))
-    block, sums, sums_low = np.empty((p, lanes)), np.zeros((p, lanes)), np.zeros((p, lanes))
-    r, r_low = np.empty(lanes), np.empty(lanes)
+) -> Floats:
+    """Fill in the residuals, and return the gradient's high and low parts as two rows."""
+    p = len(columns)
+    lanes = min(LANES, len(y))
+    block = np.empty((p, lanes))
+    r = np.empty(lanes)
+    r_low = np.empty(lanes)
+    sums = np.zeros((p, lanes))
+    sums_low = np.zeros((p, lanes))
+
     for start in range(0, len(y), lanes):
         rows = X[start : start + lanes]
+        # r = y − Xβ
         for i in range(len(rows)):
-            r[i], r_low[i] = y[start + i] * y_scale, 0.0
+            r[i] = y[start + i] * y_scale
+            r_low[i] = 0.0
         for j in range(p):
-            source, x, scale, b, b_low = (
-                rows[:, columns[j]],
-                block[j],
-                scales[j],
-                -beta[j],
-                -beta_low[j],
-            )
+            source = rows[:, columns[j]]
+            x = block[j]
+            scale = scales[j]
+            minus_beta = -beta[j]
+            minus_beta_low = -beta_low[j]
             for i in range(len(rows)):
                 x[i] = source[i] * scale
             for i in range(len(rows)):
-                r[i], r_low[i] = _add_product(r[i], r_low[i], x[i], b, b_low)
+                r[i], r_low[i] = _add_product(r[i], r_low[i], x[i], minus_beta, minus_beta_low)
         for i in range(len(rows)):
             r[i], r_low[i] = _two_sum(r[i], r_low[i])
         for i in range(len(rows)):
             residuals[start + i] = r[i]
-        for i in range(len(rows) if len(weights) else 0):
-            r[i], r_low[i] = _add_product(0.0, 0.0, weights[start + i], r[i], r_low[i])
+
+        # sums += XᵀWr, lane by lane
+        if len(weights) > 0:
+            for i in range(len(rows)):
+                r[i], r_low[i] = _add_product(0.0, 0.0, weights[start + i], r[i], r_low[i])
         for j in range(p):
-            x, high, low = block[j], sums[j], sums_low[j]
+            x = block[j]
+            high = sums[j]
+            low = sums_low[j]
             for i in range(len(rows)):
                 high[i], low[i] = _add_product(high[i], low[i], x[i], r[i], r_low[i])
-    for j in range(p):
-        total, total_low = 0.0, 0.0
-        for i in range(lanes):
-            total, carry = _two_sum(total, sums[j, i])
-            total_low += carry + sums_low[j, i]
-        gradient[0, j], gradient[1, j] = total, total_low
+    return _sum_of_lanes(sums, sums_low)
+
+
+@helper
+def _sum_of_lanes(sums: Floats, sums_low: Floats) -> Floats:
+    totals = np.empty((2, len(sums)))
+    for j in range(len(sums)):
+        high = 0.0
+        low = 0.0
+        for i in range(sums.shape[1]):
+            high, carry = _two_sum(high, sums[j, i])
+            low += carry + sums_low[j, i]
+        totals[0, j] = high
+        totals[1, j] = low
+    return totals

@@ -17,45 +17,46 @@ Result = TypeVar("Result")
 PART_CELLS = 1_000_000
 MOST_PARTS = 16
 
-# BLAS's own threads would fight ours, so they are stood down meanwhile. That setting is the whole process's.
+# BLAS's own threads would fight ours, so they are stood down meanwhile. That setting belongs to
+# the whole process, so only one caller at a time may change it.
 _blas = cache(ThreadpoolController)
 _TURN = threading.Lock()
 
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item], cells: int) -> list[Result]:
-    """`work` on each item: side by side if they cover enough `cells`, and the cores are not already ours."""
-    if cells < 2 * PART_CELLS or len(items) < 2 or not _TURN.acquire(blocking=False):
-        return list(map(work, items))
+    """Do `work` on each item: side by side if they cover enough `cells` and the cores are free."""
+    is_worth_it = cells >= 2 * PART_CELLS and len(items) > 1
+    if not is_worth_it or not _TURN.acquire(blocking=False):
+        return [work(item) for item in items]
     try:
-        with (
-            _blas().limit(limits=1, user_api="blas"),
-            ThreadPoolExecutor(os.cpu_count() or 1) as pool,
-        ):
+        with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(os.cpu_count()) as pool:
             return list(pool.map(work, items))
     finally:
         _TURN.release()
 
 
 def by_parts(work: Callable[[slice], Result], rows: int, columns: int) -> list[Result]:
-    """`work` on each part of the rows. The parts depend on the size alone, so sums do not vary with the cores."""
-    count = min(MOST_PARTS, rows * columns // PART_CELLS, rows // (64 * max(columns, 1))) // 2 * 2
-    if count < 2:
+    """Do `work` on each part of the rows.
+
+    The parts depend on the size alone, so that sums do not vary with the number of cores.
+    """
+    cells = rows * columns
+    if cells < 2 * PART_CELLS:
         return [work(slice(0, rows))]
-    return in_threads(
-        work,
-        [slice(rows * k // count, rows * (k + 1) // count) for k in range(count)],
-        rows * columns,
-    )
+    count = min(MOST_PARTS, cells // PART_CELLS, rows // (64 * columns))
+    count = max(1, count - count % 2)
+    parts = [slice(rows * k // count, rows * (k + 1) // count) for k in range(count)]
+    return in_threads(work, parts, cells)
 
 
 def product(X: NDArray[np.float64], beta: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Xβ, without waking BLAS's threads, which spin for a long while afterwards."""
+    """Return Xβ without waking BLAS's threads, which spin for a long while afterwards."""
     out = np.empty(len(X))
     by_parts(lambda rows: np.matmul(X[rows], beta, out=out[rows]), *X.shape)
     return out
 
 
 def sum_of_squares(values: NDArray[np.float64]) -> float:
-    """Likewise. It overflows quietly."""
+    """Return the sum of squares in the same way. It overflows without a warning."""
     flat = values.ravel(order="K")
     return sum(by_parts(lambda rows: float(np.einsum("i,i", flat[rows], flat[rows])), len(flat), 1))

@@ -4,52 +4,44 @@ import re
 from collections.abc import Iterable
 
 from port.errors import InputError
+from port.experiment import POST
 from port.lecture import EXAMPLE_X, EXAMPLE_Y
 from port.random.generator import RRandom
-from port.solvers.simple_regression import POST_START, POST_STEP, POST_TOLERANCE, Line
+from port.solvers.simple_regression import SimpleRegression
 from port.tables import Table, parse_table
 
 MAX_BYTES = 10_000_000
 MAX_ROWS = 100_000
 
+BETWEEN_PAIRS = re.compile(rb"\)[ ,;]*\(")
+PAIR_IN_BRACKETS = re.compile(rb"^ *\(([^()\n]*[,; ][^()\n]*)\),? *\r?$", re.MULTILINE)
+
 
 def presets() -> dict[str, dict[str, str]]:
     """The contents of the form for each preset. Settings left out are derived from the data."""
-    post, years = Line.generated(), range(1995, 2025)
-    rates = [
-        round(0.001 + 2e-5 * (year - 2010) + noise, 6)
-        for year, noise in zip(years, RRandom(1).rnorm(30, 0, 6e-5).tolist(), strict=True)
-    ]
-    settings = zip(
-        ("step", "tolerance", "intercept", "slope"),
-        (POST_STEP, POST_TOLERANCE, *POST_START),
-        strict=True,
-    )
+    post = SimpleRegression.generated()
+    years = range(1995, 2025)
+    noise = RRandom(1).rnorm(len(years), 0, 6e-5).tolist()
+    rates = [round(0.001 + 2e-5 * (year - 2010) + noise[i], 6) for i, year in enumerate(years)]
+    from_zero = {"intercept": "0", "slope": "0"}
     return {
-        "post": {"data": _text("V1,V2", post.x.tolist(), post.y.tolist())}
-        | {name: f"{value:g}" for name, value in settings},
-        "lecture": {"data": _text("x,y", EXAMPLE_X, EXAMPLE_Y), "intercept": "0", "slope": "0"},
-        "scaled": {"data": _text("year,rate", years, rates), "intercept": "0", "slope": "0"},
+        "post": {
+            "data": _as_csv("V1,V2", post.x.tolist(), post.y.tolist()),
+            "step": f"{POST.eps:g}",
+            "tolerance": f"{POST.delta:g}",
+            "intercept": f"{POST.start[0]:g}",
+            "slope": f"{POST.start[1]:g}",
+        },
+        "lecture": {"data": _as_csv("x,y", EXAMPLE_X, EXAMPLE_Y)} | from_zero,
+        "scaled": {"data": _as_csv("year,rate", years, rates)} | from_zero,
     }
 
 
-def _text(header: str, xs: Iterable[float], ys: Iterable[float]) -> str:
-    return "\n".join(
-        [
-            header,
-            *(
-                f"{x},{y}".replace(".0,", ",").removesuffix(".0")
-                for x, y in zip(xs, ys, strict=True)
-            ),
-        ]
-    )
-
-
 def read(content: bytes, source: str, decimal: str | None) -> Table:
-    """Pairs may be written (1, 2), and need no header."""
+    """Read a table, or bare pairs. Those may be written (1, 2), and need no header."""
     if b"\n" not in content.strip():
-        content = re.sub(rb"\)[ ,;]*\(", b")\n(", content)
-    bare = re.sub(rb"(?m)^ *\(([^()\n]*[,; ][^()\n]*)\),? *\r?$", rb"\1", content)
+        content = BETWEEN_PAIRS.sub(b")\n(", content)
+    bare = PAIR_IN_BRACKETS.sub(rb"\1", content)
     table = parse_table(bare, source, decimal=decimal, unnamed=("x", "y"))
     if len(table) > MAX_ROWS:
         raise InputError(
@@ -57,7 +49,8 @@ def read(content: bytes, source: str, decimal: str | None) -> Table:
         )
     if len(table.names) < 2:
         raise InputError(
-            f"{source} does not split into x and y. Put both on each line, with the same mark between: 1, 2."
+            f"{source} does not split into x and y. "
+            "Put both on each line, with the same mark between: 1, 2."
         )
     return table
 
@@ -66,10 +59,10 @@ def choose(table: Table, x: str, y: str) -> tuple[str, str]:
     """The chosen columns if the table has them, and otherwise the first two that hold numbers."""
     if x in table.names and y in table.names:
         return x, y
-    first, second, *_ = sorted(
-        table.names, key=lambda name: len(table.names) > 2 and not _holds_numbers(table, name)
-    )
-    return first, second
+    names = table.names
+    if len(names) > 2:
+        names = sorted(names, key=lambda name: not _holds_numbers(table, name))
+    return names[0], names[1]
 
 
 def _holds_numbers(table: Table, name: str) -> bool:
@@ -77,3 +70,10 @@ def _holds_numbers(table: Table, name: str) -> bool:
         return table.column(name).dtype.kind in "iuf"
     except InputError:  # numbers with a slip among them, which choosing the column will name
         return True
+
+
+def _as_csv(header: str, xs: Iterable[float], ys: Iterable[float]) -> str:
+    lines = [header]
+    for x, y in zip(xs, ys, strict=True):
+        lines.append(f"{str(x).removesuffix('.0')},{str(y).removesuffix('.0')}")
+    return "\n".join(lines)

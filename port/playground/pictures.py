@@ -1,125 +1,179 @@
-"""The three pictures: drawn once for a run, with the marks that move drawn for each epoch."""
+"""The three pictures: drawn once for a run, with the marks that move drawn for each epoch.
+
+They are SVG written directly, since plotnine takes too long over a figure to draw one at each step.
+"""
 
 import base64
 import io
+import itertools
 
 import numpy as np
 from matplotlib.image import imsave
+from mizani.breaks import breaks_extended, breaks_log
+from numpy.typing import ArrayLike
 
+from port.figures.style import numerals
 from port.figures.surface import Surface, surface_around
 from port.figures.thinning import visible_epochs, visible_points
 from port.numerics.checks import Floats
-from port.playground.panel import Panel, padded
-from port.playground.run import Run
+from port.playground.run import FARTHEST, Run
+from port.svg import Axis, Panel
+
+EARLIER_LINES = 5
+SHOWN_TURNS = 200
+LABEL_ROOM = 48  # characters that fit along an x axis
+
+Limits = tuple[float, float]
 
 
-class Views:
+class Pictures:
+    """The points with their lines, the loss surface with the path, and the loss by epoch."""
+
     def __init__(self, run: Run) -> None:
-        self.run, line = run, run.line
+        line = run.line
+        self.run = run
         self.surface = _steady_surface(run)
-        self.levels = np.log10(np.clip(run.losses, 1e-30 * line.bowl.size**2 or 1e-200, 1e200))
-        self.least = np.log10(max(line.bowl.least, 10 ** (self.levels.min() - 4)))
-        self.data = Panel(padded(line.x), padded(line.y))
+        floor = 1e-30 * line.loss.fitted_length**2 or 1e-200
+        self.log_losses = np.log10(np.clip(run.losses, floor, 1e200))
+        self.log_least = np.log10(max(line.loss.minimum, 10 ** (self.log_losses.min() - 4)))
+
+        units = " (standardised)" if line.standardised else ""
+        intercepts = self.surface.intercepts
+        slopes = self.surface.slopes
+        self.data = Panel(
+            _x_axis(_padded(line.x), line.x_name), _axis(_padded(line.y), line.y_name)
+        )
         self.plane = Panel(
-            *((axis[0], axis[-1]) for axis in (self.surface.intercepts, self.surface.slopes))
-        )  # type: ignore[arg-type]
+            _x_axis((intercepts[0], intercepts[-1]), f"w0: intercept{units}"),
+            _axis((slopes[0], slopes[-1]), f"w1: slope{units}"),
+        )
         self.loss = Panel(
-            padded([0, np.log10(1 + max(10, len(run.trace)))]),
-            padded([self.levels.max(), self.least]),
-            True,
+            _epoch_axis(len(run.trace)),
+            _log_axis(_padded([self.log_losses.max(), self.log_least]), f"loss{units}"),
         )
 
     def backdrops(self) -> dict[str, str]:
-        line, plane, last = self.run.line, self.plane, len(self.run.trace)
-        points = visible_points(line.x, line.y)
-        data = self.data.dots(
-            points["x"], points["y"], "few" if len(points) < 500 else "many"
-        ) + self._fit(line.control, "control")
-
-        picture = io.BytesIO()
-        imsave(picture, self.surface.loss, cmap="viridis", origin="lower", format="png")
-        (left, right), (bottom, top) = plane.place(plane.x, plane.y)
-        x, y = plane.place(*line.optimum)
-        surface = (
-            f'<image x="{left}" y="{top}" width="{right - left}" height="{bottom - top}" preserveAspectRatio="none" '
-            f'href="data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"/>'
-            + "".join(
-                plane.line(curve[:, 0], curve[:, 1], "contour") for curve in self.surface.contours()
-            )
-            + f'<path class="optimum" d="M{x - 4:.1f} {y - 4:.1f}l8 8m0 -8l-8 8"/>'
-        )
-        loss = self._losses(last, "ahead")
-        if line.bowl.least >= 10**self.least * 0.999:
-            loss += self.loss.line(self.loss.x, [self.least] * 2, "control")
-        units = " (standardised)" * line.standardised
+        """Each whole picture, under the id of its place on the page."""
         return {
-            "data-view": self.data.svg(
-                "data-marks", "The points and two lines", line.x_name, line.y_name, data
-            ),
-            "surface-view": plane.svg(
-                "surface-marks",
-                "The loss surface",
-                f"w0: intercept{units}",
-                f"w1: slope{units}",
-                surface,
-            ),
-            "loss-view": self.loss.svg(
-                "loss-marks", "The loss by epoch", "epoch", f"loss{units}", loss
-            ),
+            "data-view": self.data.svg("data-marks", "The points and two lines", self._points()),
+            "surface-view": self.plane.svg("surface-marks", "The loss surface", self._surface()),
+            "loss-view": self.loss.svg("loss-marks", "The loss by epoch", self._all_losses()),
         }
 
     def marks(self, epoch: int) -> dict[str, str]:
+        """What moves in each picture, under the id of its group."""
         path = self.run.path
-        corners = self.plane.points(*path[visible_epochs(epoch + 1)].T)
-        steps = [f"M{a}L{b}" for a, b in zip(corners, corners[1:], strict=False)]  # noqa: RUF007
-        zigzag = f'<path class="odd" d="{"".join(steps[::2])}"/><path class="even" d="{"".join(steps[1::2])}"/>'
-        if (
-            self.run.diverges
-        ):  # the steps lie almost on top of each other, and only their ends show the spread
-            zigzag += self.plane.dots(path[:epoch, 0][-200:], path[:epoch, 1][-200:], "turns")
-        earlier = [
-            self._fit(self.run.line.in_data_units(*each), "earlier")
-            for each in path[max(0, epoch - 5) : epoch]
-        ]
+        to_data_units = self.run.line.scaling.to_data_units
+        earlier = to_data_units(path[max(0, epoch - EARLIER_LINES) : epoch])
+        lines = [self._line(coefficients, "earlier") for coefficients in earlier]
+        lines.append(self._line(to_data_units(path[epoch]), "current"))
+        here = self.plane.dots(path[epoch, 0], path[epoch, 1], "here")
+        now = self.loss.dots(np.log10(1 + epoch), self.log_losses[epoch], "now")
         return {
-            "data-marks": "".join(earlier)
-            + self._fit(self.run.line.in_data_units(*path[epoch]), "current"),
-            "surface-marks": zigzag + self.plane.dots(path[epoch, 0], path[epoch, 1], "here"),
-            "loss-marks": self._losses(epoch, "current")
-            + self.loss.dots(np.log10(1 + epoch), self.levels[epoch], "now"),
+            "data-marks": "".join(lines),
+            "surface-marks": self._zigzag(epoch) + here,
+            "loss-marks": self._losses(epoch, "current") + now,
         }
 
     def start_at(self, across: float, up: float) -> Floats:
-        """The intercept and slope, in the data's units, at these shares of the surface's width and height."""
-        spot = (
-            low + share * (high - low)
-            for share, (low, high) in ((across, self.plane.x), (up, self.plane.y))
-        )
-        return self.run.line.in_data_units(*spot)
+        """The intercept and slope, in the data's units, at these shares of the surface's sides."""
+        spot = np.array([self.plane.x.at(across), self.plane.y.at(up)])
+        return self.run.line.scaling.to_data_units(spot)
 
-    def _fit(self, coefficients: Floats, look: str) -> str:
-        return self.data.line(
-            self.data.x, coefficients[0] + coefficients[1] * np.array(self.data.x), look
-        )
+    def _points(self) -> str:
+        line = self.run.line
+        points = visible_points(line.x, line.y)
+        dots = self.data.dots(points["x"], points["y"], "few" if len(points) < 500 else "many")
+        return dots + self._line(line.control, "control")
+
+    def _line(self, coefficients: Floats, look: str) -> str:
+        intercept, slope = coefficients
+        ends = np.array(self.data.x.limits)
+        return self.data.line(ends, intercept + slope * ends, look)
+
+    def _surface(self) -> str:
+        picture = io.BytesIO()
+        imsave(picture, self.surface.loss, cmap="viridis", origin="lower", format="png")
+        encoded = base64.b64encode(picture.getvalue()).decode()
+        (left, right), (bottom, top) = self.plane.place(self.plane.x.limits, self.plane.y.limits)
+        elements = [
+            f'<image x="{left}" y="{top}" width="{right - left}" height="{bottom - top}" '
+            f'preserveAspectRatio="none" href="data:image/png;base64,{encoded}"/>'
+        ]
+        for curve in self.surface.contours():
+            elements.append(self.plane.line(curve[:, 0], curve[:, 1], "contour"))
+        x, y = self.plane.place(*self.run.line.optimum)
+        elements.append(f'<path class="optimum" d="M{x - 4:.1f} {y - 4:.1f}l8 8m0 -8l-8 8"/>')
+        return "".join(elements)
+
+    def _zigzag(self, epoch: int) -> str:
+        corners = self.plane.points(*self.run.path[visible_epochs(epoch + 1)].T)
+        steps = [f"M{start}L{end}" for start, end in itertools.pairwise(corners)]
+        markup = f'<path class="odd" d="{"".join(steps[::2])}"/>'
+        markup += f'<path class="even" d="{"".join(steps[1::2])}"/>'
+        if self.run.diverges:  # the steps all but coincide, and only their ends show the spread
+            turns = self.run.path[:epoch][-SHOWN_TURNS:]
+            markup += self.plane.dots(turns[:, 0], turns[:, 1], "turns")
+        return markup
+
+    def _all_losses(self) -> str:
+        markup = self._losses(len(self.run.trace), "ahead")
+        if self.run.line.loss.minimum >= 0.999 * 10**self.log_least:  # the minimum is in view
+            markup += self.loss.line(self.loss.x.limits, [self.log_least] * 2, "control")
+        return markup
 
     def _losses(self, epoch: int, look: str) -> str:
         shown = visible_epochs(epoch + 1)
-        return self.loss.line(np.log10(1 + shown), self.levels[shown], look)
+        return self.loss.line(np.log10(1 + shown), self.log_losses[shown], look)
 
 
 def _steady_surface(run: Run) -> Surface:
-    """A view that depends on the data alone, so that it holds still as settings change, unless it has to widen."""
+    """A view that depends on the data alone, so that it holds still, unless it has to widen."""
     line = run.line
 
-    def opening(start: Floats) -> Floats:
-        return np.array([start, start - line.good_step() * (line.bowl.XtX @ start - line.bowl.Xty)])
+    def around_first_step(start: Floats) -> Surface:
+        following = start - line.good_step() * line.loss.half_gradient(start)
+        return surface_around(line, start, [np.array([start, following])])
 
-    if run.diverges and np.abs(run.path).max() < 1e70:  # stand back, to see it fly apart
+    if run.diverges and np.abs(run.path).max() < FARTHEST:  # stand back, to see it fly apart
         return surface_around(line, run.start, [run.path])
-    usual = line.good_start()
-    surface = surface_around(line, usual, [opening(usual)])
-    inside = all(
-        axis[0] <= at <= axis[-1]
-        for axis, at in zip((surface.intercepts, surface.slopes), run.start, strict=True)
-    )
-    return surface if inside else surface_around(line, run.start, [opening(run.start)])
+    usual = around_first_step(line.good_start())
+    return usual if usual.holds(run.start) else around_first_step(run.start)
+
+
+def _padded(values: ArrayLike) -> Limits:
+    low = float(np.min(values))
+    high = float(np.max(values))
+    margin = 0.05 * (high - low)
+    if high - low <= 1e-12 * abs(high):
+        margin = 0.05 * abs(high) or 1.0
+    return low - margin, high + margin
+
+
+def _within(marks: Floats, limits: Limits) -> Floats:
+    return marks[(marks >= limits[0]) & (marks <= limits[1])]
+
+
+def _axis(limits: Limits, title: str, every: int = 1) -> Axis:
+    marks = _within(breaks_extended(n=5)(limits), limits)[::every]
+    return Axis(limits, marks, numerals(marks), title)
+
+
+def _x_axis(limits: Limits, title: str) -> Axis:
+    """Labels stand side by side here, so long ones leave room for only every other."""
+    axis = _axis(limits, title)
+    return axis if sum(map(len, axis.labels)) <= LABEL_ROOM else _axis(limits, title, every=2)
+
+
+def _epoch_axis(epochs: int) -> Axis:
+    """It runs along log₁₀(1 + epoch)."""
+    limits = _padded([0, np.log10(1 + max(10, epochs))])
+    counts = np.append(0, 10 ** np.arange(7))
+    counts = counts[np.log10(1 + counts) <= limits[1]]
+    return Axis(limits, np.log10(1 + counts), [f"{count:g}" for count in counts], "epoch")
+
+
+def _log_axis(limits: Limits, title: str) -> Axis:
+    ends = (10 ** limits[0], 10 ** limits[1])
+    values = _within(breaks_log(n=5)(ends), ends)
+    return Axis(limits, np.log10(values), [f"{value:.6g}" for value in values], title)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -17,147 +17,195 @@ from port.errors import (
     UnreachableToleranceError,
 )
 from port.numerics import checks
-from port.numerics.checks import Floats
-from port.numerics.iteration import path_of, shown_below
-from port.numerics.problem import Problem
-from port.post import as_trace, error, grad_desc
+from port.numerics.checks import Floats, Integers
+from port.numerics.convergence import shown_below
+from port.post import error, grad_desc
 from port.random.generator import RRandom
-from port.solvers.descent import Setting
-from port.solvers.minibatch import Shuffled, safe_rate
+from port.solvers.minibatch import minibatch_descent, safe_rate
 from port.solvers.normal_equations import newton
-from port.solvers.simple_regression import Line
+from port.solvers.simple_regression import SimpleRegression
+from port.solvers.traces import as_trace, path_of
 from port.tables import numerals
 
+METHODS = ("batch", "minibatch", "newton")
 MAX_EPOCHS = 1_000_000
-SHUFFLED_EPOCHS, SHUFFLED_ROWS = 2000, 4_000_000
+MAX_SHUFFLED_EPOCHS = 2000
+MAX_SHUFFLED_ROWS = 4_000_000
 SHOWN_GROWTH = 10  # a diverging run is shown until its error has grown this many times
+FARTHEST = 1e70  # beyond this, the loss surface cannot be drawn
 SEED = 1
+
+Form = Mapping[str, object]
+
+
+class _Outcome(NamedTuple):
+    trace: pd.DataFrame
+    failure: ConvergenceError | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """The step is the post's: it multiplies AᵀAw − Aᵀb, half the gradient. `start` is in the descent's coordinates."""
+    """The step is the post's: it multiplies AᵀAw − Aᵀb, which is half the gradient."""
 
-    line: Line
+    line: SimpleRegression
     method: str
     step: float
     tolerance: float
     start: Floats
+    """In the descent's coordinates."""
     batch_size: int
 
     @classmethod
-    def of(cls, line: Line, form: Mapping[str, Any]) -> "Run":
-        line, method = (
-            replace(line, standardised=bool(form.get("standardise"))),
-            form.get("method", "batch"),
-        )
-        if method not in ("batch", "minibatch", "newton"):
-            raise InputError(f"There is no method {method!r}. Choose batch, minibatch or newton.")
-        guess = line.in_data_units(*line.good_start())
-        start = line.in_descent_units(
-            _field(form, "intercept", guess[0]), _field(form, "slope", guess[1])
-        )
-        if np.abs(start).max() > 1e70:
+    def of(cls, line: SimpleRegression, form: Form) -> Self:
+        """Read the form. An empty field gets a value that suits the data."""
+        line = replace(line, standardised=bool(form.get("standardise")))
+        method = str(form.get("method", "batch"))
+        if method not in METHODS:
+            raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+        intercept, slope = line.scaling.to_data_units(line.good_start())
+        typed_start = [_field(form, "intercept", intercept), _field(form, "slope", slope)]
+        start = line.scaling.to_scaled_units(np.array(typed_start))
+        if np.abs(start).max() > FARTHEST:
             raise InputError("The start is too far away to draw. Bring it nearer the data.")
-        size = checks.whole(
-            "The batch size", _field(form, "batch", max(1, len(line.b) // 5)), least=1
-        )
+
+        n = len(line.b)
+        size = checks.whole("The batch size", _field(form, "batch", max(1, n // 5)), least=1)
         step = checks.number("The step", _field(form, "step", line.good_step()), above=0)
-        tolerance = checks.number(
-            "The tolerance", _field(form, "tolerance", line.good_tolerance()), least=0
-        )
-        return cls(line, method, step, tolerance, start, min(size, len(line.b)))
+        tolerance = _field(form, "tolerance", line.good_tolerance())
+        tolerance = checks.number("The tolerance", tolerance, least=0)
+        return cls(line, method, step, tolerance, start, min(size, n))
 
     @cached_property
     def step_limit(self) -> float:
+        """Steps below this one are sure to be stable."""
         if self.method == "minibatch":
-            return 2 * safe_rate(self.line.A, self.batch_size, self.line.curvature[0][1])
-        return self.line.step_limit
-
-    @cached_property
-    def _result(self) -> tuple[pd.DataFrame, type[ConvergenceError] | None]:
-        """The whole trace, and what ended it early, if anything did."""
-        A, b = self.line.A, self.line.b
-        if self.method == "minibatch":
-            cap, setting = (
-                min(SHUFFLED_EPOCHS, SHUFFLED_ROWS // len(b)),
-                Setting(Problem.of(A, b), self.start, False),
-            )
-            shuffled = Shuffled(self.step / 2, 0, self.batch_size)
-            run = shuffled.run(setting, cap, self.tolerance, RRandom(SEED))
-            return run.trace(), StepTooLargeError if shuffled.blew_up(setting, run, cap) else None
-        try:
-            if self.method == "newton":
-                return as_trace(A, b, newton(A, b, start=self.start).path), None
-            return grad_desc(
-                A, b, self.step, self.tolerance, self.start, max_epochs=MAX_EPOCHS
-            ), None
-        except ConvergenceError as stop:
-            return stop.trace, type(stop)
-        except IllConditionedError:
-            raise InputError(
-                "x is too far from zero for Newton's method to keep any digits. Standardise."
-            ) from None
+            return 2 * safe_rate(self.line.A, self.batch_size, self.line.loss)
+        return self.line.loss.step_limit
 
     @cached_property
     def trace(self) -> pd.DataFrame:
-        whole = self._result[0]
-        blown = np.flatnonzero(whole["error_new"] > SHOWN_GROWTH * self.first_error)
-        return whole[: blown[0] + 1] if self.diverges and len(blown) else whole
+        """The epochs to show."""
+        whole = self._outcome.trace
+        blown_up = np.flatnonzero(whole["error_new"] > SHOWN_GROWTH * self.first_error)
+        if self.diverges and len(blown_up):
+            return whole.iloc[: blown_up[0] + 1]
+        return whole
 
     @cached_property
     def first_error(self) -> float:
+        """The error at the start."""
         return error(self.line.A, self.start, self.line.b)
 
     @property
     def diverges(self) -> bool:
-        return self._result[1] is StepTooLargeError
+        """Whether the step was too large."""
+        return isinstance(self._outcome.failure, StepTooLargeError)
 
     @cached_property
     def path(self) -> Floats:
+        """Every iterate, one in each row, from the start."""
         return path_of(self.start, self.trace)
 
     @cached_property
     def errors(self) -> Floats:
+        """The error at each iterate."""
         return np.append(self.first_error, self.trace["error_new"])
 
     @cached_property
     def losses(self) -> Floats:
-        return self.line.bowl.loss(self.path)
+        """The loss at each iterate."""
+        return self.line.loss.at(self.path)
 
     @cached_property
-    def shuffles(self) -> Any:
+    def shuffles(self) -> Integers:
+        """The order of the rows in each epoch of mini-batch descent."""
         return RRandom(SEED).shuffles(len(self.line.b), len(self.trace))
 
     def verdict(self) -> str:
-        epochs = f"{len(self.trace):,} epoch{'s' * (len(self.trace) != 1)}"
+        """How the run ends, in a sentence or two."""
+        epochs = "1 epoch" if len(self.trace) == 1 else f"{len(self.trace):,} epochs"
         if self.diverges:
             return (
-                f"The step {self.step:g} is too large: each move overshoots by more than it corrects, and the path "
-                f"flies apart. Steps up to {shown_below(self.step_limit)} work."
+                f"The step {self.step:g} is too large: each move overshoots by more than it "
+                "corrects, and the path flies apart. "
+                f"Steps up to {shown_below(self.step_limit)} work."
             )
         if self.method == "newton":
-            return "Newton's method uses the surface's curvature too, and so reaches the bottom in one step."
+            return (
+                "Newton's method uses the surface's curvature too, "
+                "and so reaches the bottom in one step."
+            )
         if self.errors[-1] <= self.tolerance:
             return f"Meets the tolerance after {epochs}."
         if self.method == "minibatch" and np.mean(np.diff(self.losses[-100:]) > 0) > 0.2:
-            return f"Stopped after {epochs}. Each batch pulls its own way, so with a fixed step the path never rests."
-        if self._result[1] is UnreachableToleranceError:
-            return f"After {epochs}, rounding keeps the error from falling further. Raise the tolerance, or standardise."
-        return f"Still short of the tolerance after {epochs}. Try a larger step, or standardise the data."
+            return (
+                f"Stopped after {epochs}. "
+                "Each batch pulls its own way, so with a fixed step the path never rests."
+            )
+        if isinstance(self._outcome.failure, UnreachableToleranceError):
+            return (
+                f"After {epochs}, rounding keeps the error from falling further. "
+                "Raise the tolerance, or standardise."
+            )
+        return (
+            f"Still short of the tolerance after {epochs}. "
+            "Try a larger step, or standardise the data."
+        )
+
+    @cached_property
+    def _outcome(self) -> _Outcome:
+        if self.method == "minibatch":
+            return self._minibatch()
+        if self.method == "newton":
+            return self._newton()
+        A = self.line.A
+        b = self.line.b
+        try:
+            trace = grad_desc(A, b, self.step, self.tolerance, self.start, max_epochs=MAX_EPOCHS)
+        except ConvergenceError as failure:
+            return _Outcome(failure.trace, failure)
+        return _Outcome(trace)
+
+    def _minibatch(self) -> _Outcome:
+        """The lecture's rate is half the post's step, and its gradient twice the post's error."""
+        A = self.line.A
+        b = self.line.b
+        try:
+            fit = minibatch_descent(
+                A,
+                b,
+                rate=self.step / 2,
+                epochs=min(MAX_SHUFFLED_EPOCHS, MAX_SHUFFLED_ROWS // len(b)),
+                batch_size=self.batch_size,
+                tol=2 * self.tolerance,
+                rng=RRandom(SEED),
+                start=self.start,
+            )
+        except ConvergenceError as failure:
+            return _Outcome(as_trace(A, b, path_of(self.start, failure.trace)), failure)
+        return _Outcome(as_trace(A, b, fit.path))
+
+    def _newton(self) -> _Outcome:
+        try:
+            fit = newton(self.line.A, self.line.b, start=self.start)
+        except IllConditionedError:
+            raise InputError(
+                "x is too far from zero for Newton's method to keep any digits. Standardise."
+            ) from None
+        return _Outcome(as_trace(self.line.A, self.line.b, fit.path))
 
 
-def _field(form: Mapping[str, Any], name: str, default: float) -> float:
+def _field(form: Form, name: str, default: float) -> float:
+    """A typed number, with either decimal mark. 1,000 is refused, since it could be either."""
     text = str(form.get(name, "")).strip()
     if not text:
         return float(default)
-    value = (
-        None
-        if numerals.is_ambiguous(text) and "," in text
-        else next((v for mark in ".," if (v := numerals.value(text, mark)) is not None), None)
-    )
-    if value is None or not math.isfinite(value):
+    value = numerals.value(text, ".")
+    if value is None:
+        value = numerals.value(text, ",")
+    if value is None or not math.isfinite(value) or ("," in text and numerals.is_ambiguous(text)):
         raise InputError(
-            f"The {name} {text[:40]!r} is not a plain number. Write one like 0.001, or clear the field."
+            f"The {name} {text[:40]!r} is not a plain number. "
+            "Write one like 0.001, or clear the field."
         )
     return value

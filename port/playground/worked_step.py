@@ -1,67 +1,84 @@
 """One epoch's arithmetic, written out with its numbers."""
 
+import math
+
 from port.numerics.checks import Floats
 from port.playground.run import Run
 
 BATCHES_SHOWN = 4
+ROWS_SHOWN = 5
 
 
-def arithmetic(run: Run, epoch: int) -> str:
-    A, b, bowl = run.line.A, run.line.b, run.line.bowl
+def worked_step(run: Run, epoch: int) -> str:
+    """The lines that lead to this epoch's coefficients."""
     if epoch == 0:
-        lines = [
-            "A is a column of ones beside x, and b is y.",
-            f"AᵀA = {_rows(bowl.XtX)}",
-            f"Aᵀb = {_pair(bowl.Xty)}",
-        ]
-        return "\n".join(
-            [
-                *lines,
-                f"w   = {_pair(run.start)}, the start",
-                "",
-                "Press Step to take the first step.",
-            ][: None if len(run.trace) else -2]
-        )
-    old, new = run.path[epoch - 1 : epoch + 1]
-    half_gradient = bowl.XtX @ old - bowl.Xty
-    if run.method == "minibatch":
-        order, size, w = run.shuffles[epoch - 1], run.batch_size, old
-        batches = [
-            order[first : first + size]
-            for first in range(0, min(len(b), size * BATCHES_SHOWN), size)
-        ]
-        lines = [
-            f"For each batch: g = AᵀAw − Aᵀb on its rows; w ← w − {run.step:g}·g",
-            f"w = {_pair(old)}",
-        ]
-        for rows in batches:
-            g = A[rows].T @ (A[rows] @ w - b[rows])
-            w = w - run.step * g
-            lines += [
-                f"rows {', '.join(map(str, rows[:5] + 1))}{', …' * (len(rows) > 5)}: g = {_pair(g)}",
-                f"  w = {_pair(w)}",
-            ]
-        more = -(-len(b) // size) - len(batches)
-        return "\n".join([*lines, *[f"{more:,} more: w = {_pair(new)}"] * (more > 0)])
-    lines = ["g = AᵀAw − Aᵀb, half the loss's gradient"]
-    for j, (row, target) in enumerate(zip(bowl.XtX, bowl.Xty, strict=True)):
-        products = " + ".join(
-            f"{_term(entry)} × {_term(each)}" for entry, each in zip(row, old, strict=True)
-        )
-        lines.append(f"  g{j} = {products} − {_term(target)} = {half_gradient[j]:.6g}")
-    lines.append("w ← w − d, where AᵀA·d = g" if run.method == "newton" else "w ← w − step × g")
-    for j in range(2):
-        move = (
-            _term(old[j] - new[j])
-            if run.method == "newton"
-            else f"{run.step:g} × {_term(half_gradient[j])}"
-        )
-        lines.append(f"  w{j} = {old[j]:.6g} − {move} = {new[j]:.6g}")
-    met = run.errors[epoch] <= run.tolerance
-    lines.append(
-        f"The new error |g| is {run.errors[epoch]:.6g}: {'within' if met else 'above'} the tolerance {run.tolerance:g}."
-    )
+        lines = _start(run)
+    elif run.method == "minibatch":
+        lines = _batches(run, epoch)
+    else:
+        lines = _whole_step(run, epoch)
     return "\n".join(lines)
+
+
+def _start(run: Run) -> list[str]:
+    loss = run.line.loss
+    lines = [
+        "A is a column of ones beside x, and b is y.",
+        f"AᵀA = ({_pair(loss.XtX[0])}, {_pair(loss.XtX[1])})",
+        f"Aᵀb = {_pair(loss.Xty)}",
+        f"w   = {_pair(run.start)}, the start",
+    ]
+    if len(run.trace):
+        lines += ["", "Press Step to take the first step."]
+    return lines
+
+
+def _batches(run: Run, epoch: int) -> list[str]:
+    order = run.shuffles[epoch - 1]
+    count = math.ceil(len(order) / run.batch_size)
+    w = run.path[epoch - 1]
+    lines = [
+        f"For each batch: g = AᵀAw − Aᵀb on its rows; w ← w − {run.step:g}·g",
+        f"w = {_pair(w)}",
+    ]
+    for batch in range(min(count, BATCHES_SHOWN)):
+        rows = order[batch * run.batch_size : (batch + 1) * run.batch_size]
+        A = run.line.A[rows]
+        g = A.T @ (A @ w - run.line.b[rows])
+        w = w - run.step * g
+        numbers = [str(row + 1) for row in rows[:ROWS_SHOWN]]
+        if len(rows) > ROWS_SHOWN:
+            numbers.append("…")
+        lines.append(f"rows {', '.join(numbers)}: g = {_pair(g)}")
+        lines.append(f"  w = {_pair(w)}")
+    if count > BATCHES_SHOWN:
+        lines.append(f"{count - BATCHES_SHOWN:,} more: w = {_pair(run.path[epoch])}")
+    return lines
+
+
+def _whole_step(run: Run, epoch: int) -> list[str]:
+    loss = run.line.loss
+    old = run.path[epoch - 1]
+    new = run.path[epoch]
+    g = loss.half_gradient(old)
+    lines = ["g = AᵀAw − Aᵀb, half the loss's gradient"]
+    for j in range(2):
+        products = " + ".join(f"{_term(loss.XtX[j, k])} × {_term(old[k])}" for k in range(2))
+        lines.append(f"  g{j} = {products} − {_term(loss.Xty[j])} = {g[j]:.6g}")
+
+    if run.method == "newton":
+        lines.append("w ← w − d, where AᵀA·d = g")
+        moves = [_term(move) for move in old - new]
+    else:
+        lines.append("w ← w − step × g")
+        moves = [f"{run.step:g} × {_term(part)}" for part in g]
+    for j, move in enumerate(moves):
+        lines.append(f"  w{j} = {old[j]:.6g} − {move} = {new[j]:.6g}")
+
+    error = run.errors[epoch]
+    relation = "within" if error <= run.tolerance else "above"
+    lines.append(f"The new error |g| is {error:.6g}: {relation} the tolerance {run.tolerance:g}.")
+    return lines
 
 
 def _term(value: float) -> str:
@@ -70,7 +87,3 @@ def _term(value: float) -> str:
 
 def _pair(values: Floats) -> str:
     return f"({values[0]:.6g}, {values[1]:.6g})"
-
-
-def _rows(matrix: Floats) -> str:
-    return f"({', '.join(map(_pair, matrix))})"

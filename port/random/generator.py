@@ -1,35 +1,46 @@
-"""R's default random number generator, bit for bit."""
+"""`RRandom`: R's default random number generator, bit for bit."""
 
-import math
 import secrets
-import warnings
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from port.errors import InputError
 from port.numerics import checks
-from port.numerics.checks import Floats
-from port.numerics.compiling import HotLoop
-from port.random import stream
+from port.numerics.checks import Floats, Integers
+from port.random import samplers
+from port.random.mersenne_twister import WORDS, seeded
+from port.random.sample import fill_shuffles, sample
 
 SampleKind = Literal["Rejection", "Rounding"]
 
 KIND_CODES: dict[SampleKind, int] = {"Rejection": 10403, "Rounding": 403}
+"""The first entry of `.Random.seed`."""
 MAX_SEED = 2**31 - 1
 MAX_POPULATION = 4_500_000_000_000_000
-BLOCK = 16384  # draws made at a time: they stay in the processor's cache, and Ctrl-C gets its turn
-
-# R seeds by repeating s ← 69069·s + 1 in 32 bits. After k + 1 rounds, that is multiplier[k]·s + increment[k].
-_MULTIPLIERS = np.cumprod(np.full(50 + 1 + stream.WORDS, 69069), dtype=np.uint32)
-_INCREMENTS = np.cumsum(np.insert(_MULTIPLIERS[:-1], 0, 1), dtype=np.uint32)
 
 
 class RRandom:
-    """The stream that follows `set.seed(seed)`. With no seed, it takes one from the system.
+    """The stream of random numbers that follows R's `set.seed(seed)`.
 
-    `sample_kind="Rounding"` selects the sampler that R used before version 3.6.
+    Parameters
+    ----------
+    seed : int, optional
+        By default it comes from the system.
+    sample_kind : {"Rejection", "Rounding"}
+        "Rounding" selects the sampler that R used before version 3.6.
+
+    Notes
+    -----
+    R has one global stream. Each of these is a stream of its own, which you pass to whatever
+    draws. Only R's default generator, the Mersenne Twister with inversion, is ported.
+
+    Examples
+    --------
+    >>> from port import RRandom
+    >>> RRandom(2024).runif(2).tolist()
+    [0.8369425404816866, 0.32086753263138235]
     """
 
     def __init__(self, seed: int | None = None, *, sample_kind: SampleKind = "Rejection") -> None:
@@ -37,17 +48,17 @@ class RRandom:
             raise InputError(f'sample_kind must be "Rejection" or "Rounding", not {sample_kind!r}.')
         if seed is None:
             seed = secrets.randbelow(MAX_SEED)
-        word = checks.whole("seed", seed, least=-MAX_SEED, most=MAX_SEED) % 2**32
-        self._state = (_MULTIPLIERS * word + _INCREMENTS)[50:]
-        self._state[0] = stream.WORDS
+        self._state = seeded(checks.whole("seed", seed, least=-MAX_SEED, most=MAX_SEED))
         self.sample_kind = sample_kind
 
     @classmethod
     def given(cls, rng: Self | None) -> Self:
-        """What a function's `rng` argument stands for: that generator, or else a freshly seeded one."""
-        if not isinstance(rng, cls | None):
+        """Return what an `rng` argument stands for: that generator, or else a freshly seeded one."""
+        if rng is None:
+            return cls()
+        if not isinstance(rng, cls):
             raise InputError(f"rng must be an RRandom, as in rng=RRandom(1), not {rng!r}.")
-        return rng or cls()
+        return rng
 
     @property
     def random_seed(self) -> NDArray[np.int32]:
@@ -56,19 +67,24 @@ class RRandom:
 
     @classmethod
     def from_random_seed(cls, random_seed: ArrayLike) -> Self:
-        """Carry on from R's `.Random.seed`, in which R shows the word -2³¹ as NA."""
-        values = checks.vector(
-            "random_seed", random_seed, stream.WORDS + 2, "entries in R's .Random.seed"
-        )
+        """Carry on from R's `.Random.seed`, in which R shows the word −2³¹ as NA.
+
+        Examples
+        --------
+        >>> from port import RRandom
+        >>> RRandom.from_random_seed(RRandom(2024).random_seed).sample_int(10, 3).tolist()
+        [2, 5, 9]
+        """
+        values = checks.vector("random_seed", random_seed, WORDS + 2, "entries in R's .Random.seed")
         values = np.where(np.isnan(values), -(2**31), values)
         kinds = {code: kind for kind, code in KIND_CODES.items()}
         if values[0] not in kinds:
             raise InputError(
-                f"This .Random.seed is of kind {values[0]:.0f}, but only R's default generator is ported. "
-                'Call RNGkind("Mersenne-Twister", "Inversion") in R first.'
+                f"This .Random.seed is of kind {values[0]:.0f}, but only R's default generator is "
+                'ported. Call RNGkind("Mersenne-Twister", "Inversion") in R first.'
             )
-        in_range = (values >= -(2**31)) & (values <= MAX_SEED) & (values == np.floor(values))
-        if not (in_range.all() and 1 <= values[1] <= stream.WORDS and values[2:].any()):
+        are_words = (values >= -(2**31)) & (values <= MAX_SEED) & (values == np.floor(values))
+        if not (are_words.all() and 1 <= values[1] <= WORDS and values[2:].any()):
             raise InputError(
                 "These are not the integers of a .Random.seed. Pass R's vector unchanged."
             )
@@ -77,90 +93,67 @@ class RRandom:
         return rng
 
     def runif(self, n: int, min: ArrayLike = 0.0, max: ArrayLike = 1.0) -> Floats:
-        """`runif(n, min, max)`. As in R, arrays recycle, and impossible bounds warn and give NaN."""
-        n, low, high = _recycle(n, min=min, max=max)
-        valid = np.isfinite(low) & np.isfinite(high) & (low <= high)
-        with np.errstate(all="ignore"):
-            return self._draw(stream.fill_uniform, n, low, high - low, valid)
+        """Draw n uniform numbers, as R's `runif` does.
+
+        Arrays of bounds recycle. Impossible bounds give NaN and a warning, and equal ones draw
+        nothing from the stream.
+
+        Examples
+        --------
+        >>> from port import RRandom
+        >>> RRandom(1).runif(2, 0, 10).round(4)
+        array([2.6551, 3.7212])
+        """
+        return samplers.runif(self._state, n, min, max)
 
     def rnorm(self, n: int, mean: ArrayLike = 0.0, sd: ArrayLike = 1.0) -> Floats:
-        """`rnorm(n, mean, sd)`. As in R, arrays recycle, and an impossible sd warns and gives NaN."""
-        n, centre, spread = _recycle(n, mean=mean, sd=sd)
-        valid = ~np.isnan(centre) & np.isfinite(spread) & (spread >= 0)
-        with np.errstate(all="ignore"):
-            return self._draw(stream.fill_normal, n, centre, spread, valid)
+        """Draw n normal numbers, as R's `rnorm` does.
 
-    def sample_int(self, n: int, size: int | None = None, replace: bool = False) -> stream.Integers:
-        """`sample.int(n, size, replace)`: values from 1 to n. Subtract 1 to index with them."""
+        Arrays of parameters recycle. An impossible `sd` gives NaN and a warning, and an `sd` of
+        zero draws nothing from the stream.
+
+        Examples
+        --------
+        >>> from port import RRandom
+        >>> RRandom(1).rnorm(2).round(4)
+        array([-0.6265,  0.1836])
+        """
+        return samplers.rnorm(self._state, n, mean, sd)
+
+    def sample_int(self, n: int, size: int | None = None, replace: bool = False) -> Integers:
+        """Draw `size` of the numbers from 1 to n, or all of them, as R's `sample.int` does.
+
+        Subtract 1 to index with them. Unlike R's, this takes no `prob`.
+
+        Examples
+        --------
+        >>> from port import RRandom
+        >>> RRandom(2024).sample_int(10).tolist()
+        [2, 5, 9, 4, 1, 8, 7, 6, 10, 3]
+        """
         n = checks.whole("n", n, most=MAX_POPULATION)
         size = checks.whole("size", n if size is None else size)
         if size > n and (n == 0 or not replace):
             remedy = "Lower size, or pass replace=True." if n else "Raise n."
             raise InputError(f"Cannot take {size:,} of {n:,} items. {remedy}")
-        out = np.empty(size, np.int64)
-        if replace:
-            self._indices(out, n, shrink=0)
-        elif n > 1e7 and size <= n / 2:  # R spares itself the pool, and redraws on a repeat
-            seen, done = np.full(2 * size + 1, -1), 0
-            while done < size:
-                self._indices(out[done:], n, shrink=0)
-                done += stream.keep_unseen.for_work(size - done)(seen, out[done:])
-        else:
-            self._indices(out, n, shrink=1)
-            stream.take_from_pool.for_work(size)(np.arange(n, dtype=np.int32), out)
+        out = sample(self._state, n, size, replace=replace, rounding=self._is_rounding)
         out += 1
         return out
 
-    def shuffles(self, n: int, count: int) -> stream.Integers:
-        """`count` draws of `sample(n)`, one a row, counted from 0 so that they can index."""
-        out = np.empty((checks.whole("count", count), checks.whole("n", n, least=1)), np.int64)
-        stream.fill_shuffles.for_work(out.size)(self._state, out, self.sample_kind == "Rounding")
+    def shuffles(self, n: int, count: int) -> Integers:
+        """Draw R's `sample(n)` `count` times, one in each row. Unlike R's, they count from 0.
+
+        Examples
+        --------
+        >>> from port import RRandom
+        >>> RRandom(2024).shuffles(10, 1).tolist()
+        [[1, 4, 8, 3, 0, 7, 6, 5, 9, 2]]
+        """
+        shape = (checks.whole("count", count), checks.whole("n", n, least=1))
+        out = np.empty(shape, np.int64)
+        fill_shuffles(self._state, out, self._is_rounding)
         return out
 
-    def _indices(self, out: stream.Integers, n: int, shrink: int) -> None:
-        fill = stream.fill_indices.for_work(len(out))
-        for done in range(0, len(out), BLOCK):
-            fill(
-                self._state,
-                out[done : done + BLOCK],
-                n - shrink * done,
-                shrink,
-                self.sample_kind == "Rounding",
-            )
-
-    def _draw(self, loop: HotLoop, n: int, shift: Floats, scale: Floats, valid: Any) -> Floats:
-        """shift + scale·draw. Where the answer needs no draw, R makes none, and so the stream stays put."""
-        drawn = valid & (scale != 0) & np.isfinite(shift)
-        if not drawn.all():
-            if n and not valid.all():
-                warnings.warn(
-                    "NaN produced: these parameters describe no distribution.", RuntimeWarning, 3
-                )
-            out = np.resize(np.where(valid, shift, np.nan), n)
-            if drawn.any():
-                out[drawn] = self._draw(
-                    loop, int(drawn.sum()), shift[drawn], scale[drawn], np.True_
-                )
-            return out
-        out, fill = np.empty(n), loop.for_work(n)
-        standard = len(shift) == 1 and shift[0] == 0 and scale[0] == 1
-        for done in range(0, n, BLOCK):
-            block = out[done : done + BLOCK]
-            here = slice(done, done + BLOCK) if len(shift) > 1 else 0
-            fill(self._state, block)
-            if not standard:
-                block *= scale[here]
-                block += shift[here]
-        return out
-
-
-def _recycle(n: int, **parameters: ArrayLike) -> tuple[int, Floats, Floats]:
-    """Bring two parameters to length n, or leave them at length 1 if both are."""
-    n = checks.whole("n", n)
-    first, second = (
-        checks.doubles(name, value).ravel(order="F") for name, value in parameters.items()
-    )
-    if len(first) == len(second) == 1:
-        return n, first, second
-    first, second = (np.resize(each if len(each) else math.nan, n) for each in (first, second))
-    return n, first, second
+    @property
+    def _is_rounding(self) -> bool:
+        return self.sample_kind == "Rounding"

@@ -10,26 +10,51 @@ from numpy.typing import ArrayLike
 from port.errors import ConvergenceWarning, InputError
 from port.numerics import checks
 from port.numerics.checks import Floats
-from port.numerics.iteration import Descent, Progress, record, step_limit
+from port.numerics.convergence import failure_to_converge
+from port.numerics.iteration import NO_TOLERANCE, Iterates, Progress, Stop
 from port.numerics.problem import Fit, Problem
-from port.numerics.squared_loss import Bowl
+from port.numerics.squared_loss import SquaredLoss
 from port.numerics.standardising import Scaling
-from port.post import descend
+from port.post import descend, trace_table
 
 LECTURE_EPOCHS = 10_000
+CLOSENESS = 1e-6
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DescentFit(Fit):
+    """What the iterative solvers return: a `Fit` with the way that it came.
+
+    Attributes
+    ----------
+    path : ndarray, shape (epochs + 1, p)
+        The coefficients at the start and after each epoch.
+    losses : ndarray
+        ‖y − Xβ‖² along the path.
+    converged : bool
+    rate : float or None
+        The rate that was used, or for mini-batch descent the first.
+
+    Notes
+    -----
+    R's `optim` gives the code 0 for convergence, and keeps no path.
+
+    Examples
+    --------
+    >>> from port import newton
+    >>> fit = newton([[1, 0], [0, 1]], [3, 4])
+    >>> fit.epochs, fit.losses
+    (1, array([25.,  0.]))
+    """
+
     path: Floats = field(repr=False)
-    """The coefficients at the start and after each epoch, one set a row."""
     losses: Floats = field(repr=False)
-    """‖y − Xβ‖² along the path."""
     converged: bool
     rate: float | None = None
 
     @property
     def epochs(self) -> int:
+        """How many epochs were run."""
         return len(self.path) - 1
 
 
@@ -44,82 +69,131 @@ def gradient_descent(
     standardise: bool = False,
     progress: Progress | None = None,
 ) -> DescentFit:
-    """Take `epochs` steps (10,000), or with `tol`, step until the gradient is no longer than that.
+    """Minimise ‖y − Xβ‖² by full-batch gradient descent.
 
-    With no rate, it takes nearly the fastest that converges. A rate that diverges, or a `tol` not
-    met within `epochs`, raises a `ConvergenceError`; fixed epochs that fall short warn.
-    With `standardise`, the rate and `tol` apply to standardised columns.
+    Parameters
+    ----------
+    X : array_like, shape (n, p)
+        One row for each sample. Add a column of ones for an intercept.
+    y : array_like, shape (n,)
+        The response. Rows with a missing value are dropped.
+    rate : float, optional
+        Each step is β ← β − rate·2Xᵀ(Xβ − y). By default it is nearly the fastest that converges.
+    epochs : int, optional
+        How many steps to take: 10,000 by default. With `tol`, it is the most that may be taken.
+    tol : float, optional
+        Stop once the gradient is no longer than this.
+    start : array_like, optional
+        The first guess, in the data's own units. By default it is zero.
+    standardise : bool
+        Descend on standardised columns. `rate` and `tol` then apply to those.
+    progress : callable, optional
+        Called every so often with the epoch and half the gradient's length.
+
+    Returns
+    -------
+    DescentFit
+
+    Notes
+    -----
+    This is the post's loop with `eps = 2 * rate`. Where R would run on to NaN, a rate that
+    diverges raises a `ConvergenceError`, as does a `tol` that is not met. A fixed number of
+    epochs that falls short gives a `ConvergenceWarning`.
+
+    Examples
+    --------
+    >>> from port import gradient_descent
+    >>> gradient_descent([[1, 1], [1, 2], [1, 3]], [1, 2, 2]).coefficients.round(4)
+    array([0.6667, 0.5   ])
     """
-    setting = Setting(Problem.of(X, y), start, standardise)
-    bowl = setting.bowl
+    descent = Descent(Problem.of(X, y), start, standardise)
+    loss = descent.loss
     if rate is None:
-        rate = 1 / (bowl.curvatures[0] + max(bowl.curvatures[-1], 0.05 * bowl.curvatures[0]) or 1)
+        # The fastest rate is 1/(greatest + least). A floor keeps it clear of the limit.
+        least = max(loss.least_curvature, 0.05 * loss.greatest_curvature)
+        rate = 1 / (loss.greatest_curvature + least or 1)
     rate = checks.number("rate", rate, above=0)
+    if tol is None and epochs is None:
+        epochs = LECTURE_EPOCHS
+
+    delta = posts_tolerance(tol)
+    run = descend(loss.XtX, loss.Xty, 2 * rate, delta, descent.start, epochs, progress)
+    rate_limit = loss.step_limit / 2
+    if run.stop is not Stop.CONVERGED and (tol is not None or rate >= rate_limit):
+        run = with_whole_gradients(run)
+        trace = trace_table(run.path, run.errors)
+        raise failure_to_converge(run, trace, step=rate, step_limit=rate_limit, tolerance=2 * delta)
+    return descent.fit("gradient descent", run, rate, CLOSENESS)
+
+
+def posts_tolerance(tol: float | None) -> float:
+    """The post's error is half the gradient's length, so its delta is half the lecture's tol."""
     if tol is None:
-        delta, epochs = -math.inf, LECTURE_EPOCHS if epochs is None else epochs
-    else:
-        delta = checks.number("tol", tol, least=0) / 2
-    run = record(descend, bowl.XtX, bowl.Xty, 2 * rate, delta, setting.start, epochs, progress)
-    if not run.converged and (tol is not None or 2 * rate >= step_limit(bowl.XtX)):
-        raise in_lecture_terms(run).failure(eps_per_step=2)
-    return setting.result("gradient descent", run.path.T, rate, None if tol is not None else 1e-6)
+        return NO_TOLERANCE
+    return checks.number("tol", tol, least=0) / 2
 
 
 @np.errstate(over="ignore")
-def in_lecture_terms(run: Descent) -> Descent:
-    """The lecture's gradient is twice the post's."""
-    return replace(run, errors=2 * run.errors, delta=2 * run.delta)
+def with_whole_gradients(run: Iterates) -> Iterates:
+    """The run with its errors in the lecture's convention."""
+    return replace(run, errors=2 * run.errors)
 
 
 def first_guess(start: ArrayLike | None, problem: Problem) -> Floats:
+    """The checked start, or zeros."""
     p = problem.X.shape[1]
-    return (
-        np.zeros(p)
-        if start is None
-        else checks.finite("start", checks.vector("start", start, p, "columns in X"))
-    )
+    if start is None:
+        return np.zeros(p)
+    return checks.finite("start", checks.vector("start", start, p, "columns in X"))
 
 
-class Setting:
-    """A problem in the coordinates of its descent."""
+class Descent:
+    """A problem in the coordinates in which it is descended, and the way back from them."""
 
     def __init__(self, problem: Problem, start: ArrayLike | None, standardise: bool) -> None:
-        self.problem, self.scaling = problem, Scaling.of(problem.X, standardise)
-        self.X, self.start = (
-            self.scaling.apply(problem.X),
-            self.scaling.to_scaled_units(first_guess(start, problem)),
-        )
+        self.problem = problem
+        self.scaling = Scaling.of(problem.X, standardise)
+        self.X = self.scaling.columns(problem.X)
+        self.start = self.scaling.to_scaled_units(first_guess(start, problem))
         with np.errstate(all="ignore"):
-            self.bowl = Bowl(self.X, problem.y)
-            if not np.isfinite(self.bowl.XtX @ self.start - self.bowl.Xty + self.bowl.least).all():
-                raise InputError(
-                    "The loss or its gradient overflows. Rescale the data to smaller units."
-                )
-
-    def result(self, method: str, path: Floats, rate: float, closeness: float | None) -> DescentFit:
-        """With fixed epochs, converged means that the fitted values are within `closeness` of the best, relatively."""
-        bowl, excess = self.bowl, self.bowl.excess(path)
-        converged = True
-        if closeness is not None:
-            spread = (
-                min(bowl.size, self.problem.length(self.problem.y, centred=True)) or bowl.size or 1
+            self.loss = SquaredLoss(self.X, problem.y)
+            is_finite = np.isfinite(self.loss.half_gradient(self.start) + self.loss.minimum).all()
+        if not is_finite:
+            raise InputError(
+                "The loss or its gradient overflows. Rescale the data to smaller units."
             )
-            gap = math.sqrt(excess[-1]) / spread
+
+    def fit(self, method: str, run: Iterates, rate: float, closeness: float) -> DescentFit:
+        """The result in the data's own units.
+
+        A run with no tolerance has converged if its fitted values are within `closeness` of the
+        best ones, as a share of their spread.
+        """
+        excess = self.loss.excess(run.path.T)
+        converged = run.stop is Stop.CONVERGED
+        if not converged:
+            gap = math.sqrt(excess[-1]) / self._spread()
             converged = gap <= closeness
         if not converged:
             message = (
-                f"After {len(path) - 1:,} epochs {method} has not converged: its fitted values are off by {gap:.2g} "
-                "of their spread. Pass standardise=True, more epochs or a tol."
+                f"After {run.epochs:,} epochs {method} has not converged: its fitted values are "
+                f"off by {gap:.2g} of their spread. Pass standardise=True, more epochs or a tol."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        path = self.scaling.to_data_units(path)
+
+        path = self.scaling.to_data_units(run.path.T)
         return DescentFit(
             method,
             self.problem.by_column(path[-1].copy()),
             self.problem,
-            bowl.rank,
+            self.loss.rank,
             path=path,
-            losses=bowl.least + excess,
+            losses=self.loss.minimum + excess,
             converged=converged,
             rate=rate,
         )
+
+    def _spread(self) -> float:
+        """How much there is to fit. It is never zero."""
+        about_the_mean = self.problem.length(self.problem.y, centred=True)
+        return min(self.loss.fitted_length, about_the_mean) or self.loss.fitted_length or 1

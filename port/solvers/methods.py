@@ -1,116 +1,116 @@
-"""Every method by name, set up so that it needs no tuning: on standardised columns, to a tolerance."""
+"""The list of methods that `lsqport fit` offers beside `lm`, each set up to need no tuning.
+
+The command reads this list before it knows whether it has anything to solve. So each method
+imports its own solver, and this module loads without NumPy.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from port.errors import InputError
-from port.numerics.iteration import Progress
-from port.numerics.problem import Fit, Problem
-from port.numerics.squared_loss import Bowl
-from port.numerics.standardising import Scaling
-from port.random.generator import RRandom
-from port.solvers.descent import gradient_descent
-from port.solvers.minibatch import minibatch_descent
-from port.solvers.normal_equations import newton, normal_equations
-from port.solvers.pca import pcr
-from port.solvers.ridge import ridge
-from port.solvers.svd import svd_solve
 
-DESCENT_ACCURACY, MINIBATCH_ACCURACY = (
-    1e-9,
-    1e-3,
-)  # of each standardised coefficient, in spreads of y
+if TYPE_CHECKING:
+    from port.numerics.iteration import Progress
+    from port.numerics.problem import Fit
+    from port.solvers.standardised import Standardised
+
+# Of each standardised coefficient, in standard deviations of y.
+DESCENT_ACCURACY = 1e-9
+MINIBATCH_ACCURACY = 1e-3
 MINIBATCH_WORK = 10**10  # multiplications, after which it gives up
 
-Answer = tuple[Fit, str]
-"""A fit on the standardised columns, and a note on how it was reached."""
+
+class Options(NamedTuple):
+    """What the user may set. Each method reads only its own."""
+
+    lam: float | None
+    components: int | None
+    seed: int
+    progress: Progress | None
 
 
-@dataclass(frozen=True)
-class Methods:
-    problem: Problem
-    lam: float | None = None
-    components: int | None = None
-    seed: int = 1
-    progress: Progress | None = None
+class Answer(NamedTuple):
+    """A fit to the standardised data, and a note on how it was reached."""
 
-    def solve(self, name: str) -> Answer:
-        """The fit in the data's own units, and a note."""
-        method: Callable[[], Answer] = getattr(self, f"_{name}")
-        fit, note = method()
-        scaled = np.array(fit.coefficients)
-        if self._scaling.intercept is not None:
-            scaled[self._scaling.intercept] += self.problem.y.mean()
-        return Fit(
-            fit.method,
-            self.problem.by_column(self._scaling.to_data_units(scaled)),
-            self.problem,
-            fit.rank,
-        ), note
+    fit: Fit
+    note: str
 
-    @cached_property
-    def _scaling(self) -> Scaling:
-        return Scaling.of(self.problem.X)
 
-    @cached_property
-    def _data(self) -> tuple[np.ndarray, np.ndarray]:
-        y = self.problem.y
-        return self._scaling.apply(
-            self.problem.X
-        ), y if self._scaling.intercept is None else y - y.mean()
+def _normal(data: Standardised, options: Options) -> Answer:
+    from port.solvers.normal_equations import normal_equations
 
-    @cached_property
-    def _bowl(self) -> Bowl:
-        return Bowl(*self._data)
+    return Answer(normal_equations(data.X, data.y), "Cholesky factors, refined")
 
-    def _tolerance(self, accuracy: float) -> float:
-        """A gradient this short puts the coefficients within `accuracy` of the best, unless rounding hides it."""
-        bowl, y = self._bowl, self._data[1]
-        floor = 1e-14 * bowl.curvatures[0] * np.linalg.norm(bowl.bottom)
-        return float(2 * max(accuracy * np.sqrt(np.mean(y**2)) * bowl.curvatures[-1], floor))
 
-    def _normal(self) -> Answer:
-        return normal_equations(*self._data), "Cholesky factors, refined"
+def _svd(data: Standardised, options: Options) -> Answer:
+    from port.solvers.svd import svd_solve
 
-    def _newton(self) -> Answer:
-        return newton(*self._data), "one step"
+    fit = svd_solve(data.X, data.y)
+    return Answer(fit, f"rank {fit.rank}, condition number {fit.condition_number:.3g}")
 
-    def _svd(self) -> Answer:
-        fit = svd_solve(*self._data)
-        return fit, f"rank {fit.rank}, condition number {fit.condition_number:.3g}"
 
-    def _descent(self) -> Answer:
-        fit = gradient_descent(
-            *self._data, tol=self._tolerance(DESCENT_ACCURACY), progress=self.progress
+def _newton(data: Standardised, options: Options) -> Answer:
+    from port.solvers.normal_equations import newton
+
+    return Answer(newton(data.X, data.y), "one step")
+
+
+def _descent(data: Standardised, options: Options) -> Answer:
+    from port.solvers.descent import gradient_descent
+
+    tol = data.gradient_tolerance(DESCENT_ACCURACY)
+    fit = gradient_descent(data.X, data.y, tol=tol, progress=options.progress)
+    return Answer(fit, f"{fit.epochs:,} epochs at rate {fit.rate:.3g}")
+
+
+def _minibatch(data: Standardised, options: Options) -> Answer:
+    from port.random.generator import RRandom
+    from port.solvers.minibatch import minibatch_descent
+
+    size = min(32, max(1, len(data.y) // 4))
+    fit = minibatch_descent(
+        data.X,
+        data.y,
+        epochs=min(2_000_000, max(100, MINIBATCH_WORK // data.X.size)),
+        batch_size=size,
+        tol=data.gradient_tolerance(MINIBATCH_ACCURACY),
+        rng=RRandom(options.seed),
+        progress=options.progress,
+    )
+    closeness = f"to within {MINIBATCH_ACCURACY:g} of the spread of y"
+    return Answer(fit, f"{fit.epochs:,} epochs in batches of {size}, {closeness}")
+
+
+def _pcr(data: Standardised, options: Options) -> Answer:
+    from port.solvers.pca import pcr
+
+    predictors = data.X.shape[1] - 1
+    if data.scaling.intercept != 0 or predictors == 0:
+        raise InputError(
+            "Regression on components needs an intercept and a predictor. Change the formula."
         )
-        return fit, f"{fit.epochs:,} epochs at rate {fit.rate:.3g}"
+    k = min(predictors, len(data.y)) if options.components is None else options.components
+    return Answer(pcr(data.X[:, 1:], data.y, k), f"{k} of {predictors} components")
 
-    def _minibatch(self) -> Answer:
-        X, y = self._data
-        size, cap = min(32, max(1, len(y) // 4)), min(2_000_000, max(100, MINIBATCH_WORK // X.size))
-        tol, rng = self._tolerance(MINIBATCH_ACCURACY), RRandom(self.seed)
-        fit = minibatch_descent(
-            X, y, None, cap, batch_size=size, tol=tol, rng=rng, progress=self.progress
-        )
-        return (
-            fit,
-            f"{fit.epochs:,} epochs in batches of {size}, to within {MINIBATCH_ACCURACY:g} of the spread of y",
-        )
 
-    def _ridge(self) -> Answer:
-        fit = ridge(*self._data, self.lam, standardise=True)
-        return fit, f"λ = {fit.lam:.4g}" + ", chosen by leave-one-out cross-validation" * (
-            self.lam is None
-        )
+def _ridge(data: Standardised, options: Options) -> Answer:
+    from port.solvers.ridge import ridge
 
-    def _pcr(self) -> Answer:
-        X, y = self._data
-        if self._scaling.intercept != 0 or X.shape[1] < 2:
-            raise InputError(
-                "Regression on components needs an intercept and a predictor. Change the formula."
-            )
-        k = min(X.shape[1] - 1, len(y)) if self.components is None else self.components
-        return pcr(X[:, 1:], y, k), f"{k} of {X.shape[1] - 1} components"
+    fit = ridge(data.X, data.y, options.lam, standardise=True)
+    note = f"λ = {fit.lam:.4g}"
+    if options.lam is None:
+        note += ", chosen by leave-one-out cross-validation"
+    return Answer(fit, note)
+
+
+METHODS: dict[str, Callable[[Standardised, Options], Answer]] = {
+    "normal": _normal,
+    "svd": _svd,
+    "newton": _newton,
+    "descent": _descent,
+    "minibatch": _minibatch,
+    "pcr": _pcr,
+    "ridge": _ridge,
+}

@@ -1,23 +1,26 @@
 """Mini-batch and stochastic descent: the lecture's step, on a few shuffled rows at a time."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from port.errors import StepTooLargeError
 from port.numerics import checks
-from port.numerics.checks import Floats
+from port.numerics.checks import Floats, Integers
 from port.numerics.compiling import hot
-from port.numerics.iteration import STRETCH, Descent, Progress, epoch_cap, shown_below
+from port.numerics.convergence import falling_short, shown_below
+from port.numerics.iteration import MAX_EPOCHS, Iterates, Progress, Stop, iterate
 from port.numerics.problem import Problem
 from port.numerics.qr import lengths
+from port.numerics.squared_loss import SquaredLoss
+from port.post import trace_table
 from port.random.generator import RRandom
-from port.solvers.descent import DescentFit, Setting, in_lecture_terms
+from port.solvers.descent import Descent, DescentFit, posts_tolerance, with_whole_gradients
 
 DEFAULT_EPOCHS = 100
-CLOSENESS = 0.01  # shuffling keeps the path wandering about the bottom
+CLOSENESS = 0.01  # shuffling keeps the path wandering about the minimum
+FETCHED_ROWS = 256
 
 
 def minibatch_descent(
@@ -34,132 +37,165 @@ def minibatch_descent(
     standardise: bool = False,
     progress: Progress | None = None,
 ) -> DescentFit:
-    """Each epoch (of 100) draws `sample(n)` and steps through it in batches; `batch_size=1` is stochastic descent.
+    """Minimise ‖y − Xβ‖² by stepping through shuffled rows, one batch at a time.
 
-    Epoch t uses rate / (1 + decay·(t − 1)). A given rate does not decay unless asked. With no
-    rate, it starts from one that no batch can upset, and decays it so as to converge.
-    The other options, errors and warnings are those of `gradient_descent`.
+    Parameters
+    ----------
+    X, y, tol, start, standardise, progress
+        As in `gradient_descent`.
+    rate : float, optional
+        By default it starts from one that no batch can upset, and decays so as to converge.
+    epochs : int, optional
+        How many passes to make over the rows: 100 by default. With `tol`, it is the most.
+    batch_size : int
+        With 1, this is stochastic descent.
+    decay : float, optional
+        Epoch t uses rate / (1 + decay·(t − 1)). A rate that you give does not decay by default.
+    rng : RRandom, optional
+        Draws each epoch's order.
+
+    Returns
+    -------
+    DescentFit
+
+    Notes
+    -----
+    Each epoch draws R's `sample(n)`, so an R loop that does the same gives the same path from
+    the same seed. Its errors and warnings are those of `gradient_descent`.
+
+    Examples
+    --------
+    >>> from port import RRandom, minibatch_descent
+    >>> X = [[1, -1], [1, 0], [1, 1]]
+    >>> minibatch_descent(X, [1, 3, 5], batch_size=1, rng=RRandom(1)).coefficients.round(1)
+    array([3., 2.])
     """
-    setting = Setting(Problem.of(X, y), start, standardise)
-    bowl, n = setting.bowl, len(setting.X)
+    descent = Descent(Problem.of(X, y), start, standardise)
+    loss = descent.loss
+    n = len(descent.X)
     size = min(n, checks.whole("batch_size", batch_size, least=1))
     if rate is None:
-        rate = safe_rate(setting.X, size, bowl.curvatures[0]) / 2
-        decay = rate * bowl.curvatures[-1] * (size < n) if decay is None else decay
-    shuffled = Shuffled(
-        checks.number("rate", rate, above=0), checks.number("decay", decay or 0, least=0), size
+        rate = safe_rate(descent.X, size, loss) / 2
+        if decay is None and size < n:
+            decay = rate * loss.least_curvature
+    if tol is None and epochs is None:
+        epochs = DEFAULT_EPOCHS
+
+    steps = _ShuffledSteps(
+        X=np.ascontiguousarray(descent.X),
+        y=np.array(descent.problem.y),
+        loss=loss,
+        size=size,
+        rate=checks.number("rate", rate, above=0),
+        decay=checks.number("decay", decay or 0, least=0),
+        tolerance=posts_tolerance(tol),
+        rng=RRandom.given(rng),
     )
-    cap = epoch_cap(
-        DEFAULT_EPOCHS if epochs is None and tol is None else epochs, len(setting.start)
+    run = iterate(
+        steps.take,
+        descent.start,
+        tolerance=steps.tolerance,
+        max_epochs=epochs,
+        work_per_epoch=descent.X.size,
+        first_stretch=MAX_EPOCHS if tol is None else 64,  # a stretch is always run to its end
+        is_random=True,
+        progress=progress,
     )
-    delta = -math.inf if tol is None else checks.number("tol", tol, least=0) / 2
-    run = shuffled.run(setting, cap, delta, RRandom.given(rng), progress)
-    if shuffled.blew_up(setting, run, cap):
-        limit = safe_rate(setting.X, size, bowl.curvatures[0])
-        message = f"The rate {rate:g} is too large for these batches. Rates up to {shown_below(limit)} work."
-        problem = StepTooLargeError(message)
-        problem.trace, problem.step_limit = in_lecture_terms(run).trace(), limit
-        raise problem
-    if tol is not None and not run.converged:
-        raise in_lecture_terms(run).failure(eps_per_step=2, blame_step=False)
-    return setting.result(
-        "mini-batch descent", run.path.T, shuffled.rate, None if tol is not None else CLOSENESS
-    )
+    if run.stop is not Stop.CONVERGED:
+        _raise_if_it_failed(run, steps, tol)
+    return descent.fit("mini-batch descent", run, steps.rate, CLOSENESS)
 
 
-def safe_rate(X: Floats, size: int, greatest: float) -> float:
-    """Below this no batch overshoots: none is more curved than the whole, or than its rows' squares add up to."""
+def safe_rate(X: Floats, size: int, loss: SquaredLoss) -> float:
+    """Below this rate, no batch overshoots.
+
+    No batch is more curved than all the rows are, or than its own rows' squares add up to.
+    """
     squares = np.einsum("ij,ij->i", X, X)
-    return 1 / (min(greatest, float(np.partition(squares, -size)[-size:].sum())) or 1)
+    heaviest_batch = float(np.partition(squares, -size)[-size:].sum())
+    return 1 / (min(loss.greatest_curvature, heaviest_batch) or 1)
 
 
-@dataclass(frozen=True)
-class Shuffled:
+@dataclass
+class _ShuffledSteps:
+    """The steps that the driver asks for."""
+
+    X: Floats
+    y: Floats
+    loss: SquaredLoss
+    size: int
     rate: float
     decay: float
-    size: int
+    tolerance: float
+    rng: RRandom
+    epochs_done: int = 0
 
-    def blew_up(self, setting: Setting, run: Descent, cap: int) -> bool:
-        """Whether a rate past the safe one overflowed, or at some point made the loss a hundred times the first."""
-        losses = setting.bowl.loss(run.path.T)
-        wild = run.epochs < cap or not losses.max() <= 100 * losses[0]
-        return (
-            wild
-            and not run.converged
-            and self.rate > safe_rate(setting.X, self.size, setting.bowl.curvatures[0])
+    @np.errstate(all="ignore")
+    def take(self, path: Floats, errors: Floats) -> int:
+        errors[0] = lengths(self.loss.half_gradient(path[:, 0]))
+        count = len(errors) - 1
+        if errors[0] <= self.tolerance or count == 0:
+            return 0
+        rates = self.rate / (1 + self.decay * np.arange(self.epochs_done, self.epochs_done + count))
+        orders = self.rng.shuffles(len(self.X), count)
+        _run_epochs(self.X, self.y, orders, self.size, rates, path)
+        self.epochs_done += count
+
+        errors[1:] = lengths(self.loss.half_gradient(path[:, 1:].T).T)
+        endings = np.flatnonzero((errors <= self.tolerance) | ~np.isfinite(errors))
+        return int(endings[0]) if len(endings) else count
+
+
+def _raise_if_it_failed(run: Iterates, steps: _ShuffledSteps, tol: float | None) -> None:
+    """A rate past the safe one often works, so it is blamed only if the loss grew a hundredfold."""
+    losses = steps.loss.at(run.path.T)
+    has_blown_up = run.stop is Stop.OVERFLOWED or not losses.max() <= 100 * losses[0]
+    if not has_blown_up and tol is None:
+        return
+    run = with_whole_gradients(run)
+    trace = trace_table(run.path, run.errors)
+    limit = safe_rate(steps.X, steps.size, steps.loss)
+    if has_blown_up and steps.rate > limit:
+        message = (
+            f"The rate {steps.rate:g} is too large for these batches. "
+            f"Rates up to {shown_below(limit)} work."
         )
-
-    def run(
-        self,
-        setting: Setting,
-        cap: int,
-        delta: float,
-        rng: RRandom,
-        progress: Progress | None = None,
-    ) -> Descent:
-        """Epochs until the post's error is at most delta, or overflows, or `cap` is met."""
-        X, y, bowl = np.ascontiguousarray(setting.X), np.array(setting.problem.y), setting.bowl
-        beta, done = setting.start.copy(), 0
-        paths: list[Floats] = []
-        errors: list[Floats] = []
-        stretch = beta[None].copy()
-        while True:
-            with np.errstate(all="ignore"):
-                error = lengths((stretch @ bowl.XtX - bowl.Xty).T)
-            ended = np.flatnonzero((error <= delta) | ~np.isfinite(error))
-            keep = ended[0] + np.isfinite(error[ended[0]]) if len(ended) else len(error)
-            paths.append(stretch[:keep])
-            errors.append(error[:keep])
-            if len(ended) or done == cap:
-                return Descent(
-                    np.vstack(paths).T, np.concatenate(errors), bowl.XtX, 2 * self.rate, delta
-                )
-            if progress:
-                progress(done, float(error[-1]))
-            count = min(cap - done, STRETCH // X.size + 1, 64 + done if delta >= 0 else cap)
-            rates, stretch = (
-                self.rate / (1 + self.decay * np.arange(done, done + count)),
-                np.empty((count, len(beta))),
-            )
-            _epochs.for_work(count * X.size)(
-                X, y, rng.shuffles(len(X), count), self.size, rates, beta, stretch
-            )
-            done += count
+        raise StepTooLargeError(message, trace, limit)
+    if tol is not None:
+        raise falling_short(run, trace, step_limit=steps.loss.step_limit / 2, tolerance=tol)
 
 
-@hot(seconds_per_unit=1e-6)
-def _epochs(
-    X: Floats,
-    y: Floats,
-    orders: NDArray[np.int64],
-    size: int,
-    rates: Floats,
-    beta: Floats,
-    path: Floats,
+@hot(seconds_per_unit=1e-6, units=("X", "rates"))
+def _run_epochs(
+    X: Floats, y: Floats, orders: Integers, size: int, rates: Floats, path: Floats
 ) -> None:
+    """Fill in the path from its first column, with one epoch for each order of the rows."""
+    beta = path[:, 0].copy()
     p = len(beta)
-    gradient, rows, responses = np.empty(p), np.empty((256, p)), np.empty(256)
+    gradient = np.zeros(p)
+    rows = np.empty((FETCHED_ROWS, p))
+    responses = np.empty(FETCHED_ROWS)
     for epoch in range(len(orders)):
-        gradient[:] = 0
-        taken = 0
-        for first in range(0, len(y), len(rows)):
+        in_batch = 0
+        for first in range(0, len(y), FETCHED_ROWS):
             # Fetching a run of shuffled rows before using any lets their trips to memory overlap.
-            order = orders[epoch, first : first + len(rows)]
+            order = orders[epoch, first : first + FETCHED_ROWS]
             for k in range(len(order)):
                 responses[k] = y[order[k]]
                 for j in range(p):
                     rows[k, j] = X[order[k], j]
+
             for k in range(len(order)):
                 miss = -responses[k]
                 for j in range(p):
                     miss += rows[k, j] * beta[j]
                 for j in range(p):
                     gradient[j] += rows[k, j] * miss
-                taken += 1
-                if taken == size or first + k + 1 == len(y):
+                in_batch += 1
+                if in_batch == size or first + k + 1 == len(y):
                     for j in range(p):
                         beta[j] -= rates[epoch] * 2 * gradient[j]
                         gradient[j] = 0
-                    taken = 0
+                    in_batch = 0
         for j in range(p):
-            path[epoch, j] = beta[j]
+            path[j, epoch + 1] = beta[j]

@@ -104,12 +104,8 @@ def ridge(
     array([0.375 , 0.5833])
     """
     problem = Problem.of(X, y)
-    scaling = Scaling.of(problem.X, standardise)
-    response = problem.y
-    mean = 0.0
-    if scaling.intercept is not None:
-        mean = response.mean()
-        response = response - mean
+    scaling = Scaling.of(problem.X, standardise).with_response(problem.y)
+    response = scaling.response(problem.y)
 
     def reduce_fold(rows: Integers) -> _Rows:
         return _Rows.of(problem.X.take(rows, axis=0), response.take(rows), scaling)
@@ -135,7 +131,6 @@ def ridge(
     beta = path.coefficients(best)[0]
     rank = len(path.values)
     if scaling.intercept is not None:
-        beta[scaling.intercept] += mean / scaling.scale[scaling.intercept]
         rank += 1
     return RidgeFit(
         "ridge",

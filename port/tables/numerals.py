@@ -7,6 +7,7 @@ from collections.abc import Iterable
 MISSING = frozenset(["", "NA", "NaN", "nan", "N/A", "n/a", "#N/A", "#NV", "NULL", "null"])
 """What stands for a missing value among numbers. Among text only NA does, as in R."""
 
+MARKS = {"point": ".", "comma": ","}
 CURRENCIES = "$€£¥₹"
 _GROUPING = "'’ \u00a0\u2009\u202f"
 

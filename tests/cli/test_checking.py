@@ -16,6 +16,7 @@ from port.harness.reports.page import as_html
 from port.harness.reports.report import Outcome, Report
 
 pytestmark = pytest.mark.r_live
+CHECKS = len(PAIRS) + 6  # with the runs of the post's own listing
 POST = (R_REFERENCE / "post.R").read_text()
 
 
@@ -26,10 +27,10 @@ def test_verify_with_a_report(cli):
         0,
         True,
         False,
-        len(PAIRS),
+        CHECKS,
     )
-    assert f"All {len(PAIRS)} checks agree" in page and f"R {answer['versions']['R']}" in page
-    assert page.count("<tr>") == len(PAIRS) + 1 and 'class="curve' in page
+    assert f"All {CHECKS} checks agree" in page and f"R {answer['versions']['R']}" in page
+    assert page.count("<tr>") == CHECKS + 1 and 'class="curve' in page
     assert not any(word in page for word in ("http", "src=", "<script"))
 
 

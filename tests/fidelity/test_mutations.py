@@ -7,15 +7,14 @@ import pytest
 
 from tests.helpers import ROOT, python
 
-DATA, ERROR, TRACE = (
-    "generate.data: the post's data",
-    "error: five points",
-    "grad.desc: the post's run",
-)
-POST, TRACING = "post.py", "numerics/iteration.py"
-INPUTS, NOISE = "inputs = rng.runif(N, 0, 10)", "noise = rng.rnorm(N, mean, sd)"
-RETURN = "return float(_error_alone.for_work(AtA.size)(AtA, Atb, x, gradient))"
-TABLE = "return tabulate(self.path, self.errors)"
+DATA = "generate.data: the post's data"
+ERROR = "error: five points"
+TRACE = "grad.desc: the post's run"
+POST = "post.py"
+INPUTS = "inputs = rng.runif(N, 0, 10)"
+NOISE = "noise = rng.rnorm(N, mean, sd)"
+RETURN = "return float(norm(gradient))"
+TABLE = "trace = trace_table(run.path, run.errors)"
 
 # name: (file, old, new, the check that must catch it, its first location in R, the cause)
 MISTAKES = {
@@ -71,26 +70,26 @@ MISTAKES = {
         None,
     ),
     "epochs from 0": (
-        TRACING,
+        POST,
         "np.arange(1, epochs + 1)",
         "np.arange(epochs)",
         TRACE,
         "from_r$epoch[1]",
         "offset",
     ),
-    "a dropped last row": (TRACING, TABLE, f"{TABLE}[:-1]", TRACE, "from_r", "last row"),
-    "a dropped first row": (TRACING, TABLE, f"{TABLE}[1:]", TRACE, "from_r$epoch[1]", "shift"),
-    "newest first": (TRACING, TABLE, f"{TABLE}[::-1]", TRACE, "from_r$epoch[1]", "order"),
+    "a dropped last row": (POST, TABLE, f"{TABLE}[:-1]", TRACE, "from_r", "last row"),
+    "a dropped first row": (POST, TABLE, f"{TABLE}[1:]", TRACE, "from_r$epoch[1]", "shift"),
+    "newest first": (POST, TABLE, f"{TABLE}[::-1]", TRACE, "from_r$epoch[1]", "order"),
     "swapped parity": (
-        TRACING,
-        "parity[::2]",
-        "parity[1::2]",
+        POST,
+        "is_odd[::2]",
+        "is_odd[1::2]",
         TRACE,
         "from_r$even.odd[1]",
         "swapped",
     ),
     "old error for new": (
-        TRACING,
+        POST,
         "errors[1:].copy()",
         "errors[:-1].copy()",
         TRACE,
@@ -98,9 +97,9 @@ MISTAKES = {
         "shift",
     ),
     "float32": (
-        TRACING,
+        POST,
         TABLE,
-        "return tabulate(np.float32(self.path), np.float32(self.errors))",
+        "trace = trace_table(np.float32(run.path), np.float32(run.errors))",
         TRACE,
         "from_r$x.new[1]",
         "single precision",

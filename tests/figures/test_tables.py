@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from port import InputError
+from port.experiment import POST
 from port.figures import figure1, figure2, figure3, figure4, post_study, table_study
 from port.figures.rendering import render
 from port.figures.style import numerals
-from port.solvers.simple_regression import Line
+from port.solvers.simple_regression import SimpleRegression
 
 rng = np.random.default_rng(0)
 noise, years, area = rng.normal(size=40), np.arange(1985.0, 2025), rng.uniform(40, 300, 40)
@@ -93,12 +94,15 @@ def test_data_are_standardised_only_when_they_need_it():
 
 def test_a_start_is_in_the_datas_units():
     study = study_of(*TABLES["years"], start=(1, 2e-3))
-    assert study.line.in_data_units(*study.start) == pytest.approx([1, 2e-3])
+    assert study.line.scaling.to_data_units(study.start) == pytest.approx([1, 2e-3])
 
 
-@pytest.mark.parametrize("changes", [{"seed": 2}, {"N": 5000}, {"N": 2}, {"slope": 1e9}, {"sd": 0}])
-def test_other_generated_data_converge_without_further_options(changes):
-    study = post_study(Line.generated(**changes))
+@pytest.mark.parametrize(
+    ("seed", "changes"),
+    [(2, {}), (1, {"N": 5000}), (1, {"N": 2}), (1, {"slope": 1e9}), (1, {"sd": 0})],
+)
+def test_other_generated_data_converge_without_further_options(seed, changes):
+    study = post_study(SimpleRegression.generated(seed, POST.sample._replace(**changes)))
     assert not study.is_published
     assert study.trace.error_new.iloc[-1] <= study.tolerance
 

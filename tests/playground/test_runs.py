@@ -5,10 +5,10 @@ import pytest
 from port import InputError
 from port.playground import data
 from port.playground.export import python_code, r_code
-from port.playground.pictures import Views
+from port.playground.pictures import Pictures
 from port.playground.run import Run
-from port.playground.worked_step import arithmetic
-from port.solvers.simple_regression import Line
+from port.playground.worked_step import worked_step
+from port.solvers.simple_regression import SimpleRegression
 from tests.figures.test_tables import TABLES
 from tests.helpers import agree
 
@@ -16,7 +16,7 @@ from tests.helpers import agree
 def run_of(preset, **changes):
     form = data.presets()[preset] | changes
     table = data.read(form["data"].encode(), "data", None)
-    return Run.of(Line.of(*map(table.numbers, table.names)), form)
+    return Run.of(SimpleRegression.of(*map(table.numbers, table.names)), form)
 
 
 @pytest.mark.filterwarnings("ignore::port.ConvergenceWarning")
@@ -43,7 +43,7 @@ def test_the_exported_programs_give_the_pages_trace(r, preset, changes):
 
 def test_the_batches_shown_lead_to_the_epochs_end():
     run = run_of("lecture", method="minibatch")
-    assert arithmetic(run, 2).endswith(f"w = ({run.path[2, 0]:.6g}, {run.path[2, 1]:.6g})")
+    assert worked_step(run, 2).endswith(f"w = ({run.path[2, 0]:.6g}, {run.path[2, 1]:.6g})")
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_the_batches_shown_lead_to_the_epochs_end():
 )
 @pytest.mark.parametrize("name", [name for name in TABLES if name != "many"])
 def test_any_table_draws_with_finite_numbers(name, form):
-    views = Views(run := Run.of(Line.of(*TABLES[name]), form))
+    views = Pictures(run := Run.of(SimpleRegression.of(*TABLES[name]), form))
     markup = "".join([*views.backdrops().values(), *views.marks(len(run.trace)).values()])
     assert not re.search("nan|inf", re.sub('href="[^"]*"', "", markup))
 
@@ -106,13 +106,16 @@ def test_mini_batch_verdicts(step, tolerance, words):
 
 
 def test_a_diverging_path_stays_in_view():
-    views = Views(run := run_of("post", step="0.0012"))
-    assert views.plane.y[0] < run.path[:, 1].min() < -10 and views.plane.y[1] > run.path[:, 1].max()
+    views = Pictures(run := run_of("post", step="0.0012"))
+    assert (
+        views.plane.y.limits[0] < run.path[:, 1].min() < -10
+        and views.plane.y.limits[1] > run.path[:, 1].max()
+    )
 
 
 def test_months_pasted_with_no_header_are_all_points():
     table = data.read(b"Jan\t1\t10\nFeb\t2\t20\nMar\t3\t20\nApr\t4\t50", "data", None)
-    line = Line.of(*map(table.numbers, data.choose(table, "", "")))
+    line = SimpleRegression.of(*map(table.numbers, data.choose(table, "", "")))
     assert len(line.x) == 4
     agree([-5, 12], line.control)
 

@@ -1,0 +1,83 @@
+"""The two backdrops that figures are drawn on: the points, and the loss surface."""
+
+import numpy as np
+import pandas as pd
+from mizani.breaks import breaks_extended
+from plotnine import (
+    aes,
+    coord_cartesian,
+    geom_label,
+    geom_path,
+    geom_point,
+    geom_raster,
+    ggplot,
+    labs,
+    scale_fill_cmap,
+    scale_x_continuous,
+    scale_y_continuous,
+)
+
+from port.figures import style
+from port.figures.surface import Surface
+from port.figures.thinning import MOST_POINTS, visible_points
+from port.numerics.checks import Floats
+from port.solvers.simple_regression import SimpleRegression
+
+
+def scatter(line: SimpleRegression, x_title: str, y_title: str) -> ggplot:
+    """The points, which shrink as there are more of them."""
+    points = visible_points(line.x, line.y)
+    size = style.POINT * min(1, max(0.45, (500 / len(points)) ** 0.5))
+    dots = geom_point(size=size, stroke=0.25 * size, raster=len(points) > MOST_POINTS)
+    return _canvas(points, x_title, y_title) + dots
+
+
+def loss_surface(line: SimpleRegression, surface: Surface) -> ggplot:
+    """The loss in colour, with its contours and a cross at the optimum."""
+    units = " (standardised data)" if line.standardised else ""
+    curves = surface.contours()
+    contours = _points(np.vstack([np.empty((0, 2)), *curves]))
+    contours["curve"] = np.repeat(np.arange(len(curves)), [len(curve) for curve in curves])
+    optimum = _points(np.array([line.optimum]))
+    breaks = list(breaks_extended(n=5)(surface.fill_limits))
+    fill = style.blended(
+        scale_fill_cmap, "viridis", name="error.vector", limits=surface.fill_limits, breaks=breaks
+    )
+    return (
+        _canvas(surface.cells(), f"X_1: intercept{units}", f"X_2: slope{units}")
+        + geom_raster(aes(fill="loss"), interpolation="bilinear")
+        + geom_path(aes(group="curve"), contours, color="white", size=style.LINE)
+        + geom_point(data=optimum, shape="x", color="white", size=style.POINT * 1.1, stroke=0.28)
+        + fill
+        + coord_cartesian(xlim=surface.x_limits)
+    )
+
+
+def end_labels(surface: Surface) -> geom_label:
+    """The boxed labels at the start and at the optimum."""
+    places = _points(np.array([surface.start_label, surface.optimum_label]))
+    places["label"] = ["initial guess", "optimal solution"]
+    return geom_label(
+        aes(label="label"),
+        places,
+        size=style.TEXT,
+        family=style.fonts()[0],
+        label_size=0.45,
+        label_padding=0.25,
+        label_r=0.2,
+        lineheight=0.85,
+    )
+
+
+def _canvas(data: pd.DataFrame, x_title: str, y_title: str) -> ggplot:
+    return (
+        ggplot(data, aes("x", "y"))
+        + scale_x_continuous(labels=style.numerals)
+        + scale_y_continuous(labels=style.numerals)
+        + labs(x=style.as_title(x_title, 90), y=style.as_title(y_title))
+        + style.theme_post()
+    )
+
+
+def _points(rows: Floats) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=["x", "y"])

@@ -1,0 +1,79 @@
+"""R's uniform generator: MT19937 (Matsumoto and Nishimura, 1998), with R's seeding.
+
+A `state` is `.Random.seed` without its first entry: the position, and then the 624 words.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from port.numerics.checks import Floats
+from port.numerics.compiling import helper, hot
+
+State = NDArray[np.uint32]
+
+WORDS = 624
+LEAST_UNIFORM = 0.5 * 2.328306437080797e-10  # what R returns for a word of zero
+DISCARDED_ROUNDS = 50
+
+# R seeds by repeating s ← 69069·s + 1 in 32 bits. After k + 1 rounds, that makes
+# _MULTIPLIERS[k]·s + _INCREMENTS[k].
+_MULTIPLIERS = np.cumprod(np.full(DISCARDED_ROUNDS + 1 + WORDS, 69069), dtype=np.uint32)
+_INCREMENTS = np.cumsum(np.insert(_MULTIPLIERS[:-1], 0, 1), dtype=np.uint32)
+
+
+def seeded(seed: int) -> State:
+    """The state that `set.seed(seed)` leaves."""
+    state: State = (_MULTIPLIERS * (seed % 2**32) + _INCREMENTS)[DISCARDED_ROUNDS:]
+    state[0] = WORDS
+    return state
+
+
+@hot(seconds_per_unit=3e-6, units=("out",))
+def fill_uniform(state: State, out: Floats) -> None:
+    """Fill `out` with draws from between 0 and 1."""
+    done = 0
+    while done < len(out):
+        if state[0] == WORDS:
+            _twist(state)
+        words = state[1 + int(state[0]) :]
+        rest = out[done:]
+        count = min(len(words), len(rest))
+        for i in range(count):
+            rest[i] = _as_uniform(words[i])
+        state[0] += count
+        done += count
+
+
+@helper
+def next_uniform(state: State) -> float:
+    """One draw from between 0 and 1."""
+    if state[0] == WORDS:
+        _twist(state)
+    state[0] += 1
+    return _as_uniform(state[state[0]])
+
+
+@helper
+def _as_uniform(word: int) -> float:
+    word ^= word >> 11
+    word ^= (word << 7) & 0x9D2C5680
+    word ^= (word << 15) & 0xEFC60000
+    word ^= word >> 18
+    return max(word * 2.0**-32, LEAST_UNIFORM)
+
+
+@helper
+def _twist(state: State) -> None:
+    """Make the next 624 words. Three stretches need no remainder, so the compiler can vectorise."""
+    for i in range(1, 228):
+        state[i] = _mix(state[i], state[i + 1], state[i + 397])
+    for i in range(228, WORDS):
+        state[i] = _mix(state[i], state[i + 1], state[i - 227])
+    state[WORDS] = _mix(state[WORDS], state[1], state[397])
+    state[0] = 0
+
+
+@helper
+def _mix(word: int, following: int, distant: int) -> int:
+    joined = (word & 0x80000000) | (following & 0x7FFFFFFF)
+    return distant ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
