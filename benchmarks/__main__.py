@@ -1,10 +1,11 @@
-"""Run the benchmarks named, or all, and print Markdown. With --write, also put it into docs/performance.md."""
+"""Run the benchmarks named, or all, and print Markdown. --write puts it in docs/performance.md."""
 
 import argparse
 import os
 import platform
 import re
 import warnings
+from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,54 +16,74 @@ from port.files import write_files
 from port.harness import RSession
 
 PAGE = HERE.parent / "docs/performance.md"
+PACKAGES = ("numpy", "pandas", "numba", "plotnine", "scikit-learn", "hea")
+
+Section = Callable[[RSession], Iterable[Job | str]]
 
 
 def machine(r: RSession) -> list[str]:
-    described = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
-    [processor, *_] = [*re.findall(r"model name\s*: (.*)", described), platform.processor()]
-    packages = ", ".join(
-        f"{name} {version(name)}"
-        for name in ("numpy", "pandas", "numba", "plotnine", "scikit-learn", "hea")
-    )
+    """The hardware, and the versions of what is timed."""
+    processor = platform.processor()
+    cpuinfo = Path("/proc/cpuinfo")
+    if cpuinfo.exists() and (found := re.search(r"model name\s*: (.*)", cpuinfo.read_text())):
+        processor = found[1]
+    packages = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     hardware = f"{processor}, {os.cpu_count()} cores, {platform.system()} on {platform.machine()}"
     return [f"{hardware}. Python {platform.python_version()}, {packages}; R {r.versions()['R']}."]
 
 
-TIMINGS = [
-    library.random,
-    library.descent,
-    library.linear_models,
-    library.solvers,
-    harness.harness,
-    commands.commands,
-    commands.page,
-]
-SECTIONS = {
+TIMINGS: dict[str, Section] = {
+    "random": library.random,
+    "descent": library.descent,
+    "linear_models": library.linear_models,
+    "solvers": library.solvers,
+    "harness": harness.harness,
+    "commands": commands.commands,
+    "page": commands.page,
+}
+SECTIONS: dict[str, Section] = {
     "machine": machine,
-    **{each.__name__: each for each in TIMINGS},
+    **TIMINGS,
     "scaling": scaling.table,
     "nist": nist.table,
 }
 
-parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-parser.add_argument(
-    "names", nargs="*", choices=[*SECTIONS, []], metavar="NAME", help=", ".join(SECTIONS)
-)
-parser.add_argument("--write", action="store_true")
-arguments = parser.parse_args()
-warnings.simplefilter("ignore", ConvergenceWarning)  # fixed numbers of epochs are what is timed
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
 
-for name in arguments.names or SECTIONS:
-    lines = [HEADER] if SECTIONS[name] in TIMINGS else []
+def run_section(name: str) -> list[str]:
+    """Print a section's lines as they come, and return them."""
+    lines = [HEADER] if name in TIMINGS else []
     print(f"\n## {name}\n", *lines, sep="\n")
-    with RSession(timeout=None) as session:
-        session.source(HERE.parent / "r_reference/post.R")
-        session.source(HERE / "peers.R")
-        for job in SECTIONS[name](session):
+    with RSession(timeout=None) as r:
+        r.source(HERE.parent / "r_reference/post.R")
+        r.source(HERE / "peers.R")
+        for job in SECTIONS[name](r):
             lines.append(job.row() if isinstance(job, Job) else job)
             print(lines[-1], flush=True)
-    if arguments.write:
-        before, rest = PAGE.read_text(encoding="utf-8").split(f"<!-- {name} -->\n")
-        after = rest[rest.index("<!-- end -->") :]
-        write_files({PAGE: "\n".join([f"{before}<!-- {name} -->", *lines, after]).encode()})
+    return lines
+
+
+def write_section(name: str, lines: list[str]) -> None:
+    """Replace what stands between the section's two comments in the page."""
+    opening = f"<!-- {name} -->\n"
+    before, rest = PAGE.read_text(encoding="utf-8").split(opening)
+    after = rest[rest.index("<!-- end -->") :]
+    write_files({PAGE: (before + opening + "\n".join([*lines, after])).encode()})
+
+
+def main() -> None:
+    """Run the sections that the command line names."""
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument(
+        "names", nargs="*", choices=[*SECTIONS, []], metavar="NAME", help=", ".join(SECTIONS)
+    )
+    parser.add_argument("--write", action="store_true")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore", ConvergenceWarning)  # fixed numbers of epochs are what is timed
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    for name in arguments.names or SECTIONS:
+        lines = run_section(name)
+        if arguments.write:
+            write_section(name, lines)
+
+
+main()

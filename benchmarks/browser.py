@@ -14,12 +14,13 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 @contextlib.contextmanager
 def playground() -> Iterator[webdriver.Firefox]:
-    """LSQPORT_BROWSER, which ./run sets, is an environment with conda-forge's firefox and geckodriver."""
+    """Serve the page and open it. ./run sets LSQPORT_BROWSER to an environment with Firefox."""
     prefix = Path(os.environ["LSQPORT_BROWSER"])
     options = webdriver.FirefoxOptions()
     options.add_argument("-headless")
     options.binary_location = str(prefix / "bin/firefox")
-    # Send whatever the browser would fetch for itself to a closed local port. Loopback bypasses the proxy.
+    # Whatever the browser would fetch for itself goes to a closed local port. The page itself is
+    # on loopback, which bypasses the proxy.
     options.proxy = webdriver.Proxy(
         {"proxyType": "manual", "httpProxy": "127.0.0.1:9", "sslProxy": "127.0.0.1:9"}
     )

@@ -1,32 +1,56 @@
-"""Calling R, moving data, and comparing it."""
+"""Calling R, moving data, comparing it, and whole checks."""
 
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from benchmarks.library import share
-from benchmarks.measuring import InPython, InR, Job
-from port.harness import RSession, compare
+from benchmarks.measuring import InPython, InR, Job, Peers, share
+from port.harness import RSession, check, compare
 
-FRAME = """local({ n <- 1e6; data.frame(a = runif(n), b = rnorm(n), c = runif(n), d = rnorm(n), e = sample(n),
-  f = runif(n) > 0.5, g = factor(sample(letters, n, TRUE)), h = sample(state.name, n, TRUE)) })"""
+FRAME = """local({
+  n <- 1e6
+  data.frame(
+    a = runif(n), b = rnorm(n), c = runif(n), d = rnorm(n), e = sample(n), f = runif(n) > 0.5,
+    g = factor(sample(letters, n, TRUE)), h = sample(state.name, n, TRUE)
+  )
+})"""
 
 
-def harness(r: RSession) -> Iterator[Job]:
+def harness(r: RSession) -> Iterator[Job | str]:
+    """The parts of a check, and then whole ones."""
     yield Job("a call into R", lambda: r.call("sum", 1.0, 2.0), under=0.001)
     r.eval(f"left <- {FRAME}", seed=1)
     yield Job("1,000,000 × 8 mixed columns, from R", lambda: r.eval("left"), under=0.5)
     left = r.eval("left")
     yield Job("1,000,000 × 8 mixed columns, to R", lambda: r.call("nrow", left), under=0.5)
-    for name, right in [
-        ("equal", r.eval("left")),
-        ("apart by rounding", r.eval("transform(left, b = b * (1 + 1e-15))")),
+    for name, code in [
+        ("equal", "left"),
+        ("apart by rounding", "transform(left, b = b * (1 + 1e-15))"),
     ]:
+        right = r.eval(code)
         share(r, right=right)
-        peers = {
+        peers: Peers = {
             "`all.equal`": InR(r, "all.equal(left, right)"),
-            "`assert_frame_equal`": InPython(
-                lambda: pd.testing.assert_frame_equal(left, right) is None
-            ),
+            "`assert_frame_equal`": InPython(lambda: _pass_pandas_test(left, right)),
         }
         yield Job(f"`compare` two such frames, {name}", lambda: compare(left, right).ok, peers, 2)
+    yield from _checks()
+
+
+def _pass_pandas_test(left: pd.DataFrame, right: pd.DataFrame) -> bool:
+    pd.testing.assert_frame_equal(left, right)
+    return True
+
+
+def _checks() -> Iterator[Job | str]:
+    with tempfile.TemporaryDirectory() as name:
+        file = Path(name, "spread.R")
+        file.write_text("spread <- function(x) sqrt(var(x))\n")
+
+        def passing() -> None:
+            assert check(f"{file}:spread", lambda x: np.std(x, ddof=1), [1.0, 2.0, 4.5]).ok
+
+        yield Job("a whole passing `check`, with its clean R", passing, under=0.05)

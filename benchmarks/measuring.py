@@ -1,10 +1,10 @@
 """Time one job in lsqport and in its peers, once they are seen to give the same answer."""
 
 import gc
+import math
 import subprocess
 import sys
 import time
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,111 +17,140 @@ BUDGET_SECONDS = 1.0
 HEADER = "| job | lsqport | peers | times the fastest | target |\n|---|--:|---|--:|---|"
 
 
-def best_seconds(work: Callable[[], Any]) -> float:
-    """The best of at least three rounds. Quick jobs are repeated within a round, to outlast the clock's grain."""
-    began = time.perf_counter()
-    work()
-    for _ in range(
-        1000 if time.perf_counter() - began < 0.005 else 0
-    ):  # small jobs are compiled only after many calls
+def seconds_for(work: Callable[[], object], repeats: int = 1) -> float:
+    """How long it takes to do the work this many times."""
+    start = time.perf_counter()
+    for _ in range(repeats):
         work()
-    best, repeats, rounds, began = float("inf"), 1, 0, time.perf_counter()
-    while rounds < 3 or time.perf_counter() - began < BUDGET_SECONDS:
+    return time.perf_counter() - start
+
+
+def best_seconds(work: Callable[[], object]) -> float:
+    """The best of at least three rounds. Within a round, a quick job is repeated."""
+    if seconds_for(work) < 0.005:  # a small job is compiled only after many calls
+        seconds_for(work, 1000)
+    best = math.inf
+    repeats = 1
+    rounds = 0
+    deadline = time.perf_counter() + BUDGET_SECONDS
+    while rounds < 3 or time.perf_counter() < deadline:
         gc.collect()
-        start = time.perf_counter()
-        for _ in range(repeats):
-            work()
-        took = time.perf_counter() - start
-        best, rounds = min(best, took / repeats), rounds + 1
-        repeats *= 8 if took < 0.01 else 1
+        took = seconds_for(work, repeats)
+        best = min(best, took / repeats)
+        rounds += 1
+        if took < 0.01:
+            repeats *= 8
     return best
 
 
-class Contender(ABC):
-    @abstractmethod
-    def answer(self) -> Any: ...
-
-    @abstractmethod
-    def seconds(self) -> float: ...
-
-
 @dataclass
-class InPython(Contender):
+class InPython:
+    """Work that is timed in this process."""
+
     work: Callable[[], Any]
 
     def answer(self) -> Any:
+        """What it computes."""
         return self.work()
 
     def seconds(self) -> float:
+        """Its best time."""
         return best_seconds(self.work)
 
 
 @dataclass
-class InR(Contender):
-    """Timed inside R, so that moving the data is not counted against it."""
+class InR:
+    """Work that is timed inside R, so that moving the data is not counted against it."""
 
     r: RSession
     code: str
 
     def answer(self) -> Any:
+        """What it computes."""
         return self.r.eval(f"local({{{self.code}}})")
 
     def seconds(self) -> float:
-        return self.r.eval(
-            f"best.seconds(function() {{{self.code}}}, budget)", budget=BUDGET_SECONDS
-        )
+        """Its best time."""
+        code = f"best.seconds(function() {{{self.code}}}, budget)"
+        return float(self.r.eval(code, budget=BUDGET_SECONDS))
 
 
-def process(*command: str | Path, read: Callable[[str], Any] = str, **options: Any) -> InPython:
+Peers = Mapping[str, InPython | InR]
+
+
+def process(*command: str | Path, read: Callable[[str], object] = str, **options: Any) -> InPython:
     """A whole process, start-up included. Its answer is what `read` makes of its output."""
-    return InPython(
-        lambda: read(
-            subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
-        )
-    )
+
+    def run() -> object:
+        done = subprocess.run(command, check=True, capture_output=True, text=True, **options)
+        return read(done.stdout)
+
+    return InPython(run)
 
 
 def lsqport(*arguments: str | Path, **options: Any) -> InPython:
+    """The command, as a whole process."""
     return process(Path(sys.executable).with_name("lsqport"), *arguments, **options)
 
 
 @dataclass
 class Job:
+    """One row of a table of timings."""
+
     name: str
-    ours: Callable[[], Any] | InPython
-    peers: Mapping[str, Contender] = field(default_factory=dict)
+    ours: Callable[[], object] | InPython
+    peers: Peers = field(default_factory=dict)
     times: float | None = None
     """The target: this many times as fast as the fastest peer."""
     under: float | None = None
-    """Or the target in seconds."""
+    """Or the target in seconds, over and above `allowance` times the fastest peer's."""
+    allowance: float = 0
     tolerance: dict[str, Any] = field(default_factory=dict)
 
     def row(self) -> str:
+        """Check the answers, and then time each side."""
         ours = self.ours if isinstance(self.ours, InPython) else InPython(self.ours)
+        self._check_answers(ours)
+        seconds = ours.seconds()
+        if not self.peers:
+            return lone_row(self.name, seconds, self.under)
+
+        others = {name: peer.seconds() for name, peer in self.peers.items()}
+        fastest = min(others.values())
+        peers = "; ".join(f"{name} {shown(each)}" for name, each in others.items())
+        target = ""
+        if self.times:
+            target = f"{self.times:g}×: {_verdict(fastest / seconds >= self.times)}"
+        elif self.under:
+            is_met = seconds <= self.allowance * fastest + self.under
+            target = f"{self.allowance:g}× its time + {shown(self.under)}: {_verdict(is_met)}"
+        return f"| {self.name} | {shown(seconds)} | {peers} | {fastest / seconds:,.1f} | {target} |"
+
+    def _check_answers(self, ours: InPython) -> None:
         answer = ours.answer()
         for name, peer in self.peers.items():
-            if not (result := compare(peer.answer(), answer, **self.tolerance)).ok:
+            result = compare(peer.answer(), answer, **self.tolerance)
+            if not result.ok:
                 raise AssertionError(
                     f"{self.name}: {name} gives another answer, so nothing was timed.\n{result}"
                 )
-        del answer
-        seconds, others = (
-            ours.seconds(),
-            {name: peer.seconds() for name, peer in self.peers.items()},
-        )
-        ratio = min(others.values()) / seconds if others else None
-        peers = "; ".join(f"{name} {shown(each)}" for name, each in others.items())
-        target = ""
-        if self.times and ratio:
-            target = f"{self.times:g}×: {verdict(ratio >= self.times)}"
-        elif self.under:
-            target = f"under {shown(self.under)}: {verdict(seconds < self.under)}"
-        return f"| {self.name} | {shown(seconds)} | {peers} | {f'{ratio:,.1f}' if ratio else ''} | {target} |"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
+def lone_row(name: str, seconds: float, under: float | None = None) -> str:
+    """The row of a job that has no peer."""
+    target = "" if under is None else f"under {shown(under)}: {_verdict(seconds < under)}"
+    return f"| {name} | {shown(seconds)} | | | {target} |"
 
 
 def shown(seconds: float) -> str:
+    """A time, to three digits."""
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def share(r: RSession, **values: object) -> None:
+    """Put these values into R's workspace."""
+    r.eval("invisible(list2env(values, globalenv())); NULL", values=values)
+
+
+def _verdict(is_met: bool) -> str:
+    return "met" if is_met else "**missed**"

@@ -16,32 +16,29 @@ from port.numerics.checks import Floats
 
 
 def load(shared: Path, name: str) -> tuple[Floats, Floats, dict[str, Any]]:
+    """One set's model matrix, its response, and its certified values."""
     certified = json.loads((shared / "nist/certified.json").read_text())[name]
     data = np.loadtxt(shared / f"nist/{name}.csv", delimiter=",", skiprows=1)
-    X = (
-        data[:, 1:]
-        if certified["degree"] is None
-        else data[:, 1:] ** np.arange(1, certified["degree"] + 1)
-    )
-    return (
-        np.column_stack([np.ones(len(X)), X]) if certified["intercept"] else X,
-        data[:, 0],
-        certified,
-    )
+    X = data[:, 1:]
+    if certified["degree"] is not None:
+        X = X ** np.arange(1, certified["degree"] + 1)
+    if certified["intercept"]:
+        X = np.column_stack([np.ones(len(X)), X])
+    return X, data[:, 0], certified
 
 
-def correct_digits(estimates: Any, certified: list[str]) -> float:
+def correct_digits(estimates: Floats, certified: list[str]) -> float:
     """In the worst coefficient, and at most the 15 that NIST certifies."""
     if np.isnan(estimates).any():
         return 0
-    worst = max(
-        abs(Fraction(ours) / Fraction(true) - 1)
-        for ours, true in zip(estimates, certified, strict=True)
-    )
-    return max(0, -math.log10(max(worst, Fraction(1, 10**15))))
+    worst = Fraction(1, 10**15)
+    for estimate, true in zip(estimates, certified, strict=True):
+        worst = max(worst, abs(Fraction(estimate) / Fraction(true) - 1))
+    return max(0, -math.log10(worst))
 
 
 def table(r: RSession) -> Iterator[str]:
+    """One row for each set."""
     if "LSQPORT_SHARED" not in os.environ:
         yield "Not run: LSQPORT_SHARED does not name a folder with NIST's data."
         return
@@ -52,5 +49,5 @@ def table(r: RSession) -> Iterator[str]:
         tol = 1e-10 if name == "Filip" else 1e-7
         from_r = r.eval("lm.fit(X, y, tol = tol)$coefficients", X=X, y=y, tol=tol)
         fits = [lm_fit(X, y, tol).coefficients, from_r, np.linalg.lstsq(X, y)[0]]
-        digits = [f"{correct_digits(fit, certified['estimate']):.1f}" for fit in fits]
+        digits = [f"{correct_digits(np.asarray(fit), certified['estimate']):.1f}" for fit in fits]
         yield f"| {name} | {' | '.join(digits)} |"

@@ -1,3 +1,5 @@
+"""`python -m port` is the `lsqport` command."""
+
 import sys
 
 from port.cli import main

@@ -52,7 +52,7 @@ def collinear_features(seed: int = 1) -> pd.DataFrame:
 
 
 def batch_sizes(seed: int = 1) -> pd.DataFrame:
-    """Exercise 2: the loss above its least, by epoch, on 10,000 rows of five correlated features."""
+    """Exercise 2: the loss above its least, by epoch, for five correlated features."""
     n = 10_000
     rng = RRandom(seed)
     shared = rng.rnorm(n)

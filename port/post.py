@@ -1,5 +1,7 @@
 """The post's three functions, and its table. Read them beside `r_reference/post.R`."""
 
+from __future__ import annotations
+
 import math
 from functools import partial
 

@@ -29,7 +29,7 @@ def pytest_runtest_makereport():
 def shared():
     if "LSQPORT_SHARED" not in os.environ:
         pytest.skip(
-            "LSQPORT_SHARED does not name the folder with the post's figures and traces and NIST's data"
+            "LSQPORT_SHARED does not name the folder with the post's figures and NIST's data"
         )
     return Path(os.environ["LSQPORT_SHARED"])
 

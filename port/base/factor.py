@@ -1,5 +1,7 @@
 """R's `factor`, whose first level becomes a model's baseline."""
 
+from __future__ import annotations
+
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -76,9 +78,10 @@ def as_character(value: object) -> str:
         return str(value).upper()
     if not isinstance(value, float | np.floating):
         return unicodedata.normalize("NFC", str(value))
-    text = format_number(float(value))
-    if 1e15 <= abs(value) < 1e22 and float(text) != value:
-        return f"{value:.0f}"
+    number = float(value)
+    text = format_number(number)
+    if 1e15 <= abs(number) < 1e22 and float(text) != number:
+        return f"{number:.0f}"
     return text
 
 

@@ -1,5 +1,7 @@
 """R's `seq`, which differs from NumPy's ranges in its last element."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""The `lsqport` command. A command's module, and with it NumPy, loads only once its arguments parse."""
+"""The `lsqport` command. A command's module, and NumPy, load only once its arguments parse."""
 
 import gc
 import os

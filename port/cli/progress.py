@@ -15,6 +15,7 @@ class ProgressLine:
         self.is_shown = False
 
     def __call__(self, epoch: int, error: float) -> None:
+        """Show the latest, if it is time to."""
         if sys.stderr.isatty() and time.monotonic() >= self.due:
             _write(f"{CLEAR_LINE}epoch {epoch:,}: gradient {2 * error:.2e}")
             self.due = time.monotonic() + 0.1

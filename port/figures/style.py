@@ -1,8 +1,10 @@
 """ggplot2's grey theme at the post's size, and axis labels that read well at any scale."""
 
+from __future__ import annotations
+
 import math
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,7 +42,7 @@ OTHER_SCRIPTS = [
 
 @cache
 def fonts() -> list[str]:
-    """A Helvetica that ships with the port, so that figures are alike everywhere, then stand-ins."""
+    """A Helvetica that ships with the port, so figures are alike everywhere, then stand-ins."""
     font_manager.fontManager.addfont(Path(__file__).with_name("font") / "texgyreheros-regular.otf")
     installed = set(font_manager.get_font_names())
     return ["TeX Gyre Heros", *(name for name in OTHER_SCRIPTS if name in installed)]
@@ -104,7 +106,7 @@ def blended(make_scale: Callable[..., Any], colours: str, **options: Any) -> sca
     entries = (colormaps[colours](range(256))[:, :3] * 255).round()
     places = np.linspace(0, 1, 256)
 
-    def palette(shares: ArrayLike) -> list[str]:
+    def palette(shares: Sequence[float]) -> list[str]:
         red, green, blue = (np.interp(shares, places, channel).round() for channel in entries.T)
         codes = np.nan_to_num(65536 * red + 256 * green + blue).astype(int)
         return [f"#{code:06x}" for code in codes.tolist()]

@@ -103,7 +103,7 @@ def surface_around(line: SimpleRegression, start: Floats, paths: Sequence[Floats
 
 
 def _free_sides(path: Floats, start: Floats, optimum: Floats, span: Floats) -> tuple[int, int]:
-    """Whether each label goes above or below its point, so as to keep off the path and the other."""
+    """Whether each label goes above or below its point, to keep off the path and the other."""
     if (np.abs(start - optimum) < 0.35 * span).all():
         return (BELOW, ABOVE) if start[1] <= optimum[1] else (ABOVE, BELOW)
     first_step = path[min(1, len(path) - 1)]

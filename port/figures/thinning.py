@@ -1,4 +1,4 @@
-"""Leave out marks that others would hide, so that any amount of data draws in about the same time."""
+"""Leave out marks that others would hide, so that drawing takes no longer for more data."""
 
 import numpy as np
 import pandas as pd

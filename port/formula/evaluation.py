@@ -106,12 +106,12 @@ def _column(data: pd.DataFrame, name: str, memory: dict[str, Any]) -> Value:
 
     content = pd.api.types.infer_dtype(column, skipna=True)
     if content == "string":
-        return Text(column.to_numpy(object, na_value=None))
+        return Text(np.where(column.isna(), np.array(None), column.to_numpy(object)))
     if content in ("date", "datetime", "datetime64"):
         counts_days = content == "date" or is_r_date(column)
         unit = memory.setdefault(f"unit of {name}", "D" if counts_days else "s")
         since_1970 = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-        return Numbers((since_1970 / pd.Timedelta(1, unit)).to_numpy(), "time")
+        return Numbers(np.asarray(since_1970 / pd.Timedelta(1, unit), np.float64), "time")
     numeric = ("boolean", "integer", "floating", "mixed-integer-float", "empty")
     if column.dtype.kind not in "biuf" and content not in numeric:
         raise FormulaError(

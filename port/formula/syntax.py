@@ -67,6 +67,7 @@ class Name(Expression):
 
     @classmethod
     def of(cls, name: str) -> "Name":
+        """The variable of this name, in backticks if R needs them."""
         if re.fullmatch(NAME, name):
             return cls(name, name)
         return cls(f"`{name}`", name)
@@ -88,6 +89,7 @@ class Call(Expression):
     keywords: tuple[tuple[str, Expression], ...] = ()
 
     def parts(self) -> tuple[Expression, ...]:
+        """Its arguments."""
         return self.arguments + tuple(value for _, value in self.keywords)
 
 
@@ -99,6 +101,7 @@ class Chain(Expression):
     rest: tuple[tuple[str, Expression], ...]
 
     def parts(self) -> tuple[Expression, ...]:
+        """Its operands."""
         return (self.first, *(operand for _, operand in self.rest))
 
 

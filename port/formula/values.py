@@ -1,4 +1,4 @@
-"""The kinds of value that a part of a formula can have, and R's ways of turning one into another."""
+"""The kinds of value that a part of a formula can have, and how R turns one into another."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -1,5 +1,7 @@
 """`check`: the one way to run an R function and its port on the same arguments."""
 
+from __future__ import annotations
+
 import copy
 import inspect
 import re
@@ -140,7 +142,7 @@ def _call_original(
 
 
 def _as_typed_in_r(value: Any) -> Any:
-    """Whoever types 100000 in R gets a double, whose square does not overflow as an integer's does."""
+    """Whoever types 100000 in R gets a double, whose square, unlike an integer's, is no NA."""
     if type(value) is dict:
         return {name: _as_typed_in_r(each) for name, each in value.items()}
     if type(value) in (list, tuple):

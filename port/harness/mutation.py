@@ -22,7 +22,7 @@ def is_unchanged(before: Any, after: Any) -> bool:
         same_axes = all(map(pd.Index.identical, before.axes, after.axes))
         return same_axes and before.equals(after)
     if isinstance(before, pd.Index | ExtensionArray):
-        return bool(before.equals(after))
+        return pd.Index(before).equals(pd.Index(after))
     if isinstance(before, np.ndarray):
         return _is_the_same_array(before, after)
     return bool(before == after or (pd.isna(before) and pd.isna(after)))

@@ -1,4 +1,4 @@
-"""The pytest plugin. pytest loads it for every project, so the harness loads only when asked for."""
+"""The pytest plugin. pytest loads it for every project, so the harness loads only on demand."""
 
 from __future__ import annotations
 

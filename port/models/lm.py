@@ -1,5 +1,7 @@
 """R's `lm`: least squares from a formula and a table."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any

@@ -69,6 +69,7 @@ class HotLoop(Generic[Parameters, Result]):
         _unknown_to_numba.append((self, function))
 
     def __call__(self, *arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+        """Run it, in whichever form suits the work asked of it so far."""
         arrays: Any = arguments
         units = math.prod([arrays[position].size for position in self._measured])
         return self.for_work(units)(*arguments, **keywords)

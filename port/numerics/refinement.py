@@ -1,8 +1,8 @@
 """Iterative refinement: correct a least-squares solution until it is the exact one, rounded.
 
-Each correction δ solves RᵀRδ = Xᵀ(y − Xβ). That right-hand side is all cancellation, so it is summed
-in double-double arithmetic (Dekker, 1971): each number is a pair of doubles, `high` and `low`,
-which together carry about 32 digits.
+Each correction δ solves RᵀRδ = Xᵀ(y − Xβ). That right-hand side is all cancellation, so it is
+summed in double-double arithmetic (Dekker, 1971): each number is a pair of doubles, `high` and
+`low`, which together carry about 32 digits.
 """
 
 import math
@@ -95,7 +95,7 @@ def _unit_scale(size: Floats | float) -> Floats:
 
 
 def _read_only(array: Floats) -> Floats:
-    """pandas hands out read-only arrays, and Numba would compile again for each mix of the kinds."""
+    """pandas hands out read-only arrays, and Numba would compile again for each mix of them."""
     view = array.view()
     view.flags.writeable = False
     return view

@@ -1,4 +1,4 @@
-"""The loss ‖y − Xβ‖² as a quadratic in β: its minimum, its curvature, and the steps that it allows."""
+"""The loss ‖y − Xβ‖² as a quadratic in β: its minimum, its curvature and its step limit."""
 
 import math
 from functools import cached_property

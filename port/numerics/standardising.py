@@ -69,7 +69,7 @@ class Scaling:
         return (y - self.response_centre) / self.response_scale
 
     def to_data_units(self, scaled: Floats) -> Floats:
-        """Coefficients for the original data, from those for the standardised. Each row is a set."""
+        """Coefficients for the original data, from standardised ones. Each row is one set."""
         beta = scaled * self.response_scale / self.scale
         if self.intercept is not None:
             shift = self.response_centre - beta @ self.centre

@@ -142,15 +142,16 @@ def _steady_surface(run: Run) -> Surface:
 
 
 def _padded(values: ArrayLike) -> Limits:
-    low = float(np.min(values))
-    high = float(np.max(values))
+    low = float(np.asarray(values).min())
+    high = float(np.asarray(values).max())
     margin = 0.05 * (high - low)
     if high - low <= 1e-12 * abs(high):
         margin = 0.05 * abs(high) or 1.0
     return low - margin, high + margin
 
 
-def _within(marks: Floats, limits: Limits) -> Floats:
+def _within(breaks: ArrayLike, limits: Limits) -> Floats:
+    marks = np.asarray(breaks, np.float64)
     return marks[(marks >= limits[0]) & (marks <= limits[1])]
 
 

@@ -1,4 +1,4 @@
-"""The server. Posting the form makes a run; the page then asks for that run's epochs and exports."""
+"""The server. Posting the form makes a run; the page then asks for its epochs and exports."""
 
 import itertools
 import re

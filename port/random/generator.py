@@ -1,5 +1,7 @@
 """`RRandom`: R's default random number generator, bit for bit."""
 
+from __future__ import annotations
+
 import secrets
 from typing import Literal, Self
 
@@ -53,7 +55,7 @@ class RRandom:
 
     @classmethod
     def given(cls, rng: Self | None) -> Self:
-        """Return what an `rng` argument stands for: that generator, or else a freshly seeded one."""
+        """Return what an `rng` argument stands for: that generator, or a freshly seeded one."""
         if rng is None:
             return cls()
         if not isinstance(rng, cls):

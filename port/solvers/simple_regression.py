@@ -1,5 +1,7 @@
 """Fitting a line to points by descent: the problem, and settings that suit it at any scale."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -94,7 +96,7 @@ class SimpleRegression:
     @cached_property
     def b(self) -> Floats:
         """The response."""
-        return self.scaling.response(self.y)
+        return np.ascontiguousarray(self.scaling.response(self.y))
 
     @cached_property
     def loss(self) -> SquaredLoss:
@@ -138,8 +140,9 @@ class SimpleRegression:
     def good_start(self) -> Floats:
         """A line that is plainly wrong, both across the valley and along it."""
         values, vectors = self.loss.curvature
-        # An eigenvector's sign is arbitrary. The start is below in slope, and then in intercept.
-        directions = vectors * np.where([vectors[1, 0] < 0, vectors[0, 1] < 0], -1, 1)
+        # An eigenvector's sign is arbitrary, so each is turned to make its larger part positive.
+        larger_parts = vectors[np.abs(vectors).argmax(axis=0), [0, 1]]
+        directions = vectors * np.sign(larger_parts)
         spreads = np.array([1.5, 0.6] if self._is_valley else [1.0, 1.0])
         distances = spreads * _spread(self.b) * np.sqrt(len(self.b) / values)
         return self.optimum - directions @ distances

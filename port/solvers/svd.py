@@ -1,4 +1,6 @@
-"""Least squares by the singular value decomposition: the pseudoinverse and the shortest solution."""
+"""Least squares by the singular value decomposition: the shortest solution."""
+
+from __future__ import annotations
 
 import math
 from dataclasses import dataclass

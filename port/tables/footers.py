@@ -57,6 +57,7 @@ class SummaryRow(NamedTuple):
 
     @property
     def is_total(self) -> bool:
+        """Whether the label speaks of a sum, and not of an average."""
         return bool(TOTAL.fullmatch(self.label))
 
     def sums_up(self, column: pd.Series, above: int, *, roughly: bool) -> bool:

@@ -14,7 +14,7 @@ def r_name(name: str) -> str:
 
 
 def find(name: str, header: Sequence[str]) -> list[int]:
-    """The positions that a name matches: as written, or else as R spells it, or else in any case."""
+    """The positions that a name matches: as written, else as R spells it, else in any case."""
     name = unicodedata.normalize("NFC", name)
     found = [j for j, heading in enumerate(header) if heading == name]
     if found:

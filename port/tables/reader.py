@@ -1,4 +1,6 @@
-"""Read CSV and TSV as spreadsheets and R save them, or say why a file cannot be read for certain."""
+"""Read CSV and TSV as spreadsheets and R save them, or say why a file is in doubt."""
+
+from __future__ import annotations
 
 import itertools
 import os

@@ -1,5 +1,7 @@
 """A table that has been read, whose columns are checked when they are asked for."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property

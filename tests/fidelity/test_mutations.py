@@ -1,4 +1,4 @@
-"""Put a typical porting mistake into a copy of the port, and see what `lsqport verify` makes of it."""
+"""Put a typical mistake into a copy of the port, and see what `lsqport verify` makes of it."""
 
 import json
 import shutil

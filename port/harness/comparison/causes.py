@@ -4,6 +4,8 @@ To add a cause, write a function from `Numbers` to a `Cause` or None, and put it
 lists at the end. It says what the numbers show, and does not guess how they came to.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -40,7 +42,7 @@ class Numbers:
     python: Floats
     arguments: Mapping[str, Any]
 
-    def columns(self, chosen: list[int]) -> "Numbers":
+    def columns(self, chosen: list[int]) -> Numbers:
         """Only these columns."""
         return replace(self, r=self.r[:, chosen], python=self.python[:, chosen])
 

@@ -78,9 +78,9 @@ def comparable(r: Flat, python: Flat, kind: Kind) -> tuple[NDArray[Any], NDArray
 
 def _as_numpy(values: Flat, kind: Kind) -> NDArray[Any]:
     if kind == Kind.TIMES:
-        return pd.to_datetime(values, utc=True).tz_localize(None).to_numpy()
+        return np.asarray(pd.to_datetime(values, utc=True).tz_localize(None))
     if kind == Kind.DURATIONS:
-        return pd.to_timedelta(values).to_numpy()
+        return np.asarray(pd.to_timedelta(values))
     if not isinstance(values, np.ndarray):
         return values.to_numpy(float, na_value=NA_REAL)
     if values.dtype.kind == "f":

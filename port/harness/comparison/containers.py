@@ -117,7 +117,7 @@ def _is_record(value: object) -> bool:
 
 
 def _sequence_as_array(sequence: Any) -> Array | None:
-    """Nested lists of single values are an array. Rows with labels or masks of their own are not."""
+    """Nested lists of single values are an array. Rows with their own labels or masks are not."""
     shape = [len(sequence)]
     cells = list(sequence)
     while True:

@@ -120,12 +120,16 @@ def _pair_times(times: pd.Index, frequency: float, python: Axis) -> Labels | Unp
         index = pd.Index(np.asarray(index.year) + periods / frequency)
     if index is None or python.is_blank or index.dtype.kind not in "iuf":
         return Unpaired("R")
-    return Labels(spelt(times.round(TIME_DECIMALS)), spelt(index.round(TIME_DECIMALS)))
+    return Labels(_spelt_times(times), _spelt_times(index))
+
+
+def _spelt_times(times: pd.Index) -> pd.Index:
+    return spelt(pd.Index(times.to_numpy(float).round(TIME_DECIMALS)))
 
 
 def _as_numbers(index: pd.Index) -> NDArray[np.float64]:
     if index.dtype.kind not in "iuf":
-        index = pd.Index(pd.to_numeric(spelt(index), errors="coerce"))
+        index = pd.Index(pd.to_numeric(spelt(index).to_series(), errors="coerce"))
     return index.to_numpy(float, na_value=np.nan)
 
 

@@ -1,5 +1,7 @@
 """Locations that can be pasted into R and into Python."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Sequence
@@ -27,7 +29,7 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         return f"{self.r} in R, {self.python} in Python"
 
-    def then(self, r: str, python: str) -> "Place":
+    def then(self, r: str, python: str) -> Place:
         """Return the place that these subscripts lead to from here."""
         return Place(self.r + r, self.python + python)
 

@@ -242,9 +242,9 @@ class Walk:
         r_kind = kind_of(r)
         python_kind = kind_of(python)
         if Kind.OBJECTS in (r_kind, python_kind):
-            for i, (r_cell, python_cell) in enumerate(zip(r, python, strict=False)):
+            for i, (r_value, python_value) in enumerate(zip(r, python, strict=False)):
                 place = place_of(i).then("[[1]]" if r_kind == Kind.OBJECTS else "", "")
-                replace(self, place=place)._visit_cell(r_cell, python_cell)
+                replace(self, place=place)._visit_cell(r_value, python_value)
             return []
 
         kind = r_kind

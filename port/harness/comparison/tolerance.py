@@ -1,5 +1,7 @@
 """How far apart two numbers may be."""
 
+from __future__ import annotations
+
 import math
 import numbers
 from dataclasses import dataclass

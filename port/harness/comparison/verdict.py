@@ -1,5 +1,7 @@
 """`compare`, and the verdict that it gives."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -36,7 +38,7 @@ def compare(
     strict_na: bool = False,
     ignore_order: bool = False,
     ignore_labels: bool = False,
-) -> "Comparison":
+) -> Comparison:
     """Compare the structure of two values, and then every element.
 
     Parameters

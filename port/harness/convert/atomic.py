@@ -81,7 +81,7 @@ def too_long_an_integer(place: str) -> ConversionError:
 
 
 def stored_as(r_type: str, node: Node) -> Node:
-    """Go back to the type that R used, unless the values have changed so that it cannot hold them."""
+    """Go back to the type that R used, unless the values no longer fit it."""
     values = node.values
     if r_type == "raw" and node.type == "integer" and (values == values.astype(np.uint8)).all():
         return Node("raw", values.astype(np.uint8))

@@ -1,4 +1,4 @@
-"""Any R vector as a flat array: the cells of a plain vector, of a matrix, or of a table's column."""
+"""Any R vector as a flat array: the cells of a vector, a matrix, or a table's column."""
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ def from_r(node: Node, convert: Converter) -> tuple[Flat, Attributes]:
 
 
 def to_r(values: Flat, kept: Attributes, place: str, convert: Converter) -> Node:
-    """The vector. The attributes that were `kept` go back on it, and a NULL among them removes one."""
+    """The vector. The `kept` attributes go back on it, and a NULL among them removes one."""
     kept = dict(kept)
     r_type = kept.pop(STORAGE).values[0] if STORAGE in kept else ""
     wraps_numpy = isinstance(values, pd.arrays.NumpyExtensionArray | pd.arrays.SparseArray)

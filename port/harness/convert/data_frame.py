@@ -10,7 +10,7 @@ from port.harness.convert.wire import NA_INTEGER, Node
 
 
 def from_r(node: Node, convert: Converter) -> pd.DataFrame | None:
-    """The DataFrame. A table that pandas cannot hold, such as one with a matrix in it, is a list."""
+    """The DataFrame. A table that pandas cannot hold, as with a matrix in it, stays a list."""
     if node.type != "list" or "data.frame" not in strings(node.attributes, "class"):
         return None
     own = dict(node.attributes)

@@ -18,4 +18,4 @@ def to_r(index: pd.Index, place: str) -> Node | None:
         raise refusal(place, "indexed by several levels", "Call reset_index() first.")
     if index.dtype.kind in "iu":
         return None
-    return atomic.text(index.astype("str").to_numpy(object, na_value=None), place)
+    return atomic.to_r(index.astype("str").array, {}, place)

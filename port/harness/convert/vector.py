@@ -75,7 +75,7 @@ def _cells(value: Any, place: str) -> Flat | None:
     if isinstance(value, SCALARS):
         return objects.boxed([value])
     if isinstance(value, pd.Index | ExtensionArray) and not isinstance(value, pd.MultiIndex):
-        return pd.array(value)
+        return pd.Series(value, copy=False).array
     if not isinstance(value, list | tuple | range):
         return None
     if isinstance(value, RList) or hasattr(value, "_asdict"):

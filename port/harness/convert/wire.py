@@ -5,6 +5,8 @@ elements, and then, if it has attributes, their names and their values. Text is 
 string ended by a zero, and is preceded by the count and positions of its NAs.
 """
 
+from __future__ import annotations
+
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -30,7 +32,7 @@ class Node:
     type: str
     values: Any = ()
     """A list of nodes for a list, and otherwise a flat array. Text is held as str and None."""
-    attributes: dict[str, "Node"] = field(default_factory=dict)
+    attributes: dict[str, Node] = field(default_factory=dict)
 
 
 Attributes = dict[str, Node]

@@ -25,7 +25,7 @@ def orphans(
     Either their test file, in one of these `folders`, no longer exists, or it was collected whole
     and none of its tests uses them.
     """
-    suspects = set()
+    suspects: set[Path] = set()
     for test_file in collected_files:
         suspects.update(record_path(test_file, "").parent.glob("*.json"))
     for folder in folders:

@@ -1,5 +1,7 @@
 """Keep R's answers in a file, and give them again where there is no R."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections import deque

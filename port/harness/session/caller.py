@@ -1,5 +1,7 @@
 """What R can be asked to do, whether R itself or a record of it will answer."""
 
+from __future__ import annotations
+
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

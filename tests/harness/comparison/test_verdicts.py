@@ -1,4 +1,4 @@
-"""Ports that are wrong differ, ports that are right agree, and the verdict says what it left out."""
+"""Wrong ports differ, right ports agree, and the verdict says what it left out."""
 
 import datetime
 import re

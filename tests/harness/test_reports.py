@@ -1,0 +1,63 @@
+"""Whole reports, since their wording is the product. Review and update with --snapshot-update."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from port import RRandom
+from port.harness import NA_REAL, compare
+from port.harness.reports.page import as_html
+from port.harness.reports.report import Outcome, Report
+
+V = RRandom(1).runif(12).round(6)
+TABLE = pd.DataFrame({"x.old": V, "n": np.arange(1, 13), "side": ["ODD", "EVEN"] * 6})
+NOON = pd.Timestamp("2021-01-04 12:00", tz="America/New_York")
+
+CASES = {
+    "agreement": (TABLE, TABLE),
+    "noise": ([-1.5, 2e-16, 0.25, 1.25], [-1.5, -9e-30, 0.25, 1.25]),
+    "likely noise": ([5e-15, 3.0], [3e-30, 3.0]),
+    "names left out": (pd.Series({"a": 1.5}), [1.5]),
+    "empty": (np.empty(0), []),
+    "nothing": (None, None),
+    "an unknown type": ({"fit": 1.5}, {"fit": object()}),
+    "a factor": (V, V * np.sqrt(12 / 11)),
+    "a whole number": (5000050000.0, 5000049999),
+    "a missing value": ([1.5, NA_REAL], [1.5, 2.5]),
+    "another order": (pd.Series({"b": 1, "a": 3}), {"a": 3, "b": 1}),
+    "another label": (pd.Series({"a": 1, "b": 3}), {"a": 1, "c": 3}),
+    "another zone": (NOON, NOON.tz_convert("UTC")),
+    "a lost row": (TABLE, TABLE[:-1].assign(extra=0)),
+    "a column from 0": (TABLE, TABLE.assign(n=TABLE.n - 1)),
+    "a transpose": (V.reshape(3, 4), V.reshape(3, 4).T),
+    "levels": (pd.Categorical(["a"], ["a", "b"]), pd.Categorical(["a"], ["b", "a"])),
+    "long text": ("lorem " * 50 + "ipsum", "lorem " * 50 + "dolor"),
+    "many fields": ({f"f{i}": 1.5 for i in range(8)}, {f"f{i}": "1.5" for i in range(8)}),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_comparison(name, snapshot):
+    assert str(compare(*CASES[name])) == snapshot
+
+
+@pytest.fixture
+def report():
+    outcomes = [Outcome.of(name, compare(*CASES[name])) for name in ("agreement", "noise")]
+    outcomes.append(Outcome.of("a <slip>", compare(TABLE, TABLE.assign(n=TABLE.n - 1))))
+    outcomes.append(Outcome("absent", "could not run", problem="There is no R file at absent.R."))
+    return Report(outcomes, {"R": "4.5.3", "Python": "3.12.0"})
+
+
+def test_a_run_as_text(report, snapshot):
+    assert report.as_text() == snapshot
+
+
+def test_a_run_as_json(report, snapshot):
+    assert json.dumps(report.as_json(), indent=1) == snapshot
+
+
+def test_a_run_as_a_page(report, snapshot):
+    assert as_html(report) == snapshot
