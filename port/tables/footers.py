@@ -12,6 +12,7 @@ from port.tables.numerals import is_word
 
 CLOSING_ROWS = 10
 FENCE = re.compile(r"\s*(```+|~~~+)\s*")
+CREDIT = re.compile(r"(sources?|notes?): ", re.IGNORECASE)
 TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe):?", re.IGNORECASE)
 AVERAGE = re.compile(r"(average|mean):?", re.IGNORECASE)
 OTHER_STATISTIC = re.compile(r"(median|min|max|count|n|sd|st\.? ?dev\.?):?", re.IGNORECASE)
@@ -33,7 +34,7 @@ def without_notes(body: str, layout: Layout) -> str:
 
 
 def _is_note(line: str, layout: Layout) -> bool:
-    if FENCE.fullmatch(line):
+    if FENCE.fullmatch(line) or (CREDIT.match(line) and not CREDIT.match(layout.sample[0][0])):
         return True
     ends_a_longer_cell = line.count('"') % 2 == 1
     if len(layout.header) < 2 or ends_a_longer_cell or len(line) > 10_000:
@@ -85,7 +86,7 @@ def summary_rows(cells: pd.DataFrame) -> list[SummaryRow]:
         for line, cell in closing[column].dropna()[::-1].items():
             label = str(cell).strip()
             is_average = AVERAGE.fullmatch(label) and not has_data_below
-            if (TOTAL.fullmatch(label) or is_average) and cells[column].eq(cell).sum() == 1:
+            if TOTAL.fullmatch(label) or (is_average and cells[column].eq(cell).sum() == 1):
                 found.append(SummaryRow(int(str(line)), column, label))
             elif not OTHER_STATISTIC.fullmatch(label):
                 has_data_below = True

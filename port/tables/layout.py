@@ -297,8 +297,10 @@ def _has_row_names(header: Row, sample: list[Row], first_line: str, separator: s
         return any(row[-1] for row in sample) or first_line.rstrip().endswith('""')
     if not any(row[-1] for row in sample):
         return False
-    if separator != "," and firsts == [str(i + 1) for i in range(len(firsts))]:
+    if separator == ",":
+        return False
+    if firsts == [str(i + 1) for i in range(len(firsts))]:
         return True
-    if len(header) == 1 and separator in ", ":  # "Paris, France" and "Route 66" are one value
+    if len(header) == 1 and separator == " ":  # "Route 66" is one value
         return False
     return not any(map(is_number, firsts))

@@ -37,6 +37,8 @@ def value(cell: str, mark: str) -> float | None:
     parts = _FORMATTED.fullmatch(cell)
     if not parts or not _DIGITS[mark].fullmatch(parts["digits"]):
         return None
+    if parts["late_sign"] and parts["sign"]:
+        return None
 
     digits = re.sub(rf"[^\d{mark}]", "", parts["digits"]).replace(mark, ".")
     exponent = int(parts["exponent"] or 0)

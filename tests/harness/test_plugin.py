@@ -167,6 +167,9 @@ READERS = {
     "a tree": ('f <- function() length(dir(".", "k.R", recursive = TRUE)) / 2', "R/k.R"),
     "a glob": ('f <- function() length(Sys.glob("R/*.R"))', "R/b.R"),
     "a table": ('f <- function() read.csv("k.csv")$k', "k.csv"),
+    "a probe by Filter": ('f <- function() 1 + length(Filter(file.exists, "local.R"))', "local.R"),
+    "file_test": ('f <- function() 1 + file_test("-f", "local.R")', "local.R"),
+    "an absent file": ('f <- function() { try(suppressWarnings(load("d")), TRUE); 1 }', "d"),
     "a probe": ('f <- function() 1 + file.exists("local.R")', "local.R"),
 }
 
@@ -185,8 +188,19 @@ def test_a_record_depends_on_all_that_r_read(pytester, way):
     run(pytester, "--r-mode=replay").stdout.fnmatch_lines(["*is stale*changed*", "*1 failed*"])
 
 
-def test_a_file_that_r_wrote_is_no_dependency(pytester):
-    pytester.makefile(".R", m='f <- function() { saveRDS(1, "out.rds"); readRDS("out.rds") }')
+def test_a_relative_path_ties_a_record_to_its_working_folder(pytester, monkeypatch):
+    pytester.makefile(".R", m='f <- function() scan("k.txt", quiet = TRUE)')
+    pytester.maketxtfile(k="1")
+    test = pytester.makepyfile(test_m='def test_f(r_check):\n    r_check("m.R:f", lambda: 1)')
+    run(pytester, "--r-mode=record").assert_outcomes(passed=1)
+    monkeypatch.chdir(pytester.mkdir("elsewhere"))
+    run(pytester, "--r-mode=replay", test).stdout.fnmatch_lines(["*stale*working folder*"])
+
+
+@pytest.mark.parametrize("to", ['"out.rds"', 'con <- gzfile("out.rds")'])
+def test_a_file_that_r_wrote_is_no_dependency(pytester, to):
+    pytester.makefile(".rds", out="left by an earlier run")
+    pytester.makefile(".R", m=f'f <- function() {{ saveRDS(1, {to}); readRDS("out.rds") }}')
     pytester.makepyfile(test_m='def test_f(r_check):\n    r_check("m.R:f", lambda: 1)')
     run(pytester, "--r-mode=record").assert_outcomes(passed=1)
     (pytester.path / "out.rds").unlink()

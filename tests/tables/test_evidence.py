@@ -26,6 +26,7 @@ from tests.tables.test_reader import parsed
         ("x,y\n1,2\n3,4\n\nSource: the census\n", [1, 3]),
         ("g,x,y\na,1,2\nb,3,4\nProvisional\n", [1, 3]),
         ("g,x,y\na,1,2\nb,3,4\nSource: us,,\n,,\n", [1, 3]),
+        ("g,x,y\na,1,2\nb,3,4\nSource: ONS, 2024\n", [1, 3]),
         ("g,x,y\na,1,2\nb,,\n", [1, None]),
         ("g,x,y\npoor,1,1\ngood,3,3\naverage,2,2\nfair,5,5\n", [1, 3, 2, 5]),
         ("g,x,y\npoor,1,1\ngood,3,3\naverage,7,7\n", [1, 3, 7]),
@@ -44,6 +45,9 @@ def test_x_is_read_as_it_was_meant(text, expected):
         ("x,y\n(1),2\n(2),3\n", "could be a label or a negative number"),
         ("x,y\n1,2\n3 4\n", "line 3: '3 4'"),
         ("g,x,y\na,1,2\nb,2,2\nc,2,5\nAverage,1.67,3\nSD,0.6,1.7\n", "line 5 is a row of totals"),
+        ("k,x,y\na,1,2\nTotal,1,2\nb,3,4\nTotal,3,4\n", "line 3 is a row of totals"),
+        ("k,x,y\nA,1,200,3\nB,2,500,4\n", "line 2 has more fields"),
+        ("x,y\n1,--3\n2,5\n3,4\n", "'--3' in column 'y' is not a number"),
         ("x,y\n1,2\n3,4\nTotal,6\n", "line 4 is a row of totals"),
     ],
 )

@@ -99,7 +99,10 @@ class Alignment:
         if labels.side == "R" and r.frequency is not None:
             what = "times"
         owner = self.place.r if labels.side == "R" else self.place.python
-        self.findings.uncompared.append(f"the {what} of {owner}")
+        note = f"the {what} of {owner}"
+        if labels.as_row_numbers:
+            note += ", other than as row numbers, which R counts from 1 and pandas from 0"
+        self.findings.uncompared.append(note)
         return None
 
     def _check_in_order(self, labels: Labels) -> None:

@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import numbers
+import sys
 from enum import StrEnum
 from typing import Any
 
@@ -87,9 +88,21 @@ def _as_numpy(values: Flat, kind: Kind) -> NDArray[Any]:
         return values.astype(np.float64, copy=False)
     if values.dtype.kind != "O":
         return values
-    absent = [cell is None or cell is pd.NA or cell is pd.NaT for cell in values]
+    can_be_nan = np.array([isinstance(cell, float | complex | np.inexact) for cell in values], bool)
+    absent = pd.isna(values) & ~can_be_nan
     is_complex = any(isinstance(cell, complex | np.complexfloating) for cell in values)
-    return np.where(absent, NA_REAL, values).astype(complex if is_complex else float)
+    cells = np.where(absent, NA_REAL, values)
+    if is_complex:
+        return cells.astype(complex)
+    return np.fromiter(map(_as_double, cells), float, len(cells))
+
+
+def _as_double(number: Any) -> float:
+    """A number too large for a double becomes the largest, which still differs from Inf."""
+    try:
+        return float(number)
+    except OverflowError:
+        return sys.float_info.max if number > 0 else -sys.float_info.max
 
 
 def utc_offsets(times: Flat) -> NDArray[np.float64]:

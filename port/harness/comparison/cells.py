@@ -44,8 +44,8 @@ class Run:
     strict_na: bool = False
     width: int = 1
     """How many columns a flattened matrix has."""
-    is_labelled: bool = False
-    """Whether R names each row, which may then hold a quantity of its own kind."""
+    is_named: bool = False
+    """Whether R names each row with a word, so that each may hold a quantity of its own kind."""
 
     def __len__(self) -> int:
         return min(len(self.r), len(self.python))
@@ -75,7 +75,7 @@ class Run:
         for cells in np.split(by_column, np.flatnonzero(np.diff(columns[by_column])) + 1):
             column = slice(columns[cells[0]], None, self.width)
             is_noise[cells] = surely_noise(
-                r[column], python[column], rows[cells], is_labelled=self.is_labelled
+                r[column], python[column], rows[cells], is_named=self.is_named
             )
         return outside[is_noise]
 

@@ -157,6 +157,8 @@ def _axes(value: Any, indexes: list[pd.Index | None]) -> list[Axis]:
     is_table = "class" in attributes and "table" in attributes["class"].values
     are_values = is_table or (len(indexes) == 1 and "dimnames" in attributes)
     axes = [Axis(index, are_values) for index in indexes]
+    if is_r_table(value):
+        axes[0] = Axis(value.index, counts_rows=True)
     if "tsp" in attributes and axes and axes[0].is_blank:
         start, _, frequency = attributes["tsp"].values
         axes[0] = Axis(pd.Index(start + np.arange(len(value)) / frequency), frequency=frequency)
@@ -166,7 +168,7 @@ def _axes(value: Any, indexes: list[pd.Index | None]) -> list[Axis]:
 def as_table(value: Any) -> Table | None:
     """See a DataFrame, or a dict or dataclass of equally long columns, as a table."""
     if isinstance(value, pd.DataFrame):
-        return Table(_columns(value), len(value), Axis(value.index))
+        return Table(_columns(value), len(value), Axis(value.index, counts_rows=True))
     fields = _fields(value)
     if fields is None:
         return None

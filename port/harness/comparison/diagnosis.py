@@ -56,17 +56,15 @@ def _rounding_around_zero(blocks: list[Block]) -> Cause | None:
     if any(run.kind != Kind.NUMBERS for run in failing):
         return None
     runs = [run for block in blocks for run in block.runs if run.kind == Kind.NUMBERS]
-    scale = 0.0
-    for run in runs:
-        sizes = np.abs(run.doubles(slice(len(run)))[0])
-        scale = max(scale, sizes.max(initial=0, where=np.isfinite(sizes)))
-    r_parts, python_parts = zip(*(run.doubles(run.differing) for run in failing), strict=True)
-    r = np.concatenate(r_parts)
-    python = np.concatenate(python_parts)
-    if not may_be_noise(r, python, scale):
-        return None
+    # A single number has no neighbours, and another field tells little of its scale.
+    borrowed_scale = min(1.0, max(map(_largest, runs)))
+    size = 0.0
+    for run in failing:
+        r, python = run.doubles(run.differing)
+        if not may_be_noise(r, python, max(_largest(run), borrowed_scale)):
+            return None
+        size = max(size, np.abs(r).max(), np.abs(python).max())
 
-    size = max(np.abs(r).max(), np.abs(python).max())
     widest_gap = max(run.gaps(slice(len(run)))[0].max() for run in runs)
     # Giving atol turns the default rtol off, so atol must cover every gap, or else come with rtol.
     if widest_gap <= 1000 * size:
@@ -79,6 +77,11 @@ def _rounding_around_zero(blocks: list[Block]) -> Cause | None:
         f"rounding around zero: where they differ, neither side is larger than {size:.2g}. "
         f"If those values should be zero, pass {remedy}",
     )
+
+
+def _largest(run: Run) -> float:
+    sizes = np.abs(run.doubles(slice(len(run)))[0])
+    return float(sizes.max(initial=0, where=np.isfinite(sizes)))
 
 
 def _rounded_up(gap: float) -> str:

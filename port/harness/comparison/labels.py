@@ -1,7 +1,7 @@
 """The labels along one axis: which side has any, how R would spell them, and how they pair up."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ class Axis:
     """Whether they surely are data, as in R's `table` or a dict, and so are never row numbers."""
     frequency: float | None = None
     """For the times of a `ts`: how many there are in a year."""
+    counts_rows: bool = False
+    """Whether they belong to a table, whose rows R numbers unless they have names."""
 
     @property
     def is_numbered(self) -> bool:
@@ -53,6 +55,8 @@ class Unpaired(NamedTuple):
     """The side whose labels have no counterpart to be compared with."""
 
     side: str
+    as_row_numbers: bool = False
+    """Whether they did match, but only as R's row numbers do pandas' own."""
 
 
 def same_name(name: object) -> object:
@@ -65,12 +69,16 @@ def same_name(name: object) -> object:
 def pair_labels(r: Axis, python: Axis) -> Labels | Unpaired | None:
     """Bring two axes' labels to one spelling. None means that nothing about them can differ."""
     if r.is_blank:
-        return None if python.is_blank or python.is_numbered else Unpaired("Python")
+        are_row_numbers = python.is_numbered and r.counts_rows
+        return None if python.is_blank or are_row_numbers else Unpaired("Python")
     assert r.index is not None
     if python.index is None:
         return Unpaired("R")
+    r = replace(r, index=_with_repeats_restored(r.index, python.index))
+    assert r.index is not None
     if r.index.equals(python.index) and r.index.dtype.kind == python.index.dtype.kind:
-        return None
+        may_be_years = r.is_numbered and _look_like_years(_as_numbers(r.index))
+        return Unpaired("R", as_row_numbers=True) if may_be_years else None
     if r.frequency is not None:
         return _pair_times(r.index, r.frequency, python)
     if python.index.dtype.kind in "iu":
@@ -83,7 +91,27 @@ def pair_labels(r: Axis, python: Axis) -> Labels | Unpaired | None:
 
 def are_labelled_alike(r: Axis, python: Axis) -> bool:
     """Whether both sides have labels, and they match as they stand."""
-    return not r.is_blank and not python.is_blank and pair_labels(r, python) is None
+    if r.is_blank or (python.is_blank and not r.are_values):
+        return False
+    labels = pair_labels(r, python)
+    return labels is None or (isinstance(labels, Unpaired) and labels.as_row_numbers)
+
+
+def _with_repeats_restored(r: pd.Index, python: pd.Index) -> pd.Index:
+    """R makes a repeated row's name unique with a suffix, where pandas simply repeats it."""
+    if python.is_unique or r.dtype != "str" or len(r) != len(python) or not r.is_unique:
+        return r
+    first_names: dict[object, str] = {}
+    names = []
+    for name, label in zip(r.fillna("<NA>"), python, strict=True):
+        first = first_names.setdefault(label, name)
+        is_a_copy = name.startswith(first) and name[len(first) :].removeprefix(".").isdigit()
+        names.append(first if is_a_copy else name)
+    return pd.Index(names, dtype="str")
+
+
+def _look_like_years(numbers: NDArray[np.float64]) -> bool:
+    return bool(np.isin(numbers[:100], YEARS).all())
 
 
 def _pair_with_integers(r: Axis, python: Axis) -> Labels | Unpaired | None:
@@ -97,10 +125,10 @@ def _pair_with_integers(r: Axis, python: Axis) -> Labels | Unpaired | None:
         return None
 
     may_count_rows = python.is_numbered and not r.are_values
-    if not r.is_numbered and np.isin(r_numbers[:100], YEARS).all():
+    if not r.is_numbered and _look_like_years(r_numbers):
         may_count_rows = False
     if may_count_rows and np.array_equal(r_numbers, integers + 1):
-        return None
+        return Unpaired("R", as_row_numbers=True)
     if python.is_blank and not (r.are_values and np.isfinite(r_numbers).all()):
         return Unpaired("R")
     if python.is_numbered and not np.isfinite(r_numbers).any():  # names against row numbers
@@ -139,7 +167,8 @@ def spelt(index: pd.Index, *, like: pd.Index | None = None) -> pd.Index:
         return index.fillna("<NA>")
     labels = [spell(label) for label in index]
     if like is not None:
-        numbers = _as_numbers(like).tolist()
+        percentages = _as_numbers(like.str.removesuffix("%")) / 100  # as quantile() has them
+        numbers = np.where(like.str.endswith("%"), percentages, _as_numbers(like)).tolist()
         in_r = dict(zip(map(spell, numbers), like, strict=True))
         in_r.pop("<NA>", None)
         in_r.update(zip(like, like, strict=True))

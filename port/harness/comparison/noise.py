@@ -14,16 +14,17 @@ LARGEST_NOISE = 1e-6
 
 
 def surely_noise(
-    r: Floats, python: Floats, differing: NDArray[np.intp], *, is_labelled: bool
+    r: Floats, python: Floats, differing: NDArray[np.intp], *, is_named: bool
 ) -> NDArray[np.bool_]:
     """Which of the differing cells of one column are zero on both sides, but for rounding.
 
     The column's other values must have both signs, and both numbers must be within a few ULPs of
-    their typical size. Two numbers that are not negative could still be tiny p-values beside
-    other statistics. So they also need the other values to sum to zero, as residuals do, or else
-    to be unnamed and as large as cancellation would leave them.
+    their typical size. That alone would pass a tiny coefficient or p-value among other statistics,
+    so the column must also look like residuals, or the two numbers like noise.
     """
-    sizes = np.maximum(np.abs(r[differing]), np.abs(python[differing]))
+    r_values = r[differing]
+    python_values = python[differing]
+    sizes = np.maximum(np.abs(r_values), np.abs(python_values))
     is_small = sizes < LARGEST_NOISE
     if not is_small.any():
         return is_small
@@ -31,25 +32,29 @@ def surely_noise(
     others = others[np.isfinite(others) & (others != 0)]
     if not others.min(initial=0) < 0 < others.max(initial=0):
         return np.zeros(len(differing), bool)
-
     ulp = math.ulp(1) * np.median(np.abs(others))
     is_small &= sizes <= NOISE_ULPS * ulp
-    if len(others) > 2 and abs(others.sum()) <= 1e-9 * np.abs(others).sum():
-        return is_small
-    is_no_probability = (r[differing] < 0) | (python[differing] < 0)
-    if not is_labelled:
-        is_no_probability |= sizes >= ulp / NOISE_ULPS
-    return is_small & is_no_probability
+
+    sum_to_zero = abs(others.sum()) <= 1e-9 * np.abs(others).sum()
+    if sum_to_zero:
+        is_no_p_value = (r_values < 0) | (python_values < 0) | (sizes >= ulp / 1024)
+        if not is_named:  # an exact zero, against what is left after iterative refinement
+            is_no_p_value |= sizes < 1e-9 * ulp
+        return is_small & is_no_p_value
+    if is_named:
+        return np.zeros(len(differing), bool)
+    have_opposite_signs = np.sign(r_values) * np.sign(python_values) < 0
+    return is_small & have_opposite_signs & ~np.isclose(r_values, -python_values, atol=0)
 
 
 def may_be_noise(r: NDArray[Any], python: NDArray[Any], scale: float) -> bool:
-    """Whether these differing numbers could all be zeros, in a result as large as `scale`."""
+    """Whether these differing numbers could all be zeros, beside others as large as `scale`."""
     both = np.concatenate([r, python])
     size = float(np.abs(both).max())
-    if not size < 1e-3:
+    if not size < 10 * LARGEST_NOISE:
         return False
     has_negatives = bool((both.real < 0).any())
-    if size <= 1e-10 * scale:
+    if size <= 10_000 * math.ulp(scale):
         return has_negatives or size >= math.ulp(scale) / 1024
     # With nothing larger beside them, as in a perfect fit, only their disorder speaks for it.
     has_both_signs = has_negatives and bool((both.real > 0).any())

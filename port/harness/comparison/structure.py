@@ -18,7 +18,7 @@ from port.harness.comparison.containers import Array, Part, Parts, Table
 from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import Axis, Positions, same_name, spelt
 from port.harness.comparison.places import Place, python_cell
-from port.harness.convert.attributes import RList, r_attributes
+from port.harness.convert.attributes import RList, r_attributes, strings
 from port.harness.convert.converter import Flat
 from port.harness.convert.wire import NA_REAL
 
@@ -38,6 +38,9 @@ class Walk:
 
     def visit(self, r: Any, python: Any) -> None:
         """Compare the two values at this place."""
+        if _is_posixlt(r) and not _is_posixlt(python):
+            self.findings.obstacles.append(f"{self.place.r} is a POSIXlt (as.POSIXct will do)")
+            return
         self._note_attributes(r)
         if self.rules.ignore_order:
             r, python = _as_sortable(r, python)
@@ -115,7 +118,8 @@ class Walk:
     # Lists
 
     def _visit_parts(self, r: Parts, python: Parts, r_whole: Any) -> None:
-        for r_part, python_part in self._paired_parts(r, python, "part"):
+        noun = "part" if r.match_by_name or getattr(r_whole, "ndim", 1) > 1 else "value"
+        for r_part, python_part in self._paired_parts(r, python, noun):
             inside = self._inside(r_part, python_part)
             if getattr(r_whole, "ndim", 1) > 1:  # sorting each slice would tear the rows apart
                 inside.rules = replace(inside.rules, ignore_order=False)
@@ -208,7 +212,7 @@ class Walk:
             block.runs += self._runs(r_side.flat, python_side.flat, place_of)
             for run in block.runs:
                 run.width = math.prod(r_side.shape[1:])
-                run.is_labelled = not r_side.axes[0].is_blank
+                run.is_named = r_side.has_words_for_rows()
 
     def _align_axis(
         self, r: "_Selection", python: "_Selection", axis: int, place_of: Callable[[int], Place]
@@ -321,10 +325,20 @@ class _Selection:
     def origin(self, cell: int) -> int:
         return cell if self._origins is None else int(self._origins.flat[cell])
 
+    def has_words_for_rows(self) -> bool:
+        """Whether its rows or elements have names that are more than numbers."""
+        index = self.axes[0].index if self.axes else None
+        return index is not None and not all(str(name).isdigit() for name in index[:10])
+
     def last_names(self) -> list[str]:
         """The names of a matrix's columns, or of a vector's elements."""
         index = self.axes[-1].index if self.axes else None
         return index.tolist() if index is not None and index.dtype == "str" else []
+
+
+def _is_posixlt(value: object) -> bool:
+    """R holds such a time as a list of its seconds, minutes and so on."""
+    return "POSIXlt" in strings(r_attributes(value), "class")
 
 
 def _are_vectors(r: Array, python: Array) -> bool:

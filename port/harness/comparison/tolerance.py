@@ -98,11 +98,11 @@ def tightened_for_whole_numbers(
     few_ulps = WHOLE_ULPS * np.spacing(size)
     if r_is_integer:
         return few_ulps
-    r_whole = is_whole(r) & (size < (2.0**53 if r_is_all_whole else SURELY_WHOLE))
-    python_whole = is_whole(python) & (size < SURELY_WHOLE)
+    one_whole = (is_whole(r) | is_whole(python)) & (size < SURELY_WHOLE)
     both_whole = is_whole(r) & is_whole(python) & (size < 2.0**53)
-
-    allowed = np.where(r_whole, WHOLE_RTOL * size, allowed)
+    if r_is_all_whole:
+        one_whole = size < 2.0**53
+        allowed = np.where(one_whole, WHOLE_RTOL * size, allowed)
     capped = np.minimum(allowed, np.maximum(few_ulps, WHOLE_ATOL))
-    allowed = np.where(r_whole | python_whole, capped, allowed)
+    allowed = np.where(one_whole, capped, allowed)
     return np.where(both_whole, few_ulps, allowed)

@@ -58,6 +58,8 @@ def _number(value: Any, digits: int) -> str:
         return str(value)
     if isinstance(value, float) and math.isnan(value):
         return "NA" if wire.is_na(value) else "NaN"
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return f"{value:.0f}"
     return f"{value:.{digits}g}"
 
 

@@ -44,8 +44,18 @@ def observe(reads: Iterable[Read], anchor: Path) -> dict[str, dict[str, str | No
     return {key: hashes for key, hashes in observed.items() if hashes}
 
 
+def observe_working_folder(reads: Iterable[Read], anchor: Path) -> dict[str, str]:
+    """Where Python was, if R found a file from there. Elsewhere R would find another."""
+    if Read("working-folder", Path.cwd()) not in reads:
+        return {}
+    return {"folder": _working_folder(anchor)}
+
+
 def first_change(step: dict[str, Any], anchor: Path) -> str | None:
     """Say what has changed since a step's dependencies were observed, if anything has."""
+    if "folder" in step and step["folder"] != _working_folder(anchor):
+        then = os.path.normpath(anchor / step["folder"])
+        return f"R read from the working folder, which was {then}"
     for name, recorded in step.get("files", {}).items():
         if _hash_file(Path(os.path.normpath(anchor / name))) != recorded:
             return f"{name} has changed"
@@ -53,6 +63,10 @@ def first_change(step: dict[str, Any], anchor: Path) -> str | None:
         if _hash_listing(pattern, anchor) != recorded:
             return f"the files that match {pattern} have changed"
     return None
+
+
+def _working_folder(anchor: Path) -> str:
+    return Path(os.path.relpath(Path.cwd(), anchor)).as_posix()
 
 
 def _hash_file(path: Path) -> str | None:

@@ -97,7 +97,8 @@ class Recorder(Caller):
 
     def _note(self, request: Request, outcome: Step) -> None:
         step = {request.action: request.text, "inputs": _hash_inputs(request)}
-        read = dependencies.observe(self.session.reads, self.path.parent)
+        if read := dependencies.observe(self.session.reads, self.path.parent):
+            step |= dependencies.observe_working_folder(self.session.reads, self.path.parent)
         self.steps.append(step | read | outcome)
 
     def _saved_steps(self) -> list[Step]:

@@ -5,6 +5,9 @@
 
 seen <- new.env() # its names are "kind path"
 written <- new.env() # a file that R made is not an input
+undecided <- new.env() # for a connection with no mode yet: when its file last changed
+
+modified <- function(path) .Internal(file.info(path, FALSE))$mtime # file.info itself is watched
 
 absolute <- function(paths) {
   if (!is.character(paths)) return(character())
@@ -20,7 +23,9 @@ absolute <- function(paths) {
 
 note.read <- function(kind, paths) {
   for (path in absolute(paths)) {
-    if (is.null(written[[path]])) seen[[paste(kind, path)]] <- TRUE
+    if (!is.null(written[[path]])) next
+    seen[[paste(kind, path)]] <- TRUE
+    if (!path %in% path.expand(paths)) seen[[paste("working-folder", getwd())]] <- TRUE
   }
 }
 
@@ -35,17 +40,18 @@ note.write <- function(paths) {
 note.connection <- function(path, open) {
   if (!is.character(path) || !is.character(open) || length(open) != 1L) return()
   if (length(path) != 1L || path %in% c("stdin", "clipboard")) return()
-  will.be.made <- open %in% "" && !isTRUE(file.access(path) == 0L)
-  if (will.be.made || grepl("^w", open)) {
-    note.write(path)
-  } else if (!grepl("^a", open)) {
-    note.read("file", path)
+  if (grepl("^w", open)) return(note.write(path))
+  if (grepl("^a", open)) return()
+  note.read("file", path)
+  if (open %in% "") {
+    for (full in absolute(path)) undecided[[full]] <- modified(full)
   }
 }
 
 # A package that reads with compiled code usually examines the file from R first.
 note.probe <- function(paths, caller) {
-  is.users <- identical(topenv(caller), globalenv())
+  # The user's code may also ask through Filter, vapply or file_test.
+  is.users <- environmentName(topenv(caller)) %in% c("R_GlobalEnv", "base", "utils")
   note.read(if (is.users) "looked-for" else "examined", paths)
 }
 
@@ -89,6 +95,13 @@ watch.reads <- function() {
 # What has been read since the last time that this was asked.
 take.reads <- function() {
   if (length(seen) == 0L) return(character())
+  for (path in names(undecided)) {
+    if (!identical(modified(path), undecided[[path]])) {
+      note.write(path)
+      seen[[paste("file", path)]] <- FALSE
+    }
+  }
+  undecided <<- new.env()
   stands <- unlist(as.list(seen))
   seen <<- new.env()
   names(stands)[stands]

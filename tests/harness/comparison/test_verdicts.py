@@ -1,6 +1,7 @@
 """Wrong ports differ, right ports agree, and the verdict says what it left out."""
 
 import datetime
+import math
 import re
 from decimal import Decimal
 from fractions import Fraction
@@ -15,6 +16,7 @@ from port.harness import NA_REAL, ConversionError, compare
 pytestmark = pytest.mark.filterwarnings("error")
 
 S = pd.Series
+AS_ROW_NUMBERS = ", other than as row numbers, which R counts from 1 and pandas from 0"
 TENTHS = np.array([0.1, 0.2, 0.3])
 NOON = "as.POSIXct('2021-01-04 12:00', tz = 'America/New_York')"
 ROWS = "rbind(c(a = 1, b = 2), c(a = 3, b = 4))"
@@ -70,6 +72,12 @@ WRONG = [
     ("c(-2.1, 0.3, -7, 1e-20)", [-2.1, 0.3, -7, 0]),
     ("c(estimate = -2.1, se = 0.3, t = -7, p = 1e-16)", [-2.1, 0.3, -7, 0]),
     ("cbind(c(-2, 3), c(0.5, 1e-16))", [[-2, 0.5], [3, 0]]),
+    ("c(b0 = 118.8, b1 = -3.23, gdp = -4e-13)", [118.8, -3.23, 0]),
+    ("c(118.8, -3.23, -4e-13)", [118.8, -3.23, 4e-13]),
+    ("c(-4, 0.52, -7.7, 1.4e-14)", [-4, 0.52, -7.7, 7e-15]),
+    ("c(min = -3, max = 3, lo = -1.96, hi = 1.96, p = 1e-20)", [-3, 3, -1.96, 1.96, 0]),
+    ("factorial(171)", math.factorial(171)),
+    ("data.frame(x = 1:2)[c(1, 1, 2), , drop = FALSE]", pd.DataFrame({"x": [1, 1, 2]}, [0, 0, 5])),
     ("c(-1e20, 1e20, 5, 3e20)", [-1e20, 1e20, 7, 3e20]),
     ("factor(c(4, 6))", pd.Categorical([4.0, 6.0], [6.0, 4.0])),
     ("list(a = NULL, b = 1)", {"a": np.nan, "b": 1}),
@@ -93,6 +101,9 @@ RIGHT = [
     (MONTHLY, months("2000-11")),
     ("sum(as.numeric(1:100000))", 5000050000),
     ("2", 2 + 3e-14),
+    ("cumsum(rep(0.1, 1e5))", np.cumsum(np.full(100_000, 0.1))),
+    ("quantile(1:5)", S([1, 2, 3, 4, 5]).quantile([0, 0.25, 0.5, 0.75, 1])),
+    ("mtcars[c(1, 1), 1, drop = FALSE]", pd.DataFrame({"mpg": 21}, ["Mazda RX4"] * 2)),
     ("exp(50)", np.exp(50) * (1 + 1e-12)),
     (NOON, at("12:00", "America/New_York")),
     ("factor(c(4, 6))", pd.Categorical([4.0, 6.0])),
@@ -127,6 +138,18 @@ def test_right_ports_agree_with_nothing_left_out(r, code, python):
         ("c(a = 1, b = 2)", [1, 2], "the names of from_r"),
         ("c(1, 2)", S({"a": 1, "b": 2}), "the names of from_python"),
         ("factor(c('a', 'b'))", ["a", "b"], "the levels of from_r"),
+        ("c(1, 2)", S([1, 2], [10, 20]), "the names of from_python"),
+        ("c(table(c(1, 1, 2)))", S([2, 1]), f"the names of from_r{AS_ROW_NUMBERS}"),
+        (
+            "data.frame(x = 1:2)[c(1, 1, 2), , drop = FALSE]",
+            pd.DataFrame({"x": [1, 1, 2]}, [0, 0, 1]),
+            f"the row names of from_r{AS_ROW_NUMBERS}",
+        ),
+        (
+            "data.frame(x = 1:2, row.names = 2001:2002)",
+            pd.DataFrame({"x": [1, 2]}, [2000, 2001]),
+            f"the row names of from_r{AS_ROW_NUMBERS}",
+        ),
         ("ts(1:2, start = 2000)", [1, 2], "the times of from_r"),
         (FILTERED, pd.DataFrame({"x": [2, 4]}), "the row names of from_r"),
     ],
@@ -222,6 +245,19 @@ def test_likely_noise_differs_and_gives_the_atol_to_pass(r, python):
 
 def test_a_tiny_p_value_is_not_excused():
     assert compare([0.5, 1e-20], [0.5, 0]).cause is None
+    assert compare([6.3, 3e-10], [6.3, 1.5e-10]).cause is None
+    assert compare({"n": 1e7, "p": 6e-9}, {"n": 1e7, "p": 3e-9}).cause is None
+
+
+def test_groups_numbered_from_0_keep_their_labels_in_any_order(r):
+    means = r.eval("tapply(c(1.5, 2.5), 0:1, mean)")
+    assert compare(means, S([2.5, 1.5], [1, 0]), ignore_order=True).ok
+    assert not compare(means, S([2.5, 1.5]), ignore_order=True).ok
+
+
+def test_a_posixlt_is_not_called_different(r):
+    result = compare(r.eval("as.POSIXlt('2021-01-04')"), at("00:00"))
+    assert result.status == "could not run" and "as.POSIXct" in str(result)
 
 
 def test_100_small_integer_anovas(r):
