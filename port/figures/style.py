@@ -51,23 +51,21 @@ def fonts() -> list[str]:
 def theme_post() -> theme:
     """Return ggplot2's grey theme, at the size of the post's figures.
 
-        Returns
-        -------
-        plotnine.theme
+    Returns
+    -------
+    plotnine.theme
 
-        Notes
-        -----
-        plotnine's own grey theme differs from R's in its font, its margins and its line widths.
+    Notes
+    -----
+    plotnine's own grey theme differs from R's in its font, its margins and its line widths.
 
-        Examples
-        --------
-        >>> import pandas as pd
-        >>> from numpy.typing import ArrayLike
-    from plotnine.scales.scale import scale
-    from plotnine import aes, geom_point, ggplot
-        >>> from port.figures import theme_post
-        >>> plot = ggplot(pd.DataFrame({"x": [1, 2]}), aes("x", "x")) + geom_point() + theme_post()
-        >>> plot.save("points.png", verbose=False)
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from plotnine import aes, geom_point, ggplot
+    >>> from port.figures import theme_post
+    >>> plot = ggplot(pd.DataFrame({"x": [1, 2]}), aes("x", "x")) + geom_point() + theme_post()
+    >>> plot.save("points.png", verbose=False)
     """
     rule = LINE * math.sqrt(math.pi)
     gap = 5.5 * ZOOM
