@@ -1,4 +1,8 @@
-"""The post's three functions, and its table. Read them beside `r_reference/post.R`."""
+"""The post's three functions, and its table. Read them beside `r_reference/post.R`.
+
+R's `while` loop is `take_steps`. It and `half_gradient` are written out element by element so that
+Numba can compile them, which `@hot` does once a run is long enough to repay it.
+"""
 
 from __future__ import annotations
 
@@ -170,7 +174,7 @@ def take_steps(
 
 @hot(seconds_per_unit=6e-7, units=("AtA",))
 def half_gradient(AtA: Floats, Atb: Floats, x: Floats, gradient: Floats) -> None:
-    """Put (AᵀA)x − Aᵀb into `gradient`."""
+    """Put (AᵀA)x − Aᵀb into `gradient`. AᵀA is symmetric, so its rows serve as its columns."""
     for i in range(len(x)):
         gradient[i] = AtA[0, i] * x[0]
     for j in range(1, len(x)):
@@ -233,6 +237,6 @@ def descend(
         x,
         tolerance=delta,
         max_epochs=max_epochs,
-        work_per_epoch=AtA.size + 4 * len(x),
+        work_per_epoch=AtA.size + 4 * len(x),  # the product, and four passes over x
         progress=progress,
     )

@@ -25,7 +25,10 @@ LANES = 256  # rows summed side by side, which the compiler turns into vector in
 def refined(
     X: Floats, y: Floats, weights: Floats | None, kept: list[int], R: Floats, qty: Floats
 ) -> tuple[Floats, Floats]:
-    """Return the coefficients of the kept columns, and the residuals."""
+    """Return the coefficients of the kept columns, and the residuals.
+
+    `R` is the triangular factor of the QR decomposition, and `qty` is Qᵀy.
+    """
     data = _ScaledData(X, y, weights, kept, R)
     inverse = np.linalg.inv(R * data.scales)
     # Each correction leaves at most this share of the error.
@@ -41,6 +44,7 @@ def refined(
             break
         beta, beta_low = _two_sum(beta, beta_low + correction)
         sizes = np.abs(beta)
+        # A coefficient this far below the largest may be zero, and has no last bit to settle.
         smallest = max(sizes.min(initial=math.inf), 1e-8 * sizes.max(initial=0))
         if contraction * size <= ROUNDOFF * smallest:  # another correction would change no bit
             change = np.zeros(X.shape[1])

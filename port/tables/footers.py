@@ -21,19 +21,20 @@ OTHER_STATISTIC = re.compile(r"(median|min|max|count|n|sd|st\.? ?dev\.?):?", re.
 def without_notes(body: str, layout: Layout) -> str:
     """The rows of data, less any closing lines that hold only a note or a code fence."""
     end = len(body)
-    kept = len(body)
+    end_of_data = len(body)
     while end > 0:
         start = body.rfind("\n", 0, end - 1) + 1
         line = body[start:end].rstrip("\n")
         if start > 0 and _is_note(line, layout):
-            kept = start
+            end_of_data = start
         elif line.strip(f" {layout.separator}"):
             break
         end = start
-    return body[:kept]
+    return body[:end_of_data]
 
 
 def _is_note(line: str, layout: Layout) -> bool:
+    """Whether a line is a fence, a credit, or lone text that column 0 would not hold."""
     if FENCE.fullmatch(line) or (CREDIT.match(line) and not CREDIT.match(layout.sample[0][0])):
         return True
     ends_a_longer_cell = line.count('"') % 2 == 1

@@ -1,7 +1,8 @@
 """Name a pattern in a difference, but only one that fits every number and could not be chance.
 
 To add a cause, write a function from `Numbers` to a `Cause` or None, and put it in one of the
-lists at the end. It says what the numbers show, and does not guess how they came to.
+lists at the end. It says what the numbers show, and does not guess how they came to. The few
+causes that need more than `Numbers`, such as `transposed`, are called from `diagnosis.py`.
 """
 
 from __future__ import annotations

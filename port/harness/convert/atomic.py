@@ -1,4 +1,4 @@
-"""R's logical, integer, double, complex and character vectors, as flat arrays."""
+"""The cells of R's five plain types: logical, integer, double, complex and character."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Any R vector as a flat array: the cells of a vector, a matrix, or a table's column."""
+"""Choose the converter for the cells of a vector, a matrix or a column: plain, factor or time."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""R's vectors, as single values, flat arrays and Series."""
+"""A whole R vector, with its names: a single value, a flat array or a Series."""
 
 import datetime
 from typing import Any
