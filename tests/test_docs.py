@@ -21,6 +21,7 @@ def run_examples(page, r):
     """Work through a page in the current folder, and return its Python variables."""
     Path("docs").mkdir()
     shutil.copy(ROOT / "docs/cars.csv", "docs")
+    shutil.copytree(ROOT / "r_reference", "r_reference")
     variables = {}
     for language, code in blocks(page):
         first, _, rest = code.partition("\n")

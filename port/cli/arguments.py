@@ -150,6 +150,17 @@ def _compare(command: argparse.ArgumentParser) -> None:
     add("--ignore-order", action="store_true", help="pair rows by label, or else after sorting")
     add("--ignore-labels", action="store_true", help="pair rows by position, whatever their names")
     add("--timeout", type=float, default=60, metavar="SECONDS", help="for R (60)")
+    add(
+        "--twin",
+        nargs=3,
+        action="append",
+        default=[],
+        metavar=("NAME", "R_CODE", "PYTHON"),
+        help="an argument as R code, and for the port as FILE.py:FUNCTION or a VALUE",
+    )
+    add("--both-fail", action="store_true", help="agree only if both sides stop with an error")
+    add("--definitions-only", action="store_true", help="load only the R file's functions")
+    add("--no-locate", action="store_true", help="do not look for the line at which they part")
     _report_options(command)
     _table_options(command)
 

@@ -31,6 +31,9 @@ def run(arguments: argparse.Namespace) -> int:
                 tolerance={"rtol": arguments.rtol, "atol": arguments.atol, "ulps": arguments.ulps},
                 ignore_order=arguments.ignore_order,
                 ignore_labels=arguments.ignore_labels,
+                both_fail=arguments.both_fail,
+                definitions_only=arguments.definitions_only,
+                locate=not arguments.no_locate,
                 session=r,
             )
             versions = r.versions() | python_versions()

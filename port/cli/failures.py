@@ -9,7 +9,7 @@ from port.errors import PortError
 def explain(problem: Exception) -> str:
     """Name the cause and the remedy, with no traceback."""
     if isinstance(problem, PortError):
-        return str(problem)
+        return "\n".join([str(problem), *getattr(problem, "__notes__", [])])
     if isinstance(problem, MemoryError):
         return "there is not enough memory for this job. Use fewer rows or columns."
     if isinstance(problem, OSError):

@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from port.errors import InputError
-from port.harness.checking import split_target
+from port.harness.original import split_target
 
 
 def load_function(target: str) -> Callable[..., Any]:
@@ -59,4 +59,4 @@ def _failures_named(target: str, where: str) -> Iterator[None]:
         for frame in traceback.extract_tb(problem.__traceback__):
             if Path(frame.filename).resolve() == Path(where).resolve():
                 line = f" at line {frame.lineno}"
-        raise InputError(f"{target} failed{line}: {type(problem).__name__}: {problem}") from None
+        raise InputError(f"{target} failed{line}: {type(problem).__name__}: {problem}") from problem

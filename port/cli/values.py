@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from port.cli.reading import read
+from port.cli.users_code import load_function
 from port.errors import InputError
 from port.harness.errors import refusing_deep_nesting
+from port.harness.original import Twin
 from port.numerics import checks
 
 R_CONSTANTS = {"TRUE": True, "FALSE": False, "NULL": None, "NA": np.nan}
@@ -18,7 +20,7 @@ R_CONSTANTS = {"TRUE": True, "FALSE": False, "NULL": None, "NA": np.nan}
 
 @refusing_deep_nesting()
 def parse_values(arguments: argparse.Namespace) -> tuple[list[object], dict[str, object]]:
-    """Return the positional values, and those written as NAME=VALUE."""
+    """Return the positional values, and those written as NAME=VALUE or given by --twin."""
     positional = []
     named = {}
     for text in arguments.arguments:
@@ -26,6 +28,11 @@ def parse_values(arguments: argparse.Namespace) -> tuple[list[object], dict[str,
             named[found[1]] = _value(found[2], arguments)
         else:
             positional.append(_value(text, arguments))
+    for name, r_code, python in arguments.twin:
+        is_function = re.fullmatch(r".+\.py:[\w.]+", python)
+        named[name] = Twin(
+            r_code, load_function(python) if is_function else _value(python, arguments)
+        )
     return positional, named
 
 

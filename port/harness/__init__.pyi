@@ -5,6 +5,7 @@ from .comparison.tolerance import Tolerance
 from .comparison.verdict import Comparison, compare
 from .convert.attributes import RArray, RDict, RList
 from .convert.wire import NA_REAL, is_na
+from .departures.departure import Departure
 from .errors import (
     ComparisonError,
     ConversionError,
@@ -15,6 +16,7 @@ from .errors import (
     RUnavailableError,
     RWarning,
 )
+from .original import Twin
 from .records.recording import Recorder, Replayer
 from .session.r_session import RSession
 
@@ -24,6 +26,7 @@ __all__ = [
     "Comparison",
     "ComparisonError",
     "ConversionError",
+    "Departure",
     "Place",
     "RArray",
     "RCrashError",
@@ -38,6 +41,7 @@ __all__ = [
     "Recorder",
     "Replayer",
     "Tolerance",
+    "Twin",
     "check",
     "compare",
     "is_na",

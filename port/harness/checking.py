@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-import copy
-import inspect
 import re
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from port.errors import InputError
 from port.harness.comparison.places import Place
+from port.harness.comparison.tolerance import Tolerance
 from port.harness.comparison.verdict import Comparison, compare
-from port.harness.convert.kinds import from_r
-from port.harness.errors import refusing_deep_nesting
-from port.harness.mutation import is_unchanged
-from port.harness.session.caller import Caller, Request
+from port.harness.departures.departure import Departure, DepartureNote
+from port.harness.errors import RError
+from port.harness.original import ONE_AT_A_TIME, Original
+from port.harness.ported import Ported
+from port.harness.session.caller import Caller
 from port.harness.session.r_session import RSession
 
-_ONE_AT_A_TIME = threading.RLock()  # a check is several requests, and another's reset would undo it
+NEVER_RAN = re.compile(
+    "no function named|could not find function|unused argument|is missing, with no default"
+    "|object '.*' not found|there is no package"
+)
+"""R's errors that show a broken call, and not a refusal of its input."""
+MISCALLED = re.compile(r"\S+\(\) (takes|missing|got) ")
 
 
 def check(
@@ -33,6 +36,10 @@ def check(
     tolerance: Mapping[str, Any] | None = None,
     ignore_order: bool = False,
     ignore_labels: bool = False,
+    timeout: float | None = None,
+    both_fail: bool = False,
+    definitions_only: bool = False,
+    locate: bool = True,
     session: Caller | None = None,
     named: Mapping[str, Any] | None = None,
     **keywords: Any,
@@ -43,9 +50,11 @@ def check(
     ----------
     original : str
         "model.R:fit" for a function that a file defines, or "stats::mad" for a package's.
+        A folder in place of the file stands for all the R files in it.
     port : callable
     *arguments, **keywords
         For both sides. Python's `int` reaches R as a double, as it would if you typed it there.
+        A `Twin` gives each side a form of its own.
     seed : int, optional
         R calls `set.seed(seed)` first. It also goes to a parameter named `seed` on either side,
         and the port gets `RRandom(seed)` if it has a parameter named `rng`.
@@ -53,6 +62,14 @@ def check(
         Options for `compare`, such as `{"rtol": 1e-6}`.
     ignore_order, ignore_labels : bool
         As in `compare`.
+    timeout : float, optional
+        How many seconds R may take, in place of the session's limit.
+    both_fail : bool
+        Agree only if both sides stop with an error.
+    definitions_only : bool
+        Load the R file's functions, and run none of its other statements.
+    locate : bool
+        After a failure, run both sides again to find the line at which they part.
     session : RSession, Recorder or Replayer, optional
         What answers for R. It is reset first. By default, all checks share one session.
     named : dict, optional
@@ -61,7 +78,7 @@ def check(
     Returns
     -------
     Comparison
-        Its `ok` is the verdict, and it prints as a report.
+        Its `ok` is the verdict, and it prints as a report. Its `departure` is that line.
 
     Notes
     -----
@@ -82,33 +99,35 @@ def check(
             f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.'
         )
     keywords = {**keywords, **(named or {})}
-    r_result = _call_original(session or _shared_session(), original, arguments, keywords, seed)
-
-    given = {f"argument {number}": value for number, value in enumerate(arguments, start=1)}
-    given |= {f"the argument {name}": value for name, value in keywords.items()}
-    with refusing_deep_nesting():
-        copies = [copy.deepcopy(value) for value in given.values()]
-    python_keywords = {}
-    for name, value in zip(keywords, copies[len(arguments) :], strict=True):
-        python_keywords[name.replace(".", "_")] = value
-    seeding = _seeding(port, len(arguments), seed)
-    python_result = port(*copies[: len(arguments)], **seeding | python_keywords)
-
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+        raise InputError(f"timeout must be a number of seconds above 0, not {timeout!r}.")
+    r = session or _shared_session()
+    r_side = Original(
+        original, arguments, keywords, seed, definitions_only=definitions_only, timeout=timeout
+    )
+    ported = Ported(port, arguments, keywords, seed)
     options = {"ignore_order": ignore_order, "ignore_labels": ignore_labels, **(tolerance or {})}
-    result = compare(r_result, python_result, **options)
-    for (name, before), after in zip(given.items(), copies, strict=True):
-        if not is_unchanged(before, after):
-            problem = f"The port changed {name}, which R leaves as it was. Work on a copy."
-            result.findings.mismatch(Place(), problem)
-    return replace(result, arguments=given)
+    with ONE_AT_A_TIME:
+        r.reset()
+        r_side.load(r)
+        if both_fail:
+            return _compare_failures(r, r_side, ported)
+        from_r = r_side.call(r, timeout)
 
-
-def split_target(target: str) -> tuple[str | None, str]:
-    """Split "model.R:fit" into a file and a function. "stats::mad" and "sd" have no file."""
-    found = re.fullmatch(r"(.*[^:]):([^:]+)", target)
-    if found is None:
-        return None, target
-    return found[1], found[2]
+    try:
+        from_python = ported.call()
+    except Exception as error:
+        if locate and (found := _locate(r, r_side, ported, options, from_r, None, error)):
+            error.add_note(DepartureNote(found))
+        raise
+    result = replace(compare(from_r, from_python, **options), arguments=ported.given)
+    differs = result.status == "differ"
+    for name in ported.changed_arguments():
+        problem = f"The port changed {name}, which R leaves as it was. Work on a copy."
+        result.findings.mismatch(Place(), problem)
+    if not (locate and differs):
+        return result
+    return replace(result, located=_locate(r, r_side, ported, options, from_r, from_python, None))
 
 
 @cache
@@ -116,60 +135,51 @@ def _shared_session() -> RSession:
     return RSession()
 
 
-@refusing_deep_nesting()
-def _call_original(
-    r: Caller,
-    original: str,
-    arguments: Sequence[object],
-    keywords: dict[str, object],
-    seed: int | None,
-) -> object:
-    file, function = split_target(original)
-    if function.lower().endswith(".r") and Path(function).is_file():
-        raise InputError(f"{function} names no R function. Write it as {function}:FUNCTION.")
-    request = Request.to_call(
-        function,
-        [_as_typed_in_r(value) for value in arguments],
-        _as_typed_in_r(keywords),
-        seed,
-        file and Path(file).name,
-    )
-    with _ONE_AT_A_TIME:
-        r.reset()
-        if file:
-            r.source(file)
-        return from_r(r.answer(request))
-
-
-def _as_typed_in_r(value: Any) -> Any:
-    """Whoever types 100000 in R gets a double, whose square, unlike an integer's, is no NA."""
-    if type(value) is dict:
-        return {name: _as_typed_in_r(each) for name, each in value.items()}
-    if type(value) in (list, tuple):
-        return [_as_typed_in_r(each) for each in value]
-    if type(value) is int and abs(value) <= 2**53:
-        return float(value)
-    return value
-
-
-def _seeding(port: Callable[..., Any], positional: int, seed: int | None) -> dict[str, object]:
-    """The arguments that hand the seed to a port with a parameter for it."""
-    if seed is None:
-        return {}
+def _compare_failures(r: Caller, original: Original, ported: Ported) -> Comparison:
+    """A side that could not even be called has not refused its input, so that error stands."""
+    endings = {"R": "returns a result", "Python": "returns a result"}
     try:
-        parameters = list(inspect.signature(port).parameters.values())
-    except (ValueError, TypeError):  # built-in functions have no signature
-        return {}
-    free = []
-    for position, parameter in enumerate(parameters):
-        if position >= positional or parameter.kind == parameter.KEYWORD_ONLY:
-            free.append(parameter.name)
+        original.call(r, original.timeout)
+    except RError as error:
+        if type(error) is not RError or NEVER_RAN.search(str(error)):
+            raise
+        endings["R"] = "stops with an error"
+    try:
+        ported.call()
+    except Exception as error:
+        cause = error.__cause__ or error
+        is_miscalled = isinstance(cause, TypeError) and MISCALLED.match(str(cause))
+        if is_miscalled or isinstance(cause, NameError | ImportError | AttributeError):
+            raise
+        endings["Python"] = "stops with an error"
 
-    seeding: dict[str, object] = {}
-    if "seed" in free:
-        seeding["seed"] = seed
-    if "rng" in free:
-        from port.random.generator import RRandom  # most checks draw nothing
+    result = compare(endings["R"], endings["Python"])
+    if set(endings.values()) == {"returns a result"}:
+        result.findings.mismatch(Place(), "Both were to fail, and both return a result.")
+    return result
 
-        seeding["rng"] = RRandom(seed)
-    return seeding
+
+def _locate(
+    r: Caller,
+    original: Original,
+    ported: Ported,
+    options: Mapping[str, Any],
+    from_r: object,
+    from_python: object,
+    error: Exception | None,
+) -> Departure | str:
+    """The departure, or why none is named. It is empty if a side is all library code."""
+    from port.harness.trace import locate, python_run, r_run  # a passing check needs none of it
+
+    if not original.files:
+        return ""
+    port = python_run.WatchedPort(ported.function, list(ported.given.values()), ported.call)
+    if not port.functions:
+        return ""
+    if not isinstance(r.live, RSession):
+        return "Finding the line at which they part needs R, and this run replays a record."
+    rtol = max(options.get("rtol") or 0, 1e-9)
+    tolerance = Tolerance(rtol=rtol, atol=options.get("atol") or 0)
+    with ONE_AT_A_TIME:
+        failure = locate.Failure(from_r, from_python, error)
+        return locate.locate(r_run.WatchedR(r.live, original), port, failure, tolerance)

@@ -18,7 +18,7 @@ REMEDY = "Where R is installed, run: pytest --r-mode=record"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    """Add --r-mode and --r-prune."""
+    """Add --r-mode, --r-prune and --r-no-locate."""
     group = parser.getgroup("lsqport")
     group.addoption(
         "--r-mode",
@@ -32,6 +32,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--r-prune",
         action="store_true",
         help="run no tests, but delete the records of R's results whose tests are gone",
+    )
+    group.addoption(
+        "--r-no-locate",
+        action="store_true",
+        help="do not run a failed check again to find the line at which R and Python part",
     )
 
 
@@ -53,8 +58,8 @@ def r_session(pytestconfig: pytest.Config) -> harness.RSession:
 def r_check(pytestconfig: pytest.Config) -> Callable[..., Any]:
     """`r_check("model.R:fit", fit, *arguments, **keywords)` fails the test unless the two agree.
 
-    It takes the `seed`, `tolerance`, `ignore_order` and `ignore_labels` of `port.harness.check`,
-    finds the R file from the test's folder, and returns R's result.
+    It takes the options of `port.harness.check` apart from `session`, finds the R file from the
+    test's folder, and returns R's result.
     """
     return _run(pytestconfig).check
 
@@ -84,7 +89,7 @@ class _Run:
         self, original: str, port: Callable[..., Any], /, *arguments: Any, **keywords: Any
     ) -> Any:
         __tracebackhide__ = True
-        from port.harness.checking import split_target
+        from port.harness.original import split_target
 
         if self.item is None:
             raise harness.RecordError(
@@ -95,12 +100,11 @@ class _Run:
         file, function = split_target(original)
         if file:
             original = f"{self.item.path.parent / file}:{function}"
-        option_names = ("seed", "tolerance", "ignore_order", "ignore_labels")
-        options = {name: keywords.pop(name) for name in option_names if name in keywords}
+        if "session" in keywords:  # the session is ours to choose, so this is an argument
+            keywords["named"] = {"session": keywords.pop("session"), **keywords.get("named", {})}
+        keywords.setdefault("locate", not self.item.config.getoption("--r-no-locate"))
 
-        result = harness.check(
-            original, port, *arguments, session=self._caller, named=keywords, **options
-        )
+        result = harness.check(original, port, *arguments, session=self._caller, **keywords)
         if result.status == "could not run":
             raise harness.ComparisonError(str(result))
         if not result.ok:

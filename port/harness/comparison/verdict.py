@@ -20,6 +20,7 @@ from port.harness.comparison.places import Place
 from port.harness.comparison.structure import Walk
 from port.harness.comparison.tolerance import DEFAULT, Tolerance
 from port.harness.comparison.wording import counted, describe_cell
+from port.harness.departures.departure import Departure
 from port.harness.errors import refusing_deep_nesting
 
 Status = Literal["agree", "differ", "could not run"]
@@ -127,6 +128,13 @@ class Comparison:
     """The columns and arrays in which some cell differs."""
     arguments: Mapping[str, Any] = field(default_factory=dict)
     """What both sides were called with, under the names that a report uses."""
+    located: Departure | str = ""
+    """Where a check found that the two part, or why it names no line."""
+
+    @property
+    def departure(self) -> Departure | None:
+        """The line at which a failed check's port parts from its R, if that was found."""
+        return self.located if isinstance(self.located, Departure) else None
 
     @property
     def status(self) -> Status:
@@ -207,7 +215,15 @@ class Comparison:
             )
         if self.uncompared:
             lines.append(f"Not compared: {_listed(self.uncompared)}.")
+        if self.located:
+            lines.append(str(self.located))
         return "\n".join(lines)
+
+    def _repr_html_(self) -> str | None:
+        """A notebook shows the two sources side by side."""
+        from port.harness.departures.view import as_html  # Jinja takes a while to load
+
+        return as_html(self.departure, str(self)) if self.departure else None
 
     def _agreement(self) -> str:
         if self.compared == 0:

@@ -56,9 +56,14 @@ class Recorder(Caller):
         self._versions: dict[str, str] = {}
         self._last_source: Step | None = None
 
-    def source(self, file: str | os.PathLike[str]) -> list[Path]:
+    @property
+    def live(self) -> RSession | None:
+        """The session that can run R for it, if there is one."""
+        return self.session
+
+    def source(self, file: str | os.PathLike[str], *, timeout: float | None = None) -> list[Path]:
         """Run an R file, and note what it read."""
-        files = self.session.source(file)
+        files = self.session.source(file, timeout=timeout)
         reads = [Read("file", files[0]), *self.session.reads]
         step = {"source": files[0].name} | dependencies.observe(reads, files[0].parent)
         if step != self._last_source:  # each check sources its file anew
@@ -162,7 +167,12 @@ class Replayer(Caller):
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             raise self._damaged() from None
 
-    def source(self, file: str | os.PathLike[str]) -> list[Path]:
+    @property
+    def live(self) -> RSession | None:
+        """The session that can run R for it, if there is one."""
+        return self.session
+
+    def source(self, file: str | os.PathLike[str], *, timeout: float | None = None) -> list[Path]:
         """Check that an R file, and all that it read, are as they were."""
         path = r_file(file)
         if self._steps and "source" in self._steps[0]:
@@ -173,7 +183,7 @@ class Replayer(Caller):
         if change := dependencies.first_change(step, path.parent):
             raise self._stale(change)
         if self.session:
-            return self.session.source(path)
+            return self.session.source(path, timeout=timeout)
         return [path.parent / name for name in step["files"]]
 
     def reset(self) -> None:

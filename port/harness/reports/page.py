@@ -9,6 +9,7 @@ import numpy as np
 
 from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import Run
+from port.harness.departures import view
 from port.harness.reports.report import Outcome, Report
 from port.svg import Axis, Floats, Panel
 
@@ -33,7 +34,10 @@ def as_html(report: Report) -> str:
     source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     plots = [_plot(outcome, f"plot{i}") for i, outcome in enumerate(report.outcomes)]
-    return template.render(report=report, plots=[plot for plot in plots if plot]) + "\n"
+    departure = view.as_html(report.departure) if report.departure else ""
+    return (
+        template.render(report=report, plots=list(filter(None, plots)), departure=departure) + "\n"
+    )
 
 
 def _plot(outcome: Outcome, name: str) -> Plot | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from port.harness.comparison.verdict import Comparison, Status
+from port.harness.departures.departure import Departure
 
 EXIT_STATUS: dict[Status, int] = {"agree": 0, "differ": 1, "could not run": 2}
 
@@ -17,11 +18,12 @@ class Outcome:
     status: Status
     comparison: Comparison | None = None
     problem: str = ""
+    departure: Departure | None = None
 
     @classmethod
     def of(cls, name: str, comparison: Comparison) -> Self:
         """The outcome of a check that got as far as comparing."""
-        return cls(name, comparison.status, comparison)
+        return cls(name, comparison.status, comparison, departure=comparison.departure)
 
     @property
     def detail(self) -> str:
@@ -72,6 +74,11 @@ class Report:
         return f"Of {len(self.outcomes)} checks, {', '.join(tallies)}."
 
     @property
+    def departure(self) -> Departure | None:
+        """The first that any check found."""
+        return next((each.departure for each in self.outcomes if each.departure), None)
+
+    @property
     def provenance(self) -> str:
         """Where R's answers came from."""
         versions = ", ".join(f"{name} {version}" for name, version in self.versions.items())
@@ -97,5 +104,6 @@ class Report:
             "status": self.status,
             "replayed": self.replayed,
             "versions": self.versions,
+            "departure": self.departure.as_json() if self.departure else None,
             "checks": [outcome.as_json() for outcome in self.outcomes],
         }

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from port.errors import InputError
 from port.harness.convert import wire
@@ -16,6 +16,12 @@ from port.harness.convert.wire import Node
 from port.harness.errors import refusing_deep_nesting
 
 LARGEST_SEED = 2**31 - 1
+
+
+class RCode(NamedTuple):
+    """An argument that R is to evaluate."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,18 @@ class Request:
         """The request to call a function."""
         values = Node("list", [])
         for number, value in enumerate(arguments, start=1):
-            values.values.append(to_r(value, f"argument {number}"))
+            values.values.append(_argument(value, f"argument {number}"))
         for name, value in keywords.items():
-            values.values.append(to_r(value, name))
+            values.values.append(_argument(value, name))
         if keywords:
             values.attributes["names"] = wire.text(*[""] * len(arguments), *keywords)
         return cls("call", function, values, seed, file)
+
+
+def _argument(value: object, name: str) -> Node:
+    if isinstance(value, RCode):
+        return Node("character", wire.text(value.text).values, {"class": wire.text("lsqport.code")})
+    return to_r(value, name)
 
 
 def r_file(file: str | os.PathLike[str]) -> Path:
@@ -69,12 +81,17 @@ def r_file(file: str | os.PathLike[str]) -> Path:
 class Caller(ABC):
     """Whatever can answer R's requests: an `RSession`, a `Recorder` or a `Replayer`."""
 
+    @property
+    @abstractmethod
+    def live(self) -> Caller | None:
+        """The session that can run R for it, if there is one."""
+
     @abstractmethod
     def answer(self, request: Request, timeout: float | None = None) -> Node:
         """Carry out a request, and return R's value as R holds it."""
 
     @abstractmethod
-    def source(self, file: str | os.PathLike[str]) -> list[Path]:
+    def source(self, file: str | os.PathLike[str], *, timeout: float | None = None) -> list[Path]:
         """Run an R file from its own folder. Return it, and the files that it read."""
 
     @abstractmethod

@@ -6,6 +6,8 @@ import os
 import sys
 import threading
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -73,6 +75,7 @@ class RSession(Caller):
         self._is_clean = True
         self._lock = threading.RLock()
         self._worker = Worker()
+        self._listener: Callable[[str], None] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -114,6 +117,23 @@ class RSession(Caller):
                 self._worker.renew()
             self._is_clean = True
 
+    @property
+    def live(self) -> Self:
+        """The session that can run R for this caller, which is itself."""
+        return self
+
+    @contextmanager
+    def listening(self, listener: Callable[[str], None]) -> Iterator[None]:
+        """For a while, hand what R prints to `listener` instead, and lift the time limit."""
+        timeout = self.timeout
+        self.timeout = None
+        self._listener = listener
+        try:
+            yield
+        finally:
+            self.timeout = timeout
+            self._listener = None
+
     def versions(self) -> dict[str, str]:
         """Return the versions of R and of each package loaded so far."""
         return dict(from_r(self.answer(Request("versions"))))
@@ -152,7 +172,9 @@ class RSession(Caller):
         def hear(stream: str, text: str) -> None:
             if len(self.output) < KEPT_OUTPUT:
                 self.output += text
-            if echo:
+            if self._listener:
+                self._listener(text)
+            elif echo:
                 getattr(sys, stream).write(text)
 
         fields = {

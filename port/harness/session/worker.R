@@ -68,6 +68,9 @@ run.eval <- function(request) {
 run.call <- function(request) {
   f <- find.function(request$text, request$file)
   values <- request$values
+  for (i in which(vapply(values, inherits, NA, "lsqport.code"))) {
+    values[i] <- list(eval(parse(text = unclass(values[[i]]), keep.source = FALSE), globalenv()))
+  }
   # Arguments go by name, or an error message and match.call() would spell out all their data.
   symbols <- sprintf(".arg%d", seq_along(values))
   call <- as.call(c(as.name(request$text), lapply(symbols, as.name)))

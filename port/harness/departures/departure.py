@@ -1,0 +1,113 @@
+"""Where a port departs from its R, as its user is told it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+WIDEST_CODE = 60
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of a source file, and the value that it gave."""
+
+    file: str
+    line: int
+    code: str
+    value: str = ""
+
+    @property
+    def place(self) -> str:
+        """Its file's name and its number, as in fit.py:12."""
+        return f"{Path(self.file).name}:{self.line}"
+
+    def as_json(self) -> dict[str, Any]:
+        """Its entry in a report's JSON."""
+        return {"file": self.file, "line": self.line, "code": self.code, "value": self.value}
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A source file, and those of its lines that agreed each time until the departure."""
+
+    file: str
+    text: str
+    agreed: set[int]
+
+
+@dataclass(frozen=True, repr=False)
+class Departure:
+    """The first statement whose inputs agree with R's and whose result does not.
+
+    Attributes
+    ----------
+    variable : str or None
+        What the port's statement sets. A condition sets nothing.
+    r, python : Line
+        Each side's `file`, `line`, `code` and `value`. `r` is None if R has no such statement.
+    is_certain : bool
+        If false, `python` is only the first line that did not agree, and the fault may lie in
+        any line since `last_agreed`.
+
+    Notes
+    -----
+    R has nothing like it. It does the work of putting `print` after every line of both programs.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from port.harness import check
+    >>> _ = Path("half.R").write_text("half <- function(x) x / 2")
+    >>> departure = check("half.R:half", lambda x: x // 2, 7).departure
+    >>> departure.r.value, departure.python.value
+    ('3.5', '3')
+    """
+
+    variable: str | None
+    r: Line | None
+    python: Line
+    heading: str
+    notes: list[str]
+    is_certain: bool
+    last_agreed: Line | None
+    in_pass: int | None
+    listings: list[Listing] = field(default_factory=list)
+    gaps: dict[int, float] = field(default_factory=dict)
+    """The largest difference in the variable, for each run of its statement that was kept."""
+
+    def __repr__(self) -> str:
+        lines = [line for line in (self.r, self.python) if line is not None]
+        place_width = max(len(line.place) for line in lines)
+        code_width = min(WIDEST_CODE, max(len(line.code) for line in lines))
+        rows = []
+        for line in lines:
+            row = f"  {line.place:<{place_width}}  {line.code:<{code_width}}   {line.value}"
+            rows.append(row.rstrip())
+        return "\n".join([self.heading, *rows, *self.notes])
+
+    def as_json(self) -> dict[str, Any]:
+        """What --json prints for it."""
+        return {
+            "variable": self.variable,
+            "r": self.r.as_json() if self.r else None,
+            "python": self.python.as_json(),
+            "pass": self.in_pass,
+            "certain": self.is_certain,
+            "last_agreed": self.last_agreed.as_json() if self.last_agreed else None,
+            "report": str(self),
+        }
+
+
+class DepartureNote(str):
+    """The note that a check adds to a port's exception. It keeps the departure that it tells of."""
+
+    departure: Departure | None
+
+    def __init__(self, found: Departure | str) -> None:
+        self.departure = found if isinstance(found, Departure) else None
+
+
+def departure_of(error: BaseException) -> Departure | None:
+    """The departure that a check noted on a port's exception."""
+    notes = [note for note in getattr(error, "__notes__", []) if isinstance(note, DepartureNote)]
+    return notes[-1].departure if notes else None

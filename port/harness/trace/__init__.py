@@ -1,0 +1,6 @@
+"""Watch an R function and its port run, and find the statement at which they part.
+
+`locate.py` leads. Each side's source gives `sites`, and its watched run a `log` of events.
+`matching` pairs the two sides' sites, `judging` says which events agree, `blame` follows the
+result back to the first one that does not, and `telling` puts that into words.
+"""

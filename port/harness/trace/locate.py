@@ -1,0 +1,152 @@
+"""Run both sides of a failed check again, watched, and say where they part."""
+
+import contextlib
+import io
+import sys
+import time
+import warnings
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from port.errors import PortError
+from port.harness.comparison.tolerance import Tolerance
+from port.harness.departures.departure import Departure
+from port.harness.trace import limits, telling, values
+from port.harness.trace.blame import Blame, Inquiry
+from port.harness.trace.judging import Judge, Status
+from port.harness.trace.limits import Zoom
+from port.harness.trace.log import Event, Log
+from port.harness.trace.matching import Matching
+from port.harness.trace.python_run import WatchedPort
+from port.harness.trace.r_run import WatchedR
+from port.harness.trace.sites import Kind
+
+QUIET_SECONDS = 2.0
+
+
+class Failure(NamedTuple):
+    """How the two sides ended when they were not watched."""
+
+    from_r: object
+    from_python: object
+    error: Exception | None
+
+
+def locate(
+    r: WatchedR, port: WatchedPort, failure: Failure, tolerance: Tolerance
+) -> Departure | str:
+    """Return the departure, or else a sentence that says why there is none to give."""
+    progress = _Progress()
+    with (
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        try:
+            r.rewrite()
+            found = _search(r, port, failure, tolerance, progress, (Zoom(), Zoom()))
+            r.restore()
+        except (PortError, RecursionError, SyntaxError) as problem:  # the verdict still stands
+            r.session.reset()
+            return f"No line is named, because the two could not be watched. {problem}"
+    return found
+
+
+def _search(
+    r: WatchedR,
+    port: WatchedPort,
+    failure: Failure,
+    tolerance: Tolerance,
+    progress: "_Progress",
+    zooms: tuple[Zoom, Zoom],
+) -> Departure | str:
+    r_run = r.run(zooms[0], progress.of("R"))
+    if not _is_repeated(failure.from_r, r_run.result):
+        return "No line is named, because R's result changes from run to run. Pass a seed."
+    run = port.run(zooms[1], progress.of("the port"))
+    if type(run.error) is not type(failure.error) or not _is_repeated(
+        failure.from_python, run.result
+    ):
+        return (
+            "No line is named, because the port's result changes from run to run. "
+            "If it draws random numbers, it must use `RRandom` with the check's seed."
+        )
+    if not (r_run.log.events and run.log.events):
+        return ""
+    end = run.log.events[-1]
+    r_end = r_run.log.events[-1]
+    judge = Judge(r_run.log, run.log, Matching(r_run.log, run.log, tolerance))
+    if run.error is None and (end.site.kind, r_end.site.kind) != (Kind.RETURN, Kind.RETURN):
+        return ""
+
+    def probe(events: Sequence[Event]) -> list[dict[str, values.Value]]:
+        """A late event is not worth a long run until its stretch has been kept whole."""
+        if zooms == (Zoom(), Zoom()) and events[0].time > limits.STRETCH_EVENTS:
+            return [{} for _ in events]
+        return r.probe(events)
+
+    inquiry = Inquiry(run.log, judge, probe)
+    found = inquiry.blame(end, judge(end).counterpart if run.error else r_end)
+    if (
+        run.error is None
+        and found.python is end
+        and values.alike(r_end.value, end.value, tolerance)
+    ):
+        return "No line is named: the values agree but for their layout, names or last digits."
+    if zooms == (Zoom(), Zoom()) and (closer := _closer_look(found, run.log, judge)):
+        return _search(r, port, failure, tolerance, progress, closer)
+    if run.error is not None and found.python is end:
+        found.notes.append("The port raised here. No value that this line reads had differed.")
+    elif run.error is not None:
+        found.notes.append("So the port had already departed when it raised.")
+    return telling.departure(found, inquiry, run.log, r.sources | port.sources)
+
+
+def _is_repeated(first: object, second: object) -> bool:
+    alike = values.alike(values.snapshot(first), values.snapshot(second), Tolerance(rtol=1e-12))
+    return alike is not False
+
+
+def _closer_look(found: Blame, log: Log, judge: Judge) -> tuple[Zoom, Zoom] | None:
+    """Where to keep a second stretch, if the two parted where only a sample was kept."""
+    earlier = [event for event in log.events if event.time <= found.python.time]
+    if not any(event.follows_a_gap for event in earlier):
+        return None
+    own = [event for event in earlier if event.site.group == found.python.site.group]
+    anchor = _last_agreeing_sample(own, judge) or _last_agreeing_sample(earlier, judge)
+    counterpart = judge(anchor).counterpart if anchor else None
+    if anchor is None or counterpart is None:
+        return None
+    back = min(limits.SAMPLE_EVERY, anchor.run - 1, counterpart.run - 1)
+    r_zoom = Zoom(counterpart.site.group, counterpart.run - back)
+    return r_zoom, Zoom(anchor.site.group, anchor.run - back)
+
+
+def _last_agreeing_sample(events: list[Event], judge: Judge) -> Event | None:
+    for event in reversed(events[:-1]):
+        status, counterpart = judge(event)
+        if event.run > limits.ALWAYS_KEPT and counterpart and status is Status.AGREES:
+            return event
+    return None
+
+
+class _Progress:
+    """Reports on a long search, every few seconds."""
+
+    def __init__(self) -> None:
+        self.stream = sys.stderr
+        self.last_report = time.monotonic()
+
+    def of(self, side: str) -> Callable[[int], None]:
+        def report(steps: int) -> None:
+            if time.monotonic() - self.last_report >= QUIET_SECONDS:
+                self.last_report = time.monotonic()
+                message = (
+                    f"Looking for the line: {side} has taken {steps:,} steps. Ctrl-C stops this."
+                )
+                print(message, file=self.stream, flush=True)
+
+        return report

@@ -1,0 +1,209 @@
+"""Run a port under a watcher, by lending its functions rewritten code for one call."""
+
+import contextlib
+import functools
+import linecache
+import site
+import sys
+import sysconfig
+import traceback
+import types
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest import mock
+
+import port
+from port.errors import PortError
+from port.harness.trace import python_source
+from port.harness.trace.limits import Zoom
+from port.harness.trace.log import Event, Log
+from port.harness.trace.python_watcher import Watcher
+from port.harness.trace.sites import Kind, Sites
+from port.random.generator import RRandom
+
+LIBRARY_FOLDERS = [
+    *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
+    Path(site.getusersitepackages()),
+    Path(port.__file__).parent,
+]
+DRAW_KINDS = {"runif": 0, "rnorm": 1, "sample_int": 2, "shuffles": 2}
+
+
+class PythonRun(NamedTuple):
+    """What the port did, and how it ended."""
+
+    log: Log
+    result: object
+    error: Exception | None
+
+
+class WatchedPort:
+    """A port, and the user's own functions that it can reach."""
+
+    def __init__(
+        self, function: Callable[..., Any], arguments: list[object], call: Callable[[], object]
+    ) -> None:
+        self.call = call
+        self.functions = _reachable_functions([function, *arguments])
+        self.sources: dict[str, str] = {}
+        self._sites = Sites()
+        self._modules: dict[str, types.CodeType] = {}
+        for reached in self.functions:
+            file = reached.__code__.co_filename
+            if file not in self.sources:
+                self.sources[file] = "".join(linecache.getlines(file, reached.__globals__))
+                tree = python_source.instrument(file, self.sources[file], self._sites)
+                with warnings.catch_warnings(action="ignore"):
+                    self._modules[file] = compile(tree, file, "exec", dont_inherit=True)
+
+    def run(self, zoom: Zoom, progress: Callable[[int], None]) -> PythonRun:
+        """Make the call, with its functions watched."""
+        watcher = Watcher(self._sites.all, zoom, progress)
+        self._report_constants(watcher)
+        result = None
+        error = None
+        with self._lending_code(watcher), _counting_draws(watcher):
+            try:
+                result = self.call()
+            except Exception as problem:
+                error = problem
+            finally:
+                events = watcher.close()
+        log = Log(self._sites.all, events)
+        if error is not None and (raised := self._raising_event(error, log)):
+            log = Log(self._sites.all, [*events, raised])
+        return PythonRun(log, result, error)
+
+    def _report_constants(self, watcher: Watcher) -> None:
+        """What was assigned outside any function has the value that it has now."""
+        read = {name for each in self._sites.all for name in each.expression.reads}
+        namespaces = {each.__code__.co_filename: each.__globals__ for each in self.functions}
+        for each in self._sites.all:
+            namespace = namespaces[each.file]
+            if not each.context.scope and each.name in read and each.name in namespace:
+                watcher.value(each.number, namespace[each.name])
+
+    @contextlib.contextmanager
+    def _lending_code(self, watcher: Watcher) -> Iterator[None]:
+        rewritten: dict[object, list[types.CodeType]] = {}
+        for module in self._modules.values():
+            for code in _nested_code(_reporting_to(watcher, module)):
+                rewritten.setdefault(_identity(code), []).append(code)
+        originals = {function: function.__code__ for function in self.functions}
+        try:
+            for function, code in originals.items():
+                candidates = rewritten.get(_identity(code), [])
+                if len(candidates) == 1:  # two lambdas on one line cannot be told apart
+                    function.__code__ = candidates[0]
+            yield
+        finally:
+            for function, code in originals.items():
+                function.__code__ = code
+
+    def _raising_event(self, error: BaseException, log: Log) -> Event | None:
+        """An event for the innermost watched statement that was under way."""
+        cause = error.__cause__ if isinstance(error, PortError) else None
+        for frame in reversed(traceback.extract_tb((cause or error).__traceback__)):
+            statement = log.statement_at(frame.filename, frame.lineno or 0)
+            if statement is not None and statement.kind is not Kind.CALL and log.events:
+                run = max(log.runs[statement.group], default=0) + 1
+                return Event(statement, log.events[-1].time + 1, run, None)
+        return None
+
+
+def _identity(code: types.CodeType) -> object:
+    parameters = code.co_varnames[: code.co_argcount]
+    return code.co_filename, code.co_qualname, code.co_firstlineno, code.co_freevars, parameters
+
+
+def _nested_code(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _nested_code(constant)
+
+
+def _reporting_to(watcher: Watcher, code: types.CodeType) -> types.CodeType:
+    constants: list[object] = []
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            constants.append(_reporting_to(watcher, constant))
+        elif isinstance(constant, str) and constant == python_source.WATCHER:
+            constants.append(watcher)
+        else:
+            constants.append(constant)
+    return code.replace(co_consts=tuple(constants))
+
+
+@contextlib.contextmanager
+def _counting_draws(watcher: Watcher) -> Iterator[None]:
+    def counting(sampler: Callable[..., Any], kind: int) -> Callable[..., Any]:
+        def sample(*arguments: Any, **keywords: Any) -> Any:
+            drawn = sampler(*arguments, **keywords)
+            watcher.draws[kind] += drawn.size
+            return drawn
+
+        return sample
+
+    with contextlib.ExitStack() as stack:
+        for name, kind in DRAW_KINDS.items():
+            sampler = counting(getattr(RRandom, name), kind)
+            stack.enter_context(mock.patch.object(RRandom, name, sampler))
+        yield
+
+
+@functools.cache
+def _is_users(file: str) -> bool:
+    is_library = any(map(Path(file).is_relative_to, LIBRARY_FOLDERS))
+    return not is_library and not file.startswith("<frozen")
+
+
+def _reachable_functions(roots: list[object]) -> list[types.FunctionType]:
+    """The user's functions that these objects lead to, through the names that their code uses."""
+    functions = []
+    seen = set()
+    waiting = list(roots)
+    while waiting:
+        value = waiting.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, types.FunctionType):
+            waiting += [getattr(value, "__wrapped__", None)]
+            file = value.__code__.co_filename
+            if _is_users(file) and linecache.getlines(file, value.__globals__):
+                functions.append(value)
+                waiting += _used_by(value)
+        else:
+            waiting += _held_by(value)
+    return functions
+
+
+def _used_by(function: types.FunctionType) -> list[object]:
+    names = {name for code in _nested_code(function.__code__) for name in code.co_names}
+    used = [function.__globals__.get(name, sys.modules.get(name)) for name in names]
+    for cell in function.__closure__ or ():
+        with contextlib.suppress(ValueError):  # it is empty
+            used.append(cell.cell_contents)
+    return [*used, *(function.__defaults__ or ())]
+
+
+def _held_by(value: object) -> list[object]:
+    if isinstance(value, functools.partial):
+        return [value.func, *value.args, *value.keywords.values()]
+    if isinstance(value, types.MethodType):
+        return [value.__func__, type(value.__self__)]
+    if isinstance(value, staticmethod | classmethod):
+        return [value.__func__]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, dict) and len(value) < 100:
+        return [part for part in value.values() if callable(part)]
+    if not isinstance(value, types.ModuleType | type):
+        return [type(value)] if callable(value) else []
+    module = value if isinstance(value, types.ModuleType) else sys.modules.get(value.__module__)
+    file = getattr(module, "__file__", None)
+    is_users = _is_users(file) if file else getattr(module, "__name__", "") == "__main__"
+    return list(vars(value).values()) if is_users else []

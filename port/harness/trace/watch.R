@@ -1,0 +1,148 @@
+# The watcher that rewritten R code reports to. It keeps events by the rules in limits.py.
+# This runs in a copy of R that is thrown away afterwards. Its value is the function that starts it.
+
+function(groups, rewritten, limits, zoom, probes) {
+  runs <- integer(length(groups))
+  passes <- integer(length(groups))
+  time <- 0
+  cells <- 0
+  draws <- c(0, 0, 0)
+  stretch.end <- limits$stretch.events
+  stretch.cells <- limits$stretch.cells
+  always.kept <- limits$always.kept
+  sample.every <- limits$sample.every
+  progress.every <- limits$progress.every
+  zoom.group <- zoom$group
+  zoom.run <- zoom$run
+
+  kept <- 0L
+  kept.numbers <- list() # each event's site, time, run and draws
+  kept.values <- list()
+  last.time <- numeric(length(groups))
+  last.run <- integer(length(groups))
+  last.value <- vector("list", length(groups))
+
+  is.probed <- seq_along(groups) %in% probes$site
+  is.probing <- FALSE
+  probed <- list()
+
+  watch <- function(site, value) {
+    if (is.probing) return(value)
+    if (is.probed[site]) probe(site, parent.frame())
+    value # whatever it calls reports first
+    time <<- time + 1
+    group <- groups[site]
+    run <- runs[group] + 1L
+    runs[group] <<- run
+    if (run == zoom.run && group == zoom.group) {
+      stretch.end <<- time + limits$stretch.events
+      stretch.cells <<- cells + limits$stretch.cells
+    }
+    if (time > stretch.end || cells > stretch.cells) {
+      if (time %% progress.every == 0) cat("\001", time, "\n", sep = "", file = stderr())
+      is.sampled <- run <= always.kept || run %% sample.every == 0L
+      if (!is.sampled || kept > limits$most.events || cells > limits$most.cells) {
+        last.time[site] <<- time
+        last.run[site] <<- run
+        last.value[site] <<- list(value)
+        return(value)
+      }
+    }
+    last.time[site] <<- 0
+    cells <<- cells + if (is.list(value)) sum(lengths(unclass(value))) else length(value)
+    kept <<- kept + 1L
+    kept.numbers[[kept]] <<- c(site, time, run, draws)
+    kept.values[kept] <<- list(value)
+    value
+  }
+
+  # Evaluate the pieces of a statement just before it runs, leaving the random stream as it was.
+  probe <- function(site, scope) {
+    for (k in which(probes$site == site & probes$run == runs[groups[site]] + 1L)) {
+      is.probing <<- TRUE
+      seed <- get0(".Random.seed", globalenv())
+      probed[[as.character(k)]] <<- lapply(probes$pieces[[k]], function(piece) {
+        on.exit(if (!is.null(seed)) assign(".Random.seed", seed, globalenv()))
+        tryCatch(plain(eval(str2lang(piece), new.env(parent = scope))), error = function(e) opaque)
+      })
+      is.probing <<- FALSE
+      if (length(probed) == length(probes$site)) stop("the probes are done")
+    }
+  }
+
+  counting <- function(sampler, kind) {
+    function(...) {
+      drawn <- sampler(...)
+      if (!is.probing) draws[kind] <<- draws[kind] + length(drawn)
+      drawn
+    }
+  }
+
+  # A value as numbers, text, or a list of those.
+  opaque <- raw()
+  plain <- function(x, depth = 0L) {
+    if (is.null(x)) return(numeric())
+    if (is.factor(x) || is.character(x)) return(iconv(enc2utf8(as.character(x)), "UTF-8", "UTF-8"))
+    if (is.numeric(x) || is.logical(x)) {
+      return(structure(as.double(x), dim = dim(x), names = if (is.null(dim(x))) names(x)))
+    }
+    if (!is.list(x) || depth >= 4L || length(x) > 200L || inherits(x, "POSIXlt")) return(opaque)
+    lapply(as.list(unclass(x)), plain, depth + 1L)
+  }
+
+  # Most values are bare numbers, and travel far faster in one vector.
+  report <- function() {
+    sites <- which(last.time > 0)
+    lasts <- rbind(sites, last.time[sites], last.run[sites], matrix(-1, 3, length(sites)))
+    numbers <- cbind(matrix(as.double(unlist(kept.numbers)), 6), unname(lasts))
+    values <- c(kept.values, last.value[sites])
+    is.bare <- vapply(values, function(x) {
+      (is.numeric(x) || is.logical(x)) && length(dim(x)) < 3L && (is.null(names(x)) || length(x) > 50L)
+    }, NA)
+    bare <- values[is.bare]
+    list(
+      numbers = numbers, is.bare = is.bare, cells = as.double(unlist(bare, use.names = FALSE)),
+      lengths = lengths(bare), columns = vapply(bare, NCOL, 1), others = lapply(values[!is.bare], plain),
+      probed = probed
+    )
+  }
+
+  # Whoever opens one of the user's R files gets the rewritten one.
+  copies <- vapply(rewritten, function(text) {
+    copy <- tempfile(fileext = ".R")
+    writeLines(text, copy, useBytes = TRUE)
+    copy
+  }, "")
+  redirect <- function(path) {
+    copy <- if (is.character(path)) copies[normalizePath(path[1L], mustWork = FALSE)] else NA
+    if (is.na(copy)) path else unname(copy)
+  }
+  opening <- base::file
+  body(opening) <- bquote({
+    description <- .(redirect)(description)
+    .(body(opening))
+  })
+  unlockBinding("file", baseenv())
+  assign("file", opening, baseenv())
+
+  watch <- compiler::cmpfun(watch)
+  attach(name = "watcher", warn.conflicts = FALSE, list(
+    .watch = watch,
+    .watch.after = function(site, statement, value) {
+      statement
+      watch(site, value)
+      statement
+    },
+    .watch.loop = function(site) if (!is.probing) passes[site] <<- 0L,
+    .watch.pass = function(site) {
+      if (!is.probing) passes[site] <<- passes[site] + 1L
+      watch(site, passes[site])
+    },
+    .watch.report = report,
+    runif = counting(stats::runif, 1L),
+    rnorm = counting(stats::rnorm, 2L),
+    sample = counting(base::sample, 3L),
+    sample.int = counting(base::sample.int, 3L)
+  ))
+  NULL
+}

@@ -1,0 +1,43 @@
+"""Plant one-line mistakes in right ports, and see which line the harness names."""
+
+import runpy
+import tomllib
+from collections import Counter
+
+from port.harness import check
+from port.harness.departures.departure import departure_of
+
+
+def run_pair(r_file, python_file):
+    namespace = runpy.run_path(str(python_file))
+    name = r_file.stem
+    return check(f"{r_file}:{name}", namespace[name], *namespace["ARGUMENTS"], seed=1)
+
+
+def planted(folder, scratch):
+    """Yield each mistake, the line that it is on, and the departure that was found."""
+    mistakes = tomllib.loads((folder / "mistakes.toml").read_text())
+    for name, changes in mistakes.items():
+        source = (folder / f"{name}.py").read_text()
+        for number, (right, wrong) in enumerate(changes):
+            assert source.count(right) == 1, right
+            file = scratch / f"{name}_{number}.py"
+            file.write_text(source.replace(right, wrong))
+            try:
+                result = run_pair(folder / f"{name}.R", file)
+            except Exception as error:
+                departure = departure_of(error)
+            else:
+                assert not result.ok, wrong
+                departure = result.departure
+            yield f"{name}: {wrong}", source[: source.index(right)].count("\n") + 1, departure
+
+
+def outcome(line, departure):
+    if departure is None or not departure.is_certain:
+        return "unsure"
+    return "right" if departure.python.line == line else "wrong"
+
+
+def score(folder, scratch):
+    return Counter(outcome(line, departure) for _, line, departure in planted(folder, scratch))

@@ -1,0 +1,260 @@
+"""The line at which a port parts from its R."""
+
+import json
+import runpy
+import subprocess
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from port.harness import Recorder, Replayer, RSession, check
+from port.harness.departures.departure import departure_of
+from tests.harness.planting import run_pair, score
+
+pytestmark = pytest.mark.r_live
+
+PAIRS = Path(__file__).with_name("pairs")
+
+WALK_R = """
+f <- function(n) {
+  x <- 0.123456
+  for (i in 1:n) {
+    step <- sin(i) / 7
+    x <- 0.9 * x + step
+  }
+  x
+}
+"""
+WALK = """
+import math
+def f(n):
+    x = 0.123456
+    for i in range(1, n + 1):
+        step = math.sin(i) / 7
+        x = 0.9 * x + step
+    return x
+"""
+
+
+@pytest.fixture
+def pair(tmp_path, monkeypatch):
+    """Write a pair of files, whose first lines are line 1, and check them."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(r_code, python_code, *arguments, **options):
+        Path("f.R").write_text(textwrap.dedent(r_code).lstrip())
+        file = tmp_path / "f.py"
+        file.write_text(textwrap.dedent(python_code).lstrip())
+        return check("f.R:f", runpy.run_path(str(file))["f"], *arguments, **options)
+
+    return run
+
+
+@pytest.mark.parametrize("r_file", sorted(PAIRS.glob("*.R")), ids=lambda file: file.stem)
+def test_the_pairs_are_right_before_a_mistake_is_planted(r_file):
+    result = run_pair(r_file, r_file.with_suffix(".py"))
+    assert result.ok
+    assert result.departure is None
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_planted_mistakes_are_found(tmp_path):
+    counts = score(PAIRS, tmp_path)
+    assert counts.total() >= 100
+    assert counts["right"] >= 0.9 * counts.total()
+    assert counts["wrong"] < 0.03 * counts.total()
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_the_score_on_unseen_ports_is_no_worse_than_the_docs_say(tmp_path):
+    counts = score(PAIRS.with_name("unseen_pairs"), tmp_path)
+    assert counts["right"] >= 13
+    assert counts["wrong"] <= 2
+
+
+def test_the_report_names_the_variable_the_pass_and_the_inputs(pair):
+    result = pair(WALK_R, WALK.replace("0.9 * x", "0.8 * x"), 5)
+    assert str(result.departure).splitlines() == [
+        "They part at `x`, in pass 1 of the loop at f.R:3.",
+        "  f.R:5   x <- 0.9 * x + step   0.231321",
+        "  f.py:6  x = 0.8 * x + step    0.218975",
+        "Its inputs `x` and `step` still agreed.",
+    ]
+    assert str(result).endswith(str(result.departure))
+
+
+def test_it_can_be_turned_off(pair):
+    result = pair(WALK_R, WALK.replace("0.9", "0.8"), 5, locate=False)
+    assert not result.ok
+    assert result.departure is None
+
+
+def test_a_difference_that_changes_nothing_is_passed_over(pair):
+    r_code = WALK_R.replace("  x <- 0.123456", "  unused <- exp(n); x <- 0.123456")
+    python_code = WALK.replace("    x = 0.123456", "    unused = math.exp(-n); x = 0.123456")
+    assert pair(r_code, python_code.replace("/ 7", "/ 6"), 5).departure.variable == "step"
+
+
+def test_a_departure_late_in_a_long_run(pair):
+    python_code = WALK.replace("/ 7", "/ (7 if i < 15_003 else 6)")
+    departure = pair(WALK_R, python_code, 20_000).departure
+    assert (departure.variable, departure.in_pass, departure.is_certain) == ("step", 15_003, True)
+
+
+def test_a_branch_that_rounding_tipped(pair):
+    r_code = """
+    f <- function(a, b, c) {
+      gap <- (a + b) + c - 0.6
+      if (gap > 0) y <- a else y <- b
+      y
+    }
+    """
+    python_code = """
+    def f(a, b, c):
+        gap = a + (b + c) - 0.6
+        if gap > 0:
+            y = a
+        else:
+            y = b
+        return y
+    """
+    departure = pair(r_code, python_code, 0.1, 0.2, 0.3).departure
+    assert departure.python.line == 3
+    assert departure.r.value == "true, 1.11022e-16 against 0"
+    assert departure.python.value == "false, 0 against 0"
+    assert "the port may well be right" in str(departure)
+
+
+DRAWS_R = """
+f <- function(n) {
+  a <- rnorm(n)
+  b <- rnorm(2)
+  sum(a) + sum(b)
+}
+"""
+
+
+def test_an_extra_draw(pair):
+    python_code = """
+    def f(n, rng):
+        a = rng.rnorm(n)
+        rng.rnorm(1)
+        b = rng.rnorm(2)
+        return a.sum() + b.sum()
+    """
+    departure = pair(DRAWS_R, python_code, 198, seed=1).departure
+    assert departure.python.line == 3
+    assert "R has drawn 198 normals here and Python 199." in str(departure)
+
+
+def test_a_port_with_numpys_generator(pair):
+    python_code = """
+    import numpy as np
+    def f(n, seed):
+        rng = np.random.default_rng(seed)
+        a = rng.normal(size=n)
+        b = rng.normal(size=2)
+        return a.sum() + b.sum()
+    """
+    assert "never used `RRandom`" in str(pair(DRAWS_R, python_code, 5, seed=1))
+
+
+def test_no_line_is_named_without_a_seed(pair):
+    result = pair(DRAWS_R, "def f(n):\n    return 1.5", 5)
+    assert result.departure is None
+    assert "Pass a seed" in str(result)
+
+
+def test_a_port_that_raises_after_it_has_departed(pair):
+    python_code = WALK.replace("/ 7", "* -7").replace("return x", "return math.sqrt(x)")
+    with pytest.raises(ValueError) as caught:
+        pair(WALK_R.replace("  x\n", "  sqrt(x)\n"), python_code, 2)
+    assert departure_of(caught.value).variable == "step"
+    assert "had already departed" in caught.value.__notes__[0]
+
+
+def test_a_port_that_raises_with_nothing_amiss(pair):
+    with pytest.raises(ZeroDivisionError) as caught:
+        pair(WALK_R, WALK.replace("/ 7", "/ 0"), 2)
+    assert "No value that this line reads had differed" in caught.value.__notes__[0]
+
+
+def test_two_names_for_one_array(pair):
+    r_code = """
+    f <- function(x) {
+      old <- x * 1.5
+      new <- old
+      new <- new + sin(x)
+      sum(new - old)
+    }
+    """
+    python_code = """
+    import numpy as np
+    def f(x):
+        old = x * 1.5
+        new = old
+        new += np.sin(x)
+        return np.sum(new - old)
+    """
+    departure = pair(r_code, python_code, np.array([0.31, 1.7])).departure
+    assert departure.python.line == 4
+    assert "are one array" in str(departure)
+
+
+def test_helpers_in_other_files_are_watched(pair, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    Path("halving.R").write_text("half <- function(x) {\n  y <- sin(x) / 2\n  y\n}\n")
+    Path("halving.py").write_text(
+        "import math\ndef half(x):\n    y = math.sin(x) / 3\n    return y\n"
+    )
+    r_code = 'source("halving.R")\nf <- function(x) half(x) + 1'
+    departure = pair(
+        r_code, "from halving import half\ndef f(x):\n    return half(x) + 1", 2
+    ).departure
+    assert (departure.r.place, departure.python.place) == ("halving.R:2", "halving.py:3")
+
+
+def test_watching_leaves_the_port_and_r_as_they_were(tmp_path):
+    (tmp_path / "f.R").write_text(WALK_R)
+
+    def port(n):
+        return n / 3
+
+    code = port.__code__
+    with RSession() as r:
+        assert check(f"{tmp_path}/f.R:f", port, 4, session=r).departure
+        assert r.eval('exists(".watch")') is False
+        assert r.call("f", 1) == pytest.approx(0.9 * 0.123456 + np.sin(1) / 7)
+    assert port.__code__ is code
+
+
+def test_under_replay_it_says_that_it_needs_r(pair):
+    with RSession() as r:
+        recorder = Recorder(r, "record.json")
+        assert pair(WALK_R, WALK.replace("0.9", "0.8"), 5, session=recorder).departure
+        recorder.save()
+    result = pair(WALK_R, WALK.replace("0.9", "0.8"), 5, session=Replayer("record.json"))
+    assert result.departure is None
+    assert "needs R" in str(result)
+
+
+def test_the_json_the_page_and_the_notebook(pair):
+    result = pair(WALK_R, WALK.replace("0.9 * x + step", "0.8 * x + step  # <b>"), 5)
+    command = "lsqport compare f.R:f f.py:f 5 --json --report page.html"
+    python_file = Path("f.py")
+    python_file.write_text(python_file.read_text().replace("n + 1", "int(n) + 1"))
+    departure = json.loads(subprocess.run(command.split(), capture_output=True).stdout)["departure"]
+    assert (departure["variable"], departure["r"]["line"], departure["python"]["line"]) == (
+        "x",
+        5,
+        6,
+    )
+    for page in (Path("page.html").read_text(), result._repr_html_()):
+        assert page.count('class="row departs"') == 2
+        assert 'class="row agreed"' in page
+        assert "largest gap in x" in page
+        assert "# &lt;b&gt;" in page
+    quiet = subprocess.run([*command.split(), "--no-locate"], capture_output=True)
+    assert json.loads(quiet.stdout)["departure"] is None
