@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks import locating
 from benchmarks.measuring import InPython, InR, Job, Peers, share
 from port.harness import RSession, check, compare
 
@@ -38,6 +39,7 @@ def harness(r: RSession) -> Iterator[Job | str]:
         }
         yield Job(f"`compare` two such frames, {name}", lambda: compare(left, right).ok, peers, 2)
     yield from _checks()
+    yield from locating.rows()
 
 
 def _pass_pandas_test(left: pd.DataFrame, right: pd.DataFrame) -> bool:
