@@ -49,7 +49,7 @@ def departure(found: Blame, inquiry: Inquiry, python: Log, sources: dict[str, st
         last_agreed=last_agreed,
         in_pass=in_pass,
         listings=_listings(event, judge, sources),
-        gaps=_gaps(event, judge),
+        gaps=_gaps(found, inquiry.r, python),
     )
 
 
@@ -63,7 +63,7 @@ def _lines(found: Blame, inquiry: Inquiry, python: Log) -> tuple[Line | None, Li
     if column is not None and isinstance(r_value, dict) and isinstance(event.value, dict):
         shown = values.shown_side_by_side(r_value[column], event.value[column])
         r_text, text = (f"{column}: {each}" for each in shown)
-    if found.piece and found.piece.code != next(iter(found.piece.event.site.pieces)):
+    if found.piece and _is_a_part(found):
         r_text = f"{' '.join(found.piece.code.split())} is {r_text}"
     if r_event is not None and r_event.site.kind in (Kind.CONDITION, Kind.PASS):
         r_text = _decision(r_event, _r_operands(r_event, inquiry))
@@ -205,12 +205,20 @@ def _listings(departing: Event, judge: Judge, sources: dict[str, str]) -> list[L
     return listings
 
 
-def _gaps(event: Event, judge: Judge) -> dict[int, float]:
-    theirs = judge.matching.pairs.get(event.site.group)
-    if theirs is None or not event.site.name:
+def _gaps(found: Blame, r: Log, python: Log) -> dict[int, float]:
+    """There are none to plot unless a whole statement of R's stands for the port's."""
+    event = found.python
+    if found.r is None or found.is_by_elimination or _is_a_part(found) or not event.site.name:
         return {}
-    ours = judge.matching.python_groups[event.site.group]
-    shared = sorted(ours.runs.keys() & theirs.runs.keys())
+    theirs = r.runs[found.r.site.group]
+    ours = python.runs[event.site.group]
+    shared = sorted(ours.keys() & theirs.keys())
     stride = len(shared) // MOST_POINTS + 1
     runs = sorted({*shared[::stride], *({event.run} & set(shared))})
-    return {run: values.gap(theirs.runs[run].value, ours.runs[run].value) for run in runs}
+    return {run: values.gap(theirs[run].value, ours[run].value) for run in runs}
+
+
+def _is_a_part(found: Blame) -> bool:
+    """Whether the port's line stands for less than the whole of R's, which is its first piece."""
+    piece = found.piece
+    return piece is not None and piece.code != next(iter(piece.event.site.pieces))
