@@ -25,6 +25,15 @@ def attempt(code, variables):
         return problem
 
 
+def _brief_cell(cell):
+    if pd.isna(cell):
+        return "NA"
+    if not isinstance(cell, float):
+        return repr(cell)
+    settled = float(f"{cell:.12g}")  # or one BLAS would round 6.0875 up, and another down
+    return f"{settled:.4g}"
+
+
 def brief(value):
     """A value as the table shows it."""
     if isinstance(value, Exception):
@@ -35,8 +44,5 @@ def brief(value):
         cell.item() if isinstance(cell, np.generic) else cell
         for cell in np.ravel(np.array(value, object))
     ]
-    shown = [
-        "NA" if pd.isna(cell) else f"{cell:.4g}" if isinstance(cell, float) else repr(cell)
-        for cell in cells
-    ]
+    shown = [_brief_cell(cell) for cell in cells]
     return " ".join(shown[:6] + ["…"] * (len(shown) > 6)) or "empty"
