@@ -15,6 +15,8 @@ SAMPLE_EVERY = 256
 MOST_EVENTS = 200_000
 MOST_CELLS = 20_000_000
 """Past these, nothing more is kept but each site's last run."""
+PIECE_CELLS = 200_000
+"""A longer piece of an R statement, such as a long loop's `1:n`, is not fetched."""
 PROGRESS_EVERY = 262_144
 
 

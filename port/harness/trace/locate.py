@@ -1,6 +1,7 @@
 """Run both sides of a failed check again, watched, and say where they part."""
 
 import contextlib
+import gc
 import io
 import sys
 import time
@@ -48,6 +49,9 @@ def locate(
         try:
             r.rewrite()
             found = _search(r, port, failure, tolerance, progress, (Zoom(), Zoom()))
+            while isinstance(found, tuple):
+                gc.collect()  # the last search's logs are large, and hold cycles
+                found = _search(r, port, failure, tolerance, progress, found)
             r.restore()
         except (PortError, RecursionError, SyntaxError) as problem:  # the verdict still stands
             r.session.reset()
@@ -62,7 +66,8 @@ def _search(
     tolerance: Tolerance,
     progress: "_Progress",
     zooms: tuple[Zoom, Zoom],
-) -> Departure | str:
+) -> Departure | str | tuple[Zoom, Zoom]:
+    """Watch each side once. The answer may be where to look more closely."""
     r_run = r.run(zooms[0], progress.of("R"))
     if not _is_repeated(failure.from_r, r_run.result):
         return "No line is named, because R's result changes from run to run. Pass a seed."
@@ -97,7 +102,7 @@ def _search(
     ):
         return "No line is named: the values agree but for their layout, names or last digits."
     if zooms == (Zoom(), Zoom()) and (closer := _closer_look(found, run.log, judge)):
-        return _search(r, port, failure, tolerance, progress, closer)
+        return closer
     if run.error is not None and found.python is end:
         found.notes.append("The port raised here. No value that this line reads had differed.")
     elif run.error is not None:

@@ -35,6 +35,7 @@ LIMITS = {
     "sample.every": limits.SAMPLE_EVERY,
     "most.events": limits.MOST_EVENTS,
     "most.cells": limits.MOST_CELLS,
+    "piece.cells": limits.PIECE_CELLS,
     "progress.every": limits.PROGRESS_EVERY,
 }
 MOST_FIELDS = 50

@@ -63,7 +63,8 @@ function(groups, rewritten, limits, zoom, probes) {
       seed <- get0(".Random.seed", globalenv())
       probed[[as.character(k)]] <<- lapply(probes$pieces[[k]], function(piece) {
         on.exit(if (!is.null(seed)) assign(".Random.seed", seed, globalenv()))
-        tryCatch(plain(eval(str2lang(piece), new.env(parent = scope))), error = function(e) opaque)
+        value <- tryCatch(eval(str2lang(piece), new.env(parent = scope)), error = function(e) opaque)
+        if (length(value) > limits$piece.cells) opaque else plain(value)
       })
       is.probing <<- FALSE
       if (length(probed) == length(probes$site)) stop("the probes are done")
