@@ -199,4 +199,4 @@ def _are_positions(value: Value) -> bool:
     if cells is None or cells.size == 0:
         return False
     is_mask = cells.size > 1 and cells.max() <= 1
-    return bool((cells % 1 == 0).all() and cells.min() >= 1 and not is_mask)
+    return bool(values.is_whole(cells) and cells.min() >= 1 and not is_mask)

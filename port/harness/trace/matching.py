@@ -169,13 +169,12 @@ class Matching:
         if site.kind is Kind.PASS:
             return score + (3.2 if is_as_deep else 0)
         if site.kind is Kind.CONDITION:
-            both_exit = bool(r_site.exits and site.exits)
-            return (
-                score
-                + (1.4 if is_as_deep else -2)
-                + both_exit
-                + 0.9 * (r.count == python.count > 1)
-            )
+            score += 1.4 if is_as_deep else -2
+            if r_site.exits and site.exits:
+                score += 1
+            if r.count == python.count > 1:
+                score += 0.9
+            return score
 
         if r_site.kind is site.kind:
             score += 0.5
@@ -189,7 +188,8 @@ class Matching:
 
     def _shared_values(self, r: Group, python: Group) -> float:
         if share := self._shared_columns(r.first.value, python.first.value):
-            return 2 + 2 * share + 0.1 * (r.size == python.size)
+            size_bonus = 0.1 if r.size == python.size else 0
+            return 2 + 2 * share + size_bonus
         if r.size * r.count == python.size * python.count and r.size != python.size:
             is_alike = values.alike(r.stacked, python.stacked, self.tolerance)
             return 3.5 if is_alike and values.is_distinctive(r.stacked) else 0
@@ -230,8 +230,12 @@ class Matching:
         elif python.name and Kind.RETURN not in kinds:
             scope = python.first.site.context.scope
             r_name = self._renamed[scope].get(python.name, "")
-            is_taken = self._votes[scope, python.name, r_name] > OWN_VOTES
-            score -= 0.5 + (python.name in self.r_names) + 1.5 * is_taken
+            penalty = 0.5
+            if python.name in self.r_names:
+                penalty += 1
+            if self._votes[scope, python.name, r_name] > OWN_VOTES:  # it has another of R's names
+                penalty += 1.5
+            score -= penalty
         return score
 
     def _learn_names(self) -> None:
@@ -245,7 +249,8 @@ class Matching:
             site = python.first.site
             if site.variable and r.first.site.variable:
                 votes[site.context.scope, python.name, r.name] += OWN_VOTES
-                votes[site.context.scope, python.name, r.name] += site.kind is Kind.PARAMETER
+                if site.kind is Kind.PARAMETER:
+                    votes[site.context.scope, python.name, r.name] += 1
             ours = set(self.words_of(site))
             theirs = set(r.first.site.expression.words)
             only_ours = [word[1:] for word in words.variables_in(ours - theirs)]
@@ -253,7 +258,7 @@ class Matching:
             if len(only_ours) == len(only_theirs) == 1 and only_theirs[0] not in variables:
                 source = python.first.inputs.get(only_ours[0], python.first)
                 is_result = site.kind is Kind.FIELD and python.name == r.name
-                weight = 1 + OWN_VOTES * is_result
+                weight = 1 + OWN_VOTES if is_result else 1
                 votes[source.site.context.scope, only_ours[0], only_theirs[0]] += weight
         for (scope, name, r_name), _ in reversed(votes.most_common()):
             self._renamed[scope][name] = r_name

@@ -49,9 +49,12 @@ def _is_negated(r: Site, python: Site, matching: Matching) -> bool:
     ours = [site for site in matching.python_sites if site.arm_of(python) is not None and site.name]
     votes = 0.0
     for other, site in product(theirs, ours):
-        weight = matching.likeness(other, site) + matching.is_named_alike(other, site)
+        weight = matching.likeness(other, site)
+        if matching.is_named_alike(other, site):
+            weight += 1
         paired = matching.pairs.get(site.group)
-        weight += paired is not None and paired.first.site.group == other.group
+        if paired is not None and paired.first.site.group == other.group:
+            weight += 1
         votes += weight**2 if other.arm_of(r) != site.arm_of(python) else -(weight**2)
     return votes > 0
 
