@@ -29,6 +29,11 @@ _unknown_to_numba: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
 """What compiled code may call, each with the plain function that stands for it there."""
 
 
+def stop_compiling() -> None:
+    """Keep each loop in the form that it has now, in a process that can open no more files."""
+    HotLoop.may_compile = False
+
+
 def helper(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """Let hot loops call this function."""
     _unknown_to_numba.append((function, function))
@@ -53,6 +58,8 @@ def hot(
 class HotLoop(Generic[Parameters, Result]):
     """A function that runs either as it is or compiled."""
 
+    may_compile = True
+
     def __init__(
         self,
         function: Callable[Parameters, Result],
@@ -76,7 +83,10 @@ class HotLoop(Generic[Parameters, Result]):
 
     def for_work(self, units: float) -> Callable[Parameters, Result]:
         """The form to use for this much more work, for a job that will make many calls."""
-        self.seconds_asked += units * self.seconds_per_unit
+        if self.may_compile:
+            self.seconds_asked += units * self.seconds_per_unit
+        elif "compiled" not in vars(self):
+            return self.interpreted
         patience = LOADING_SECONDS / 10 if "numba" in sys.modules else LOADING_SECONDS
         return self.compiled if self.seconds_asked > patience else self.interpreted
 
