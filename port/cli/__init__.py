@@ -18,6 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 for success, 1 if R and Python differ, and 2 if the command could not do its job."""
     arguments = parse(argv)
     try:
+        if arguments.command == "compare":
+            import_module("port.harness.session.process").start_early()
         status: int = _load(arguments.command).run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:

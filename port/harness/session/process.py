@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from port.harness.errors import RCrashError, RTimeoutError
+from port.harness.errors import RCrashError, RTimeoutError, RUnavailableError
 from port.harness.session import installation
 
 START_SECONDS = 120
@@ -27,6 +27,21 @@ SMALL_MESSAGE = 65536  # bytes, up to which joining a message's pieces is quicke
 Bytes = bytes | memoryview
 Listener = Callable[[str, str], None]
 """Hears a stream's name ("stdout" or "stderr") and the text that R wrote to it."""
+
+_started_early: list["Worker"] = []
+
+
+def start_early() -> None:
+    """Have R start now for the next session, while this process gets on with its imports."""
+    with contextlib.suppress(RUnavailableError):  # that session will say so
+        _started_early.append(Worker())
+
+
+def ready_worker() -> "Worker":
+    """A worker whose R has started."""
+    worker = _started_early.pop() if _started_early else Worker()
+    worker.await_ready([])
+    return worker
 
 
 class Worker:
@@ -59,7 +74,6 @@ class Worker:
             decoder = codecs.getincrementaldecoder("utf-8")("replace")
             pipe = getattr(self._process, name)
             self._selector.register(pipe, selectors.EVENT_READ, (name, decoder))
-        self._await_ready([])
 
     @property
     def alive(self) -> bool:
@@ -68,7 +82,7 @@ class Worker:
 
     def renew(self) -> None:
         """Have a clean copy of R take over."""
-        self._await_ready([bytes(8)])
+        self.await_ready([bytes(8)])
 
     def ask(self, request: Iterable[Bytes], seconds: float | None, hear: Listener) -> memoryview:
         """Send a request and return the reply. Whatever comes between the two ends the process."""
@@ -79,7 +93,8 @@ class Worker:
             pieces = [b"".join(pieces)]
         return self._exchange(pieces, seconds, hear)
 
-    def _await_ready(self, pieces: list[Bytes]) -> None:
+    def await_ready(self, pieces: list[Bytes]) -> None:
+        """Send these bytes, and wait until a clean R reports."""
         printed: list[str] = []
         try:
             self._exchange(pieces, START_SECONDS, lambda _, text: printed.append(text))

@@ -17,7 +17,7 @@ from port.harness.convert.wire import Node
 from port.harness.errors import ConversionError, RError, RWarning
 from port.harness.session import installation
 from port.harness.session.caller import Caller, Request, r_file
-from port.harness.session.process import Worker
+from port.harness.session.process import ready_worker
 
 DEFAULT_SECONDS = 60.0
 KEPT_OUTPUT = 1_000_000  # characters
@@ -74,7 +74,7 @@ class RSession(Caller):
         self._sources: list[Path] = []
         self._is_clean = True
         self._lock = threading.RLock()
-        self._worker = Worker()
+        self._worker = ready_worker()
         self._listener: Callable[[str], None] | None = None
 
     def __enter__(self) -> Self:
@@ -158,7 +158,7 @@ class RSession(Caller):
 
     def _restart(self) -> None:
         self._worker.kill()
-        self._worker = Worker()
+        self._worker = ready_worker()
         for path in self._sources:
             reply = self._ask(Request("source", str(path)), self.timeout, echo=False)
             if reply.status != "ok":
