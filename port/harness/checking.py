@@ -21,9 +21,10 @@ from port.harness.session.r_session import RSession
 
 NEVER_RAN = re.compile(
     "no function named|could not find function|unused argument|is missing, with no default"
-    "|object '.*' not found|there is no package"
+    "|object '.*' not found|there is no package|a twin's R code failed|only definitions are loaded"
 )
 """R's errors that show a broken call, and not a refusal of its input."""
+NEVER_WRITTEN = (NameError, ImportError, AttributeError, NotImplementedError)
 MISCALLED = re.compile(r"\S+\(\) (takes|missing|got) ")
 
 
@@ -149,7 +150,7 @@ def _compare_failures(r: Caller, original: Original, ported: Ported) -> Comparis
     except Exception as error:
         cause = error.__cause__ or error
         is_miscalled = isinstance(cause, TypeError) and MISCALLED.match(str(cause))
-        if is_miscalled or isinstance(cause, NameError | ImportError | AttributeError):
+        if is_miscalled or isinstance(cause, NEVER_WRITTEN):
             raise
         endings["Python"] = "stops with an error"
 
@@ -180,6 +181,10 @@ def _locate(
         return "Finding the line at which they part needs R, and this run replays a record."
     rtol = max(options.get("rtol") or 0, 1e-9)
     tolerance = Tolerance(rtol=rtol, atol=options.get("atol") or 0)
+
+    def agrees(result: object) -> bool:
+        return compare(from_r, result, **options).ok and not ported.changed_arguments()
+
     with ONE_AT_A_TIME:
-        failure = locate.Failure(from_r, from_python, error)
+        failure = locate.Failure(from_r, from_python, error, ported.seconds, agrees)
         return locate.locate(r_run.WatchedR(r.live, original), port, failure, tolerance)

@@ -22,6 +22,23 @@ for (statement in parse(text = text, keep.source = FALSE, encoding = "UTF-8")) {
   }
 }
 """
+GUARD_THE_REST = """
+for (statement in parse(text = text, keep.source = FALSE, encoding = "UTF-8")) local({
+  if (!is.call(statement) || !deparse(statement[[1]])[1] %in% c("<-", "=", "<<-")) return()
+  name <- all.vars(statement[[2]])[1]
+  value <- statement[[3]]
+  is.definition <- is.call(value) && identical(value[[1]], quote(`function`))
+  if (is.definition) return(eval(statement, globalenv()))
+  # A variable named t or df does not hide the function of that name.
+  is.function.too <- exists(name, parent.env(globalenv()), mode = "function")
+  if (is.na(name) || (is.function.too && !"function" %in% all.names(value))) return()
+  delayedAssign(name, assign.env = globalenv(), stop(
+    "the file sets ", name, ", but only definitions are loaded. Pass it as an argument.",
+    call. = FALSE
+  ))
+})
+"""
+"""Or a name that a skipped statement sets would keep some other value, as `pi` would."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +116,8 @@ class Original:
             if self.definitions_only:
                 text = (rewritten or {}).get(str(file)) or read_r_file(file)
                 r.answer(Request("eval", LOAD_DEFINITIONS, to_r({"text": text})), self.timeout)
+                if r.live is not None:
+                    r.live.eval(GUARD_THE_REST, text=text)
                 continue
             read = r.source(file, timeout=self.timeout)
             if rewritten is None:

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -28,6 +29,8 @@ class Ported:
         self._twins = {name for name, value in self.given.items() if isinstance(value, Twin)}
         for name, value in self.given.items():
             self.given[name] = value.python if isinstance(value, Twin) else value
+        self.seconds = 0.0
+        """How long its last call took."""
         self._copies: dict[str, object] = {}
 
     def call(self) -> object:
@@ -37,7 +40,12 @@ class Ported:
         copies = list(self._copies.values())
         positional = len(copies) - len(self.keywords)
         keywords = dict(zip(self.keywords, copies[positional:], strict=True))
-        return self.function(*copies[:positional], **self._seeding(positional) | keywords)
+        keywords = self._seeding(positional) | keywords
+        start = time.perf_counter()
+        try:
+            return self.function(*copies[:positional], **keywords)
+        finally:
+            self.seconds = time.perf_counter() - start
 
     def changed_arguments(self) -> list[str]:
         """The arguments that the last call changed. A twin may be anything, so it is left out."""

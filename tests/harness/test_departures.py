@@ -1,9 +1,7 @@
 """The line at which a port parts from its R."""
 
 import json
-import runpy
 import subprocess
-import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -38,20 +36,6 @@ def f(n):
 """
 
 
-@pytest.fixture
-def pair(tmp_path, monkeypatch):
-    """Write a pair of files, whose first lines are line 1, and check them."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(r_code, python_code, *arguments, **options):
-        Path("f.R").write_text(textwrap.dedent(r_code).lstrip())
-        file = tmp_path / "f.py"
-        file.write_text(textwrap.dedent(python_code).lstrip())
-        return check("f.R:f", runpy.run_path(str(file))["f"], *arguments, **options)
-
-    return run
-
-
 @pytest.mark.parametrize("r_file", sorted(PAIRS.glob("*.R")), ids=lambda file: file.stem)
 def test_the_pairs_are_right_before_a_mistake_is_planted(r_file):
     result = run_pair(r_file, r_file.with_suffix(".py"))
@@ -81,6 +65,8 @@ def test_the_report_names_the_variable_the_pass_and_the_inputs(pair):
         "  f.R:5   x <- 0.9 * x + step   0.231321",
         "  f.py:6  x = 0.8 * x + step    0.218975",
         "Its inputs `x` and `step` still agreed.",
+        "On these inputs, the port agrees with R if f.py:6 reads:",
+        "  x = 0.9 * x + step",
     ]
     assert str(result).endswith(str(result.departure))
 

@@ -69,7 +69,10 @@ run.call <- function(request) {
   f <- find.function(request$text, request$file)
   values <- request$values
   for (i in which(vapply(values, inherits, NA, "lsqport.code"))) {
-    values[i] <- list(eval(parse(text = unclass(values[[i]]), keep.source = FALSE), globalenv()))
+    values[i] <- list(tryCatch(
+      eval(parse(text = unclass(values[[i]]), keep.source = FALSE), globalenv()),
+      error = function(problem) stop("a twin's R code failed: ", conditionMessage(problem), call. = FALSE)
+    ))
   }
   # Arguments go by name, or an error message and match.call() would spell out all their data.
   symbols <- sprintf(".arg%d", seq_along(values))

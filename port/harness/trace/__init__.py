@@ -2,5 +2,6 @@
 
 `locate.py` leads. Each side's source gives `sites`, and its watched run a `log` of events.
 `matching` pairs the two sides' sites, `judging` says which events agree, `blame` follows the
-result back to the first one that does not, and `telling` puts that into words.
+result back to the first one that does not, `remedy` tests that by editing the port, and `telling`
+puts it into words.
 """

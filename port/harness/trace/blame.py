@@ -1,8 +1,9 @@
 """Follow a wrong result back to the first statement whose inputs still agreed."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from port.harness.edits.edit import Edit
 from port.harness.trace import certainty, draws, steering, values, words
 from port.harness.trace.judging import Judge, Judgement, Status, is_handed_on
 from port.harness.trace.lineage import Lineage
@@ -34,6 +35,26 @@ class Blame:
     is_loosely_paired: bool = False
     is_by_elimination: bool = False
     """Whether it was found by ruling out the others, and not by its own value."""
+    remedy: Edit | None = None
+    """A change to the port's statement with which the whole result agrees."""
+    other_remedies: list[Edit] = field(default_factory=list)
+    """Changes to other statements that do as well."""
+    is_far_fetched: bool = False
+    """Whether the remedy is so unusual that it may only make up for a slip elsewhere."""
+    is_unmatched: bool = False
+    """Whether R's statement only uses what the port's stands for, and has another value."""
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the values leave room for the fault to be elsewhere."""
+        reasons = (self.doubtful, self.stale, self.has_drifted, self.is_loosely_paired)
+        return any(reasons) or self.r is None or self.python.follows_a_gap
+
+    def cleared(self, remedy: Edit) -> "Blame":
+        """The same blame, once an edit has put it beyond doubt."""
+        return replace(
+            self, remedy=remedy, doubtful=[], stale=[], has_drifted=False, is_loosely_paired=False
+        )
 
 
 class Inquiry:

@@ -14,6 +14,7 @@ from port.harness.trace.sites import Kind
 from port.harness.trace.stock import MOST_CELLS, Stock
 from port.harness.trace.values import Value
 
+SORTING = {"argsort", "sort"}
 CANCELLATION = 1e-13
 """A gap this small beside a statement's inputs is what rounding leaves when they cancel."""
 
@@ -44,6 +45,8 @@ class Judge:
         self.judged: dict[Event, Judgement] = {}
         self._order_matters = values.is_reordering(r.events[-1].value, python.events[-1].value)
         self._subscripts = {name for site in python.sites for name in site.expression.subscripts}
+        sorts = (each for each in python.events if SORTING & set(each.site.expression.words))
+        self._first_sort = next(sorts, python.events[-1]).time
         self.stock = Stock(r, self.tolerance)
 
     def __call__(self, event: Event) -> Judgement:
@@ -142,7 +145,9 @@ class Judge:
     def is_reordered(self, event: Event, r_event: Event, r_value: Value) -> bool:
         """R's merge sorts its rows and pandas' does not. Before a sort, that is harmless."""
         said = {*event.site.expression.words, *r_event.site.expression.words}
-        if self._order_matters or said & {"argsort", "sort"} or not self._merges:
+        if self._order_matters or said & SORTING or not self._merges:
+            return False
+        if event.time > self._first_sort:
             return False
         return values.is_reordering(r_value, event.value)
 

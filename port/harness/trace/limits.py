@@ -6,12 +6,12 @@ one. If the two sides part later on, they run again with a second stretch kept w
 
 from typing import NamedTuple
 
-STRETCH_EVENTS = 20_000
+STRETCH_EVENTS = 10_000
 STRETCH_CELLS = 5_000_000
 """A stretch ends at this many events, or once their values hold this many numbers."""
 ALWAYS_KEPT = 3
 """How many of each site's first runs are kept wherever they come."""
-SAMPLE_EVERY = 256
+SAMPLE_EVERY = 128
 MOST_EVENTS = 200_000
 MOST_CELLS = 20_000_000
 """Past these, nothing more is kept but each site's last run."""

@@ -14,7 +14,7 @@ import numpy as np
 from port.errors import PortError
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.departures.departure import Departure
-from port.harness.trace import limits, telling, values
+from port.harness.trace import limits, remedy, telling, values
 from port.harness.trace.blame import Blame, Inquiry
 from port.harness.trace.judging import Judge, Status
 from port.harness.trace.limits import Zoom
@@ -23,8 +23,11 @@ from port.harness.trace.matching import Matching
 from port.harness.trace.python_run import WatchedPort
 from port.harness.trace.r_run import WatchedR
 from port.harness.trace.sites import Kind
+from port.harness.trace.trials import Trials
 
 QUIET_SECONDS = 2.0
+MOST_SLOWDOWN = 5
+"""A port that stopped early may take this many times as long once it is mended."""
 
 
 class Failure(NamedTuple):
@@ -33,6 +36,10 @@ class Failure(NamedTuple):
     from_r: object
     from_python: object
     error: Exception | None
+    seconds: float
+    """How long the port took."""
+    agrees: Callable[[object], bool]
+    """Whether a result of the port's would have passed."""
 
 
 def locate(
@@ -87,22 +94,30 @@ def _search(
     if run.error is None and (end.site.kind, r_end.site.kind) != (Kind.RETURN, Kind.RETURN):
         return ""
 
-    def probe(events: Sequence[Event]) -> list[dict[str, values.Value]]:
-        """A late event is not worth a long run until its stretch has been kept whole."""
-        if zooms == (Zoom(), Zoom()) and events[0].time > limits.STRETCH_EVENTS:
-            return [{} for _ in events]
-        return r.probe(events)
+    r_last = judge(end).counterpart if run.error else r_end
+    is_zoomed = zooms != (Zoom(), Zoom())
 
-    inquiry = Inquiry(run.log, judge, probe)
-    found = inquiry.blame(end, judge(end).counterpart if run.error else r_end)
+    def probe_if_early(events: Sequence[Event]) -> list[dict[str, values.Value]]:
+        """A late event is not worth a long run of R until it is known to be needed."""
+        return r.probe(events) if events[0].time <= limits.STRETCH_EVENTS else []
+
+    inquiry = Inquiry(run.log, judge, probe_if_early)
+    found = inquiry.blame(end, r_last)
+    is_late = found.r is not None and found.r.time > limits.STRETCH_EVENTS
+    if is_zoomed and is_late and (found.is_in_doubt or found.python.site.kind is Kind.CONDITION):
+        inquiry = Inquiry(run.log, judge, r.probe)
+        found = inquiry.blame(end, r_last)
     if (
         run.error is None
         and found.python is end
         and values.alike(r_end.value, end.value, tolerance)
     ):
         return "No line is named: the values agree but for their layout, names or last digits."
-    if zooms == (Zoom(), Zoom()) and (closer := _closer_look(found, run.log, judge)):
+    if not is_zoomed and (closer := _closer_look(found, run.log, judge)):
         return closer
+    steps = max(1.0, (r_end.time + 1) / (end.time + 1))
+    trials = Trials(port, failure.agrees, failure.seconds * min(steps, MOST_SLOWDOWN))
+    found = remedy.tested(found, inquiry, trials, zooms[1])
     if run.error is not None and found.python is end:
         found.notes.append("The port raised here. No value that this line reads had differed.")
     elif run.error is not None:
@@ -111,7 +126,7 @@ def _search(
 
 
 def _is_repeated(first: object, second: object) -> bool:
-    alike = values.alike(values.snapshot(first), values.snapshot(second), Tolerance(rtol=1e-12))
+    alike = values.alike(values.snapshot(first), values.snapshot(second), values.ROUNDING)
     return alike is not False
 
 

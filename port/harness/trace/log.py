@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from port.harness.trace import words
 from port.harness.trace.sites import Kind, Site
 from port.harness.trace.values import Value
 
@@ -103,6 +104,8 @@ class Log:
         self._at_line: dict[tuple[str, int], list[Site]] = defaultdict(list)
         for site in sites:
             self._at_line[site.file, site.line].append(site)
+        self._attributes: dict[str, Event] = {}
+        """What last set each attribute of `self`, which outlives the method's call."""
         self._stack = [_Frame(())]
         self._frames: dict[tuple[str, ...], _Frame] = {(): self._stack[0]}
 
@@ -167,6 +170,8 @@ class Log:
                 for other in variables.values():
                     if other is not event and other.identity == event.identity:
                         other.changed_by = other.changed_by or event
+        if site.variable == "self" and site.kind is Kind.ELEMENT:
+            self._attributes[site.name] = event
         if site.kind is Kind.FIELD:
             frame.pending.append(event)
         elif site.kind is Kind.RETURN:
@@ -202,6 +207,9 @@ class Log:
             frame = self._holder(name, site.context.scope)
             if frame is not None:
                 inputs[name] = frame.variables[name]
+        for name, event in self._attributes.items() if "self" in names else []:
+            if f"self.{name}" in site.text and words.variable(name)[0] in site.expression.words:
+                inputs[f"self.{name}"] = event
         return inputs
 
     def _holder(self, name: str, scope: tuple[str, ...]) -> _Frame | None:

@@ -80,8 +80,6 @@ class Matching:
 
     def __init__(self, r: Log, python: Log, tolerance: Tolerance) -> None:
         self.tolerance = tolerance
-        self.r_sites = r.sites
-        self.python_sites = python.sites
         self.r_groups = _groups(r)
         self.python_groups = _groups(python)
         self.pairs: dict[int, Group] = {}

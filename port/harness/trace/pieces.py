@@ -1,12 +1,13 @@
 """The values inside R's statements, for a port that gives them names of its own."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from port.harness.trace import values, words
 from port.harness.trace.judging import Judge
 from port.harness.trace.log import Event
+from port.harness.trace.matching import RELATED
 from port.harness.trace.sites import Kind
 from port.harness.trace.values import Value
 
@@ -16,6 +17,8 @@ Probe = Callable[[Sequence[Event]], list[dict[str, Value]]]
 MOST_PROBES = 6
 NEIGHBOURS = 15
 """How many of R's events on either side of a suspect's counterpart are probed with it."""
+EARLY_EVENTS = 5000
+FIRST_RUNS = 3
 SAME_REST = 0.79
 TWINS = 0.6
 """The likeness at which a temporary is taken for a piece of R's statement."""
@@ -38,6 +41,7 @@ class Pieces:
         self.probe = probe
         self.found: dict[Event, dict[str, Value]] = {}
         self._probes = 0
+        self._by_fingerprint: dict[object, list[Piece]] = {}
 
     def look_around(self, centre: Event) -> None:
         """Evaluate the pieces of one of R's events, and of its neighbours."""
@@ -49,7 +53,41 @@ class Pieces:
         nearby = events[max(0, position - NEIGHBOURS) : position + NEIGHBOURS]
         wanted = dict.fromkeys([centre, *centre.parents, *self.folded_in(centre), *nearby])
         chosen = [each for each in wanted if each is centre or each.site.pieces]
-        self.found |= dict(zip(chosen, self.probe(chosen), strict=True))
+        self.found |= dict(zip(chosen, self.probe(chosen), strict=False))
+
+    def look_at_first_runs(self) -> None:
+        """Evaluate the pieces of the first runs of all R's statements."""
+        early = [each for each in self.judge.r.events[:EARLY_EVENTS] if each.run <= FIRST_RUNS]
+        chosen = [each for each in early if each.site.pieces and each not in self.found]
+        if chosen:
+            self.found |= dict(zip(chosen, self.probe(chosen), strict=False))
+        self._by_fingerprint = defaultdict(list)
+        for piece in self._all():
+            self._by_fingerprint[values.fingerprint(piece.value)].append(piece)
+
+    def is_known(self, value: Value) -> bool:
+        """Whether R has this value, in a statement or in a piece, and not by chance."""
+        if not values.is_distinctive(value):
+            return False
+        stock = self.judge.stock
+        return bool(self._with(value) or stock.holders(value)) or stock.is_familiar(value)
+
+    def source_of(self, value: Value, event: Event) -> Piece | None:
+        """The piece or statement that has the value which one of the port's events should have."""
+        if value is None:
+            return None
+        found = self._with(value)
+        for holder in self.judge.stock.holders(value):
+            found.append(Piece(holder, next(iter(holder.site.pieces), ""), holder.value))
+        found = [piece for piece in found if piece.code]
+        if not values.is_distinctive(value):
+            found = [piece for piece in found if self._likeness(piece, event) >= RELATED]
+        return max(found, key=lambda piece: self._likeness(piece, event), default=None)
+
+    def _with(self, value: Value) -> list[Piece]:
+        lookalikes = self._by_fingerprint.get(values.fingerprint(value), [])
+        tolerance = self.judge.tolerance
+        return [piece for piece in lookalikes if values.alike(piece.value, value, tolerance)]
 
     def folded_in(self, r_event: Event) -> list[Event]:
         """The statements behind one of R's that the port has no statement for."""

@@ -126,6 +126,9 @@ class _Visitor(ast.NodeVisitor):
         self.visit(node.value)
         if isinstance(node.value, ast.Attribute) and node.value.attr == "shape":
             return
+        if isinstance(node.value, ast.Attribute) and node.value.attr in ("r_", "c_"):
+            self.visit(node.slice)  # these brackets join values
+            return
         parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         for part in parts:
             if isinstance(part, ast.Name):

@@ -1,5 +1,6 @@
 """Run a port under a watcher, by lending its functions rewritten code for one call."""
 
+import ast
 import contextlib
 import functools
 import linecache
@@ -8,14 +9,16 @@ import sys
 import sysconfig
 import traceback
 import types
-import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
 
+import numpy as np
+
 import port
 from port.errors import PortError
+from port.harness.edits.edit import Edit, Source
 from port.harness.trace import python_source
 from port.harness.trace.limits import Zoom
 from port.harness.trace.log import Event, Log
@@ -47,49 +50,81 @@ class WatchedPort:
     ) -> None:
         self.call = call
         self.functions = _reachable_functions([function, *arguments])
-        self.sources: dict[str, str] = {}
-        self._sites = Sites()
-        self._modules: dict[str, types.CodeType] = {}
-        for reached in self.functions:
-            file = reached.__code__.co_filename
-            if file not in self.sources:
-                self.sources[file] = "".join(linecache.getlines(file, reached.__globals__))
-                tree = python_source.instrument(file, self.sources[file], self._sites)
-                with warnings.catch_warnings(action="ignore"):
-                    self._modules[file] = compile(tree, file, "exec", dont_inherit=True)
+        self._namespaces = {each.__code__.co_filename: each.__globals__ for each in self.functions}
+        self.sources = {}
+        for file, namespace in self._namespaces.items():
+            self.sources[file] = "".join(linecache.getlines(file, namespace))
+        self.parsed = {file: Source(file, text) for file, text in self.sources.items()}
 
-    def run(self, zoom: Zoom, progress: Callable[[int], None]) -> PythonRun:
-        """Make the call, with its functions watched."""
-        watcher = Watcher(self._sites.all, zoom, progress)
-        self._report_constants(watcher)
+    def run(
+        self, zoom: Zoom, progress: Callable[[int], None], edit: Edit | None = None
+    ) -> PythonRun:
+        """Make the call, with its functions watched. An edit is only for a sandbox."""
+        sites = Sites()
+        modules = []
+        for file, text in self.sources.items():
+            if edit is not None and edit.source.file == file:
+                text = edit.applied()
+            tree = python_source.instrument(file, text, sites)
+            modules.append(compile(tree, file, "exec", dont_inherit=True))
+        watcher = Watcher(sites.all, zoom, progress)
         result = None
         error = None
-        with self._lending_code(watcher), _counting_draws(watcher):
+        with (
+            self._editing([edit] if edit else []),
+            self._lending([_reporting_to(watcher, module) for module in modules]),
+            _counting_draws(watcher),
+        ):
+            self._report_constants(watcher)
             try:
                 result = self.call()
             except Exception as problem:
                 error = problem
             finally:
                 events = watcher.close()
-        log = Log(self._sites.all, events)
+        log = Log(sites.all, events)
         if error is not None and (raised := self._raising_event(error, log)):
-            log = Log(self._sites.all, [*events, raised])
+            log = Log(sites.all, [*events, raised])
         return PythonRun(log, result, error)
+
+    def call_edited(self, edits: list[Edit]) -> object:
+        """Make the call, unwatched, as if the files had these edits. This is only for a sandbox."""
+        with self._editing(edits):
+            return self.call()
+
+    @contextlib.contextmanager
+    def _editing(self, edits: list[Edit]) -> Iterator[None]:
+        """Compile only the top-level statements that have changed, and put them in force."""
+        changed = {edit.source.outermost(edit.statement.start): edit for edit in reversed(edits)}
+        with contextlib.ExitStack() as stack:
+            for statement, edit in changed.items():
+                source = edit.source
+                module = source.compiled(statement, edits)
+                stack.enter_context(self._lending([module]))
+                namespace = self._namespaces[source.file]
+                namespace.setdefault("np", np)
+                is_a_definition = isinstance(statement, ast.FunctionDef)
+                if is_a_definition and edit.statement.start == statement.lineno:
+                    stack.enter_context(_lending_defaults(module, namespace))
+                for assignment in source.following_from(statement):
+                    stack.enter_context(mock.patch.dict(namespace))
+                    exec(source.compiled(assignment, edits), namespace)
+            yield
 
     def _report_constants(self, watcher: Watcher) -> None:
         """What was assigned outside any function has the value that it has now."""
-        read = {name for each in self._sites.all for name in each.expression.reads}
-        namespaces = {each.__code__.co_filename: each.__globals__ for each in self.functions}
-        for each in self._sites.all:
-            namespace = namespaces[each.file]
+        read = {name for each in watcher.sites for name in each.expression.reads}
+        for each in watcher.sites:
+            namespace = self._namespaces[each.file]
             if not each.context.scope and each.name in read and each.name in namespace:
                 watcher.value(each.number, namespace[each.name])
 
     @contextlib.contextmanager
-    def _lending_code(self, watcher: Watcher) -> Iterator[None]:
+    def _lending(self, modules: list[types.CodeType]) -> Iterator[None]:
+        """For a while, give each function the code that it has in these modules."""
         rewritten: dict[object, list[types.CodeType]] = {}
-        for module in self._modules.values():
-            for code in _nested_code(_reporting_to(watcher, module)):
+        for module in modules:
+            for code in _nested_code(module):
                 rewritten.setdefault(_identity(code), []).append(code)
         originals = {function: function.__code__ for function in self.functions}
         try:
@@ -111,6 +146,23 @@ class WatchedPort:
                 run = max(log.runs[statement.group], default=0) + 1
                 return Event(statement, log.events[-1].time + 1, run, None)
         return None
+
+
+@contextlib.contextmanager
+def _lending_defaults(definition: types.CodeType, namespace: dict[str, Any]) -> Iterator[None]:
+    defined: dict[str, Any] = {}
+    exec(definition, namespace, defined)
+    name = next(iter(defined))
+    function = namespace[name]
+    defaults = function.__defaults__
+    keyword_defaults = function.__kwdefaults__
+    function.__defaults__ = defined[name].__defaults__
+    function.__kwdefaults__ = defined[name].__kwdefaults__
+    try:
+        yield
+    finally:
+        function.__defaults__ = defaults
+        function.__kwdefaults__ = keyword_defaults
 
 
 def _identity(code: types.CodeType) -> object:
@@ -201,9 +253,16 @@ def _held_by(value: object) -> list[object]:
         return [value.fget]
     if isinstance(value, dict) and len(value) < 100:
         return [part for part in value.values() if callable(part)]
-    if not isinstance(value, types.ModuleType | type):
+    if isinstance(value, type):
+        return [
+            each for base in value.__mro__[:-1] for each in vars(base).values() if _is_code(each)
+        ]
+    if not isinstance(value, types.ModuleType):
         return [type(value)] if callable(value) else []
-    module = value if isinstance(value, types.ModuleType) else sys.modules.get(value.__module__)
-    file = getattr(module, "__file__", None)
-    is_users = _is_users(file) if file else getattr(module, "__name__", "") == "__main__"
+    file = getattr(value, "__file__", None)
+    is_users = _is_users(file) if file else value.__name__ == "__main__"
     return list(vars(value).values()) if is_users else []
+
+
+def _is_code(attribute: object) -> bool:
+    return isinstance(attribute, types.FunctionType | staticmethod | classmethod | property)

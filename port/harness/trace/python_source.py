@@ -13,7 +13,6 @@ WATCHER = "<the watcher>"
 APPENDING_METHODS = {"append", "extend", "add", "insert", "appendleft"}
 CHANGING_METHODS = {"sort", "fill", "update", "pop", "remove", "reverse", "clear", "setdefault"}
 CHANGING_FUNCTIONS = {"fill_diagonal", "put", "putmask", "copyto", "at", "shuffle", "heappush"}
-SAMPLERS = {"runif", "rnorm", "sample_int", "shuffles"}
 
 Function = ast.FunctionDef | ast.Lambda
 
@@ -294,10 +293,8 @@ class _Rewriter:
         if variable:
             site = self.add(Kind.ASSIGNMENT, node, variable, expression, variable)
             return [node, ast.Expr(_tell("value", site, _load(variable)))]
-        if method in SAMPLERS or isinstance(call.func, ast.Name):
-            site = self.add(Kind.DRAW, node, "", expression)
-            return [node, ast.Expr(_tell("value", site, ast.Constant(...)))]
-        return [node]
+        site = self.add(Kind.DRAW, node, "", expression)
+        return [node, ast.Expr(_tell("value", site, ast.Constant(...)))]
 
     def condition(self, node: ast.If | ast.While) -> Site:
         site = self.add(Kind.CONDITION, node, "", describe(node.test))

@@ -241,9 +241,10 @@ class _Rewriter:
                 node.children[1].expressions[0] if node.token_at(0) == "FOR" else node.children[2]
             )
         loop = self.add(Kind.PASS, node, "", header)
+        passes = f".passes.{loop.number}"
         self.filling.open_loop(_assigned_whole(body))
         with self.sites.inside(loop=loop):
-            reports = f".watch.pass({loop.number + 1}L)"
+            reports = f".watch({loop.number + 1}L, {passes} <- {passes} + 1L)"
             if node.token_at(0) == "FOR":
                 name = node.children[1].children[1].text
                 site = self.add(Kind.ASSIGNMENT, node, name.strip("`"), header, name.strip("`"))
@@ -259,7 +260,7 @@ class _Rewriter:
             place = (self.file, writer.line, writer.text)
             site = self.sites.add(Kind.FILLED, place, name, Expression([name]), name)
             afterwards += f"; .watch({site.number + 1}L, get0({name!r}))"
-        node.wrap(f"{{ .watch.loop({loop.number + 1}L); ", f"{afterwards}; invisible() }}")
+        node.wrap(f"{{ {passes} <- 0L; ", f"{afterwards}; invisible() }}")
 
 
 def _assigned_whole(body: Node) -> set[str]:

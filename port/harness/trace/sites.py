@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
+Place = tuple[str, int]
+"""A file and a line."""
+
 
 class Kind(Enum):
     """What happens at a site."""
@@ -19,7 +22,7 @@ class Kind(Enum):
     FIELD = "one field or column of a larger value is worked out"
     CONDITION = "an if or a while decides"
     PASS = "a loop starts a pass"
-    DRAW = "random numbers are drawn and thrown away"
+    DRAW = "a call's value is thrown away, though it may have drawn random numbers"
 
 
 class Arm(NamedTuple):
@@ -87,6 +90,11 @@ class Site:
     """The line, text and expression of each `name = value` inside it."""
     operands: list[str] = field(default_factory=list)
     """For a condition in R: the code on either side of each comparison."""
+
+    @property
+    def place(self) -> Place:
+        """Where it is."""
+        return self.file, self.line
 
     @property
     def is_loop_variable(self) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from port.harness.trace.log import Event, Log
 from port.harness.trace.matching import Group, Matching
-from port.harness.trace.sites import Kind, Site
+from port.harness.trace.sites import Kind
 
 
 class Fork(NamedTuple):
@@ -25,7 +25,7 @@ def forks(r: Log, python: Log, matching: Matching) -> list[Fork]:
         if site.kind is Kind.PASS:
             found.append(_loop_fork(r, python, theirs, ours))
         elif site.kind is Kind.CONDITION and not (site.exits and site.context.loop):
-            found.append(_branch_fork(theirs, ours, matching))
+            found.append(_branch_fork(theirs, ours, _is_negated(r, python, theirs, ours, matching)))
     return sorted((fork for fork in found if fork), key=lambda fork: fork.python.time)
 
 
@@ -34,8 +34,7 @@ def governed(log: Log, decider: Event) -> set[str | None]:
     return {site.variable for site in log.sites if site.is_governed_by(decider.site)} - {None}
 
 
-def _branch_fork(r: Group, python: Group, matching: Matching) -> Fork | None:
-    is_negated = _is_negated(r.first.site, python.first.site, matching)
+def _branch_fork(r: Group, python: Group, is_negated: bool) -> Fork | None:
     for run, event in python.runs.items():
         other = r.runs.get(run)
         if other is not None and (bool(other.value) != bool(event.value)) != is_negated:
@@ -43,10 +42,12 @@ def _branch_fork(r: Group, python: Group, matching: Matching) -> Fork | None:
     return None
 
 
-def _is_negated(r: Site, python: Site, matching: Matching) -> bool:
+def _is_negated(r_log: Log, log: Log, r_test: Group, test: Group, matching: Matching) -> bool:
     """Whether the port's `if` is R's `else`, going by the statements that each one governs."""
-    theirs = [site for site in matching.r_sites if site.arm_of(r) is not None and site.name]
-    ours = [site for site in matching.python_sites if site.arm_of(python) is not None and site.name]
+    r = r_test.first.site
+    python = test.first.site
+    theirs = [site for site in r_log.sites if site.arm_of(r) is not None and site.name]
+    ours = [site for site in log.sites if site.arm_of(python) is not None and site.name]
     votes = 0.0
     for other, site in product(theirs, ours):
         weight = matching.likeness(other, site)

@@ -2,8 +2,10 @@
 
 import re
 from pathlib import Path
+from textwrap import indent
 
 from port.harness.departures.departure import Departure, Line, Listing
+from port.harness.edits.edit import Edit
 from port.harness.trace import draws, values
 from port.harness.trace.blame import Blame, Inquiry
 from port.harness.trace.judging import Judge, Status
@@ -37,6 +39,10 @@ def departure(found: Blame, inquiry: Inquiry, python: Log, sources: dict[str, st
     else:
         heading = f"They part at {where}."
         notes += _agreeing_inputs(event, judge)
+    if found.remedy is not None:
+        lines, code, _ = found.remedy.rewriting()
+        python_line = Line(found.remedy.source.file, lines.start, code, python_line.value)
+        notes.append(f"On these inputs, the port agrees with R if {_reading(found.remedy)}")
     passes = (found.r or event).in_pass
     in_pass = int(passes.value) if passes and isinstance(passes.value, float) else None
     return Departure(
@@ -57,7 +63,7 @@ def _lines(found: Blame, inquiry: Inquiry, python: Log) -> tuple[Line | None, Li
     event = found.python
     r_event = found.r
     source = found.piece or r_event
-    r_value = source.value if source else None
+    r_value = source.value if source and not found.is_unmatched else None
     r_text, text = values.shown_side_by_side(r_value, event.value)
     column = values.differing_part(r_value, event.value, inquiry.judge.tolerance)
     if column is not None and isinstance(r_value, dict) and isinstance(event.value, dict):
@@ -81,6 +87,13 @@ def _lines(found: Blame, inquiry: Inquiry, python: Log) -> tuple[Line | None, Li
         line, code, _ = event.site.fields[column]
         return r_line, Line(event.site.file, line, code, text)
     return r_line, _line(event, text)
+
+
+def _reading(edit: Edit) -> str:
+    lines, _, text = edit.rewriting()
+    place = f"{Path(edit.source.file).name}:{lines.start}"
+    subject = f"{place} reads" if len(lines) == 1 else f"the lines {place} to {lines[-1]} read"
+    return f"{subject}:\n{indent(text, '  ')}"
 
 
 def _line(event: Event, value: str = "") -> Line:
@@ -133,7 +146,7 @@ def _subject(event: Event) -> str:
     subjects = {
         Kind.CONDITION: "a condition",
         Kind.PASS: "the end of a loop",
-        Kind.DRAW: "a random draw",
+        Kind.DRAW: "a random draw" if draws.has_drawn(event) else "a call",
         Kind.RETURN: "the value returned",
     }
     return subjects.get(event.site.kind, f"`{event.site.name}`")
@@ -148,6 +161,12 @@ def _pass(event: Event) -> str:
 
 def _doubts(found: Blame) -> list[str]:
     doubts = []
+    for edit in found.other_remedies:
+        doubts.append(f"The port would also agree if {_reading(edit)}")
+    if found.is_far_fetched:
+        doubts.append("The change below may only make up for a slip in a line nearby.")
+    if found.remedy is not None:
+        return doubts
     if found.doubtful:
         places = ", ".join(dict.fromkeys(_line(each).place for each in found.doubtful))
         doubts.append(f"It depends on lines that could not be confirmed: {places}.")
@@ -208,7 +227,13 @@ def _listings(departing: Event, judge: Judge, sources: dict[str, str]) -> list[L
 def _gaps(found: Blame, r: Log, python: Log) -> dict[int, float]:
     """There are none to plot unless a whole statement of R's stands for the port's."""
     event = found.python
-    if found.r is None or found.is_by_elimination or _is_a_part(found) or not event.site.name:
+    if (
+        found.r is None
+        or found.is_by_elimination
+        or found.is_unmatched
+        or _is_a_part(found)
+        or not event.site.name
+    ):
         return {}
     theirs = r.runs[found.r.site.group]
     ours = python.runs[event.site.group]

@@ -22,6 +22,8 @@ MOST_PARTS = 200
 DEEPEST = 4
 SHOWN = 3
 NOTHING = np.empty(0)
+ROUNDING = Tolerance(rtol=1e-12)
+"""What two runs of one program may differ by."""
 
 
 class NamedNumbers(dict[str, Any]):

@@ -3,17 +3,13 @@
 
 function(groups, rewritten, limits, zoom, probes) {
   runs <- integer(length(groups))
-  passes <- integer(length(groups))
+  due <- integer(length(groups)) # the next run of each group that may have to be kept
   time <- 0
   cells <- 0
   draws <- c(0, 0, 0)
   stretch.end <- limits$stretch.events
   stretch.cells <- limits$stretch.cells
-  always.kept <- limits$always.kept
-  sample.every <- limits$sample.every
-  progress.every <- limits$progress.every
-  zoom.group <- zoom$group
-  zoom.run <- zoom$run
+  next.progress <- limits$progress.every
 
   kept <- 0L
   kept.numbers <- list() # each event's site, time, run and draws
@@ -26,40 +22,58 @@ function(groups, rewritten, limits, zoom, probes) {
   is.probing <- FALSE
   probed <- list()
 
+  # Most steps of a long run go no further than this function.
   watch <- function(site, value) {
-    if (is.probing) return(value)
-    if (is.probed[site]) probe(site, parent.frame())
+    if (is.probed[site]) {
+      if (is.probing) return(value)
+      probe(site, parent.frame())
+    }
     value # whatever it calls reports first
-    time <<- time + 1
     group <- groups[site]
     run <- runs[group] + 1L
     runs[group] <<- run
-    if (run == zoom.run && group == zoom.group) {
+    time <<- time + 1
+    if (run < due[group] || !keep(site, group, run, value)) {
+      last.time[site] <<- time
+      last.run[site] <<- run
+      last.value[site] <<- list(value)
+    }
+    value
+  }
+
+  # Keep an event if the limits allow, and say whether they did.
+  keep <- function(site, group, run, value) {
+    if (run == zoom$run && group == zoom$group) {
       stretch.end <<- time + limits$stretch.events
       stretch.cells <<- cells + limits$stretch.cells
+      due[] <<- 0L
     }
     if (time > stretch.end || cells > stretch.cells) {
-      if (time %% progress.every == 0) cat("\001", time, "\n", sep = "", file = stderr())
-      is.sampled <- run <= always.kept || run %% sample.every == 0L
-      if (!is.sampled || kept > limits$most.events || cells > limits$most.cells) {
-        last.time[site] <<- time
-        last.run[site] <<- run
-        last.value[site] <<- list(value)
-        return(value)
+      if (time >= next.progress) {
+        cat("\001", time, "\n", sep = "", file = stderr())
+        next.progress <<- time + limits$progress.every
       }
+      if (run >= limits$always.kept) {
+        sampled <- (run %/% limits$sample.every + 1L) * limits$sample.every
+        due[group] <<- if (group == zoom$group && run < zoom$run) min(sampled, zoom$run) else sampled
+      }
+      is.sampled <- run <= limits$always.kept || run %% limits$sample.every == 0L
+      if (!is.sampled || kept > limits$most.events || cells > limits$most.cells) return(FALSE)
     }
     last.time[site] <<- 0
     cells <<- cells + if (is.list(value)) sum(lengths(unclass(value))) else length(value)
     kept <<- kept + 1L
     kept.numbers[[kept]] <<- c(site, time, run, draws)
     kept.values[kept] <<- list(value)
-    value
+    TRUE
   }
 
   # Evaluate the pieces of a statement just before it runs, leaving the random stream as it was.
   probe <- function(site, scope) {
     for (k in which(probes$site == site & probes$run == runs[groups[site]] + 1L)) {
       is.probing <<- TRUE
+      were.probed <- is.probed
+      is.probed[] <<- TRUE # so that no site counts what the pieces run
       seed <- get0(".Random.seed", globalenv())
       probed[[as.character(k)]] <<- lapply(probes$pieces[[k]], function(piece) {
         on.exit(if (!is.null(seed)) assign(".Random.seed", seed, globalenv()))
@@ -67,6 +81,7 @@ function(groups, rewritten, limits, zoom, probes) {
         if (length(value) > limits$piece.cells) opaque else plain(value)
       })
       is.probing <<- FALSE
+      is.probed <<- were.probed
       if (length(probed) == length(probes$site)) stop("the probes are done")
     }
   }
@@ -133,11 +148,6 @@ function(groups, rewritten, limits, zoom, probes) {
       statement
       watch(site, value)
       statement
-    },
-    .watch.loop = function(site) if (!is.probing) passes[site] <<- 0L,
-    .watch.pass = function(site) {
-      if (!is.probing) passes[site] <<- passes[site] + 1L
-      watch(site, passes[site])
     },
     .watch.report = report,
     runif = counting(stats::runif, 1L),

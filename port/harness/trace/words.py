@@ -83,7 +83,12 @@ def operation(name: str) -> list[str]:
 
 def constant(value: float) -> list[str]:
     """The word for a number."""
-    return [f"{value:g}"]
+    return [f"{value:.15g}"]
+
+
+def is_constant(word: str) -> bool:
+    """Whether a word is a number."""
+    return word[0].isdigit()
 
 
 def variable(name: str) -> list[str]:

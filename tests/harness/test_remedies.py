@@ -1,0 +1,119 @@
+"""The edits that a failed check tries, and the harm that they must not do."""
+
+import re
+import runpy
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from port.harness import RError, Twin, check
+
+pytestmark = pytest.mark.r_live
+
+X = np.array([1.3, 2.9, 4.1, 9.7])
+SCORES_R = "f <- function(x) (x - mean(x)) / sd(x)"
+
+
+def mended(result):
+    """Make the change that the report gives, and return the port."""
+    claim = r"agrees with R if (?:the lines )?f.py:(\d+)(?: to (\d+))? reads?:\n(.*)"
+    first, last, text = re.search(claim, str(result), re.S).groups()
+    lines = Path("f.py").read_text().split("\n")
+    margin = re.match(r"\s*", lines[int(first) - 1])[0]
+    lines[int(first) - 1 : int(last or first)] = [textwrap.indent(textwrap.dedent(text), margin)]
+    Path("mended.py").write_text("\n".join(lines))
+    return runpy.run_path("mended.py")["f"]
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("def f(x):\n    é = x - x.mean()\n    v = x.var()\n    return é / v**0.5", 3),
+        ("def f(x):\n    s = x.std(\n    )\n    return (x - x.mean()) / s", 2),
+        ("LOST = 0\ndef f(x):\n    return (x - x.mean()) / x.std(ddof=LOST)", (1, 3)),
+        (
+            "def s(x, lost=0):\n    return x.std(ddof=lost)\ndef f(x):\n    return (x - x.mean()) / s(x)",
+            (1, 2),
+        ),
+    ],
+    ids=["a temporary that R lacks", "several lines", "a constant", "a default"],
+)
+def test_the_edit_that_is_given_works(pair, code, line):
+    result = pair(SCORES_R, code, X)
+    assert result.departure.python.line in np.atleast_1d(line)
+    assert check("f.R:f", mended(result), X).ok
+
+
+def test_an_edit_also_changes_what_was_worked_out_on_import(pair):
+    code = """
+    def dof(n):
+        return n - 2
+    ONE = dof(3)
+    def f(x):
+        centred = x - x.mean()
+        return ONE * centred / (centred @ centred / dof(len(x))) ** 0.5
+    """
+    result = pair(SCORES_R, code, X)
+    assert "agrees with R if" not in str(result) or check("f.R:f", mended(result), X).ok
+    assert "return n - 1" not in str(result)
+
+
+def test_edits_touch_no_file(pair, tmp_path):
+    (tmp_path / "data.txt").write_text("precious")
+    code = """
+    import os
+    from pathlib import Path
+    LOG = open("log.txt", "a", buffering=1)
+    def f(x):
+        keep, draft = "data.txt", "draft.txt"
+        Path(draft).write_text(str(x))
+        LOG.write("ran\\n")
+        if len(x) > 4:
+            os.remove(keep)
+        return (x - x.mean()) / (x.std() + 0.0137 * len(draft))
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("port.harness.trace.remedy.SECONDS", 3)
+        assert not pair(SCORES_R, code, X).ok
+    assert Path("data.txt").read_text() == "precious"
+    assert Path("draft.txt").read_text() == str(X)
+    assert Path("log.txt").read_text() == "ran\n" * 2
+
+
+def test_no_edit_is_tried_beside_a_mapped_file(pair, tmp_path):
+    (tmp_path / "out.bin").write_bytes(bytes(8))
+    code = """
+    import numpy as np
+    def f(x, out):
+        k = len(x) - 2
+        out()[k] = 88
+        return (x - x.mean()) / x.std()
+    """
+    out = np.memmap("out.bin", dtype="u1", mode="r+")
+    pair("f <- function(x, out) (x - mean(x)) / sd(x)", code, X, Twin("0", lambda: out))
+    assert out.tolist() == [0, 0, 88, 0, 0, 0, 0, 0]
+    out._mmap.close()
+
+
+def test_both_fail_needs_a_twin_that_runs_and_a_port_that_is_written(pair):
+    r_code = "f <- function(g) stop('no')"
+    with pytest.raises(RError, match="twin"):
+        pair(
+            r_code, "def f(g):\n    raise ValueError", Twin("function(x) x +", abs), both_fail=True
+        )
+    with pytest.raises(NotImplementedError):
+        pair(r_code, "def f(g):\n    raise NotImplementedError", 1, both_fail=True)
+
+
+@pytest.mark.parametrize(
+    "r_code",
+    [
+        "pi <- 3\nf <- function(x) pi * x",
+        "h <- function(x) pi * x\nh <- Vectorize(function(x) 3 * x)\nf <- function(x) h(x)",
+    ],
+)
+def test_a_name_that_a_skipped_statement_sets_has_no_value(pair, r_code):
+    with pytest.raises(RError, match="only definitions are loaded"):
+        pair(r_code, "import math\ndef f(x):\n    return math.pi * x", 2, definitions_only=True)
