@@ -18,14 +18,14 @@ from port.harness.comparison.containers import Array, Part, Parts, Table
 from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import Axis, Positions, same_name, spelt
 from port.harness.comparison.places import Place, python_cell
-from port.harness.convert.attributes import RList, r_attributes, strings
+from port.harness.convert.attributes import LEFT_OUT, RList, r_attributes, strings
 from port.harness.convert.converter import Flat
 from port.harness.convert.wire import NA_REAL
 
 EXPRESSED_ATTRIBUTES = {"", "dim", "dimnames", "names", "row.names", "tsp"}
 """R's attributes that show in the cells or their labels, and so are compared with those."""
 CONTAINER_CLASSES = {"AsIs", "Date", "array", "data.frame", "matrix", "table", "tbl", "tbl_df"}
-CONTAINER_CLASSES |= {"mts", "ts"}
+CONTAINER_CLASSES |= {"mts", "ts", "xtabs", "data.table"}
 
 
 @dataclass
@@ -106,7 +106,10 @@ class Walk:
                 continue
             if name == "units" and isinstance(r, pd.Series) and r.dtype.kind == "m":
                 continue
-            if name not in EXPRESSED_ATTRIBUTES and node.type != "NULL":
+            if name == LEFT_OUT:
+                parts = ", ".join(node.values)
+                self.findings.uncompared.append(f"{parts} of {self.place.r}, which cannot leave R")
+            elif name not in EXPRESSED_ATTRIBUTES and node.type != "NULL":
                 self.findings.uncompared.append(f"the attribute {name} of {self.place.r}")
 
     def _note_lengths(self, r: int, python: int, nouns: str) -> None:

@@ -14,6 +14,8 @@ from port.harness.convert.wire import Attributes, Node
 
 STORAGE = ""
 """A key that no R attribute can have. It holds R's type, where Python's would suggest another."""
+LEFT_OUT = "left.out"
+"""The attribute that names the parts of an object which could not cross, such as its call."""
 
 
 class Remembers:

@@ -14,11 +14,11 @@ rest, so that it goes back identical. Going to R, whatever R cannot hold exactly
 
 from typing import Any
 
-from port.harness.convert import array, data_frame, lists, vector
+from port.harness.convert import array, data_frame, lists, sparse, vector
 from port.harness.convert.converter import Converter, refusal
 from port.harness.convert.wire import Node
 
-KINDS = [data_frame, array, vector, lists]
+KINDS = [sparse, data_frame, array, vector, lists]
 """The first that takes a value has it."""
 
 

@@ -18,7 +18,8 @@ unpack <- function(con) {
     names(extras) <- labels
     attributes(x) <- extras
   }
-  x
+  if (!inherits(x, "lsqport.sparse")) return(x)
+  Matrix::sparseMatrix(i = x$i, p = x$p, x = x$x, dims = x$dim, index1 = FALSE)
 }
 
 unpack.text <- function(con, n, bytes) {
@@ -33,8 +34,55 @@ refuse <- function(place, what) {
   stop(errorCondition(paste(place, "is", what), class = "unconvertible"))
 }
 
+is.matrix.object <- function(x) isS4(x) && identical(attr(class(x), "package"), "Matrix")
+
+from.matrix.object <- function(x) {
+  if (!methods::is(x, "sparseMatrix")) return(as.matrix(x))
+  x <- methods::as(methods::as(methods::as(x, "dMatrix"), "generalMatrix"), "CsparseMatrix")
+  structure(list(i = x@i, p = x@p, x = x@x, dim = x@Dim), class = "lsqport.sparse")
+}
+
+can.cross <- function(x) (typeof(x) %in% types && !isS4(x)) || is.matrix.object(x)
+
+# An object without its calls, functions and environments. Their names go in an attribute.
+crossing.parts <- function(x) {
+  if (is.null(x) || isS4(x)) return(x)
+  extras <- attributes(x)
+  if (is.null(extras) && !is.list(x)) return(x)
+  if (!is.null(extras$row.names)) extras$row.names <- .row_names_info(x, 0L)
+  extras$.internal.selfref <- NULL # data.table's pointer to itself
+  stays <- vapply(extras, can.cross, NA)
+  left.out <- names(extras)[!stays]
+  extras <- lapply(extras[stays], crossing.parts)
+  attributes(x) <- NULL
+  if (is.list(x)) {
+    stays <- vapply(x, can.cross, NA)
+    x[stays] <- lapply(x[stays], crossing.parts)
+    x[!stays] <- list(NULL)
+    if (is.null(extras$names) || !is.null(extras$dim)) {
+      left.out <- c(left.out, which(!stays))
+    } else {
+      left.out <- c(left.out, extras$names[!stays])
+      x <- x[stays]
+      extras$names <- extras$names[stays]
+    }
+  }
+  if (length(left.out) > 0L) extras$left.out <- as.character(left.out)
+  attributes(x) <- extras
+  x
+}
+
 # Returns a list of raw vectors. `place` is evaluated only if the value is refused.
 pack <- function(x, place) {
+  if (!is.object(x)) return(pack.as.it.is(x, place))
+  if (is.matrix.object(x)) return(pack(from.matrix.object(x), place))
+  tryCatch(pack.as.it.is(x, place), unconvertible = function(problem) {
+    if (!can.cross(x)) stop(problem)
+    pack.as.it.is(crossing.parts(x), place)
+  })
+}
+
+pack.as.it.is <- function(x, place) {
   type <- typeof(x)
   code <- match(type, types)
   if (is.na(code) || isS4(x)) {
