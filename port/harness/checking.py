@@ -10,6 +10,7 @@ from typing import Any
 
 from port.errors import InputError
 from port.harness.comparison.places import Place
+from port.harness.comparison.selection import Names
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.comparison.verdict import Comparison, compare
 from port.harness.departures.departure import Departure, DepartureNote
@@ -25,6 +26,7 @@ NEVER_RAN = re.compile(
 )
 """R's errors that show a broken call, and not a refusal of its input."""
 NEVER_WRITTEN = (NameError, ImportError, AttributeError, NotImplementedError)
+NEEDS_R = "Finding the line at which they part needs R, and this run replays a record."
 MISCALLED = re.compile(r"\S+\(\) (takes|missing|got) ")
 
 
@@ -37,6 +39,9 @@ def check(
     tolerance: Mapping[str, Any] | None = None,
     ignore_order: bool = False,
     ignore_labels: bool = False,
+    only: Names = None,
+    ignore: Names = None,
+    rename: Mapping[str, str] | None = None,
     timeout: float | None = None,
     both_fail: bool = False,
     definitions_only: bool = False,
@@ -61,7 +66,7 @@ def check(
         and the port gets `RRandom(seed)` if it has a parameter named `rng`.
     tolerance : dict, optional
         Options for `compare`, such as `{"rtol": 1e-6}`.
-    ignore_order, ignore_labels : bool
+    ignore_order, ignore_labels, only, ignore, rename
         As in `compare`.
     timeout : float, optional
         How many seconds R may take, in place of the session's limit.
@@ -95,19 +100,15 @@ def check(
     >>> check("sd", np.std, [1.5, 2, 9]).ok
     False
     """
-    if not isinstance(tolerance, Mapping | None):
-        raise InputError(
-            f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.'
-        )
+    check_options(tolerance, timeout)
     keywords = {**keywords, **(named or {})}
-    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-        raise InputError(f"timeout must be a number of seconds above 0, not {timeout!r}.")
-    r = session or _shared_session()
+    r = session or shared_session()
     r_side = Original(
         original, arguments, keywords, seed, definitions_only=definitions_only, timeout=timeout
     )
     ported = Ported(port, arguments, keywords, seed)
     options = {"ignore_order": ignore_order, "ignore_labels": ignore_labels, **(tolerance or {})}
+    options |= {"only": only, "ignore": ignore, "rename": rename}
     with ONE_AT_A_TIME:
         r.reset()
         r_side.load(r)
@@ -131,8 +132,19 @@ def check(
     return replace(result, located=_locate(r, r_side, ported, options, from_r, from_python, None))
 
 
+def check_options(tolerance: object, timeout: object) -> None:
+    """Refuse these options before anything runs, if they make no sense."""
+    if not isinstance(tolerance, Mapping | None):
+        raise InputError(
+            f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.'
+        )
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+        raise InputError(f"timeout must be a number of seconds above 0, not {timeout!r}.")
+
+
 @cache
-def _shared_session() -> RSession:
+def shared_session() -> RSession:
+    """The R that checks use unless they are given one."""
     return RSession()
 
 
@@ -174,11 +186,12 @@ def _locate(
 
     if not original.files:
         return ""
-    port = python_run.WatchedPort(ported.function, list(ported.given.values()), ported.call)
-    if not port.functions:
+    functions = python_run.reachable_functions([ported.function, *ported.given.values()])
+    if not functions:
         return ""
+    port = python_run.WatchedPort(functions, ported.call)
     if not isinstance(r.live, RSession):
-        return "Finding the line at which they part needs R, and this run replays a record."
+        return NEEDS_R
     rtol = max(options.get("rtol") or 0, 1e-9)
     tolerance = Tolerance(rtol=rtol, atol=options.get("atol") or 0)
 

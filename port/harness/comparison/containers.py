@@ -15,6 +15,7 @@ from pandas.api.extensions import ExtensionArray
 from port.harness.comparison.cell_kinds import Kind, kind_of, kind_of_type
 from port.harness.comparison.labels import Axis, spell
 from port.harness.comparison.places import python_cell, quoted, r_cell, r_field
+from port.harness.comparison.selection import Selection
 from port.harness.convert.attributes import RList, is_r_matrix, r_attributes
 from port.harness.convert.converter import Flat
 
@@ -253,6 +254,20 @@ def _fields(value: Any) -> Parts | None:
         parts.append(Part(spell(key), each, r_field(spell(key)), python))
     keys = pd.Index(list(fields), dtype=object, tupleize_cols=False)
     return Parts(parts, Axis(keys, are_values=True), match_by_name=True)
+
+
+def selected(whole: Parts, selection: Selection, *, is_python: bool) -> Parts:
+    """The named parts that are to be compared. Python's take R's names."""
+    names = [part.name for part in whole.parts if part.name is not None]
+    if len(names) < len(whole.parts):
+        return whole
+    parts = []
+    for name, part in zip(names, whole.parts, strict=True):
+        r_name = selection.in_r(name) if is_python else name
+        if selection.takes(r_name) and not (is_python and selection.is_replaced(name)):
+            parts.append(part._replace(name=r_name))
+    labels = pd.Index([part.name for part in parts], dtype=object)
+    return Parts(parts, Axis(labels, are_values=True), match_by_name=True)
 
 
 def describe(value: Any) -> str | None:

@@ -19,6 +19,8 @@ SHOWN_COLUMNS = 6
 @np.errstate(all="ignore")
 def likely_cause(findings: Findings, arguments: Mapping[str, Any]) -> Cause | None:
     """The pattern that accounts for a difference, if there is one."""
+    if findings.causes:
+        return findings.causes[0]
     suspects = [block for block in findings.blocks if block.failing()]
     if not suspects:
         if findings.mismatches and all(each.is_reordering for each in findings.mismatches):

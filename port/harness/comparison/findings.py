@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from port.harness.comparison.causes import Cause
 from port.harness.comparison.cells import Block
 from port.harness.comparison.places import Place
+from port.harness.comparison.selection import Selection
 from port.harness.comparison.tolerance import Tolerance
 
 
@@ -18,6 +20,7 @@ class Rules:
     strict_na: bool
     ignore_order: bool
     ignore_labels: bool
+    selection: Selection
 
 
 class Mismatch(NamedTuple):
@@ -41,7 +44,18 @@ class Findings:
     """Values of types that cannot be compared."""
     empty_pairs: int = 0
     """How often both sides had a vector, table or list of length zero."""
+    causes: list[Cause] = field(default_factory=list)
+    """Known differences in defaults, each of which accounts for the part where it was found."""
+    roughly: list[str] = field(default_factory=list)
+    """The parts that were compared to a wider tolerance than the default, and that tolerance."""
     names_seen: set[object] = field(default_factory=set)
+
+    def add(self, other: "Findings") -> None:
+        """Take in what was found in another pair of values."""
+        self.mismatches += other.mismatches
+        self.blocks += other.blocks
+        self.uncompared += other.uncompared
+        self.roughly += other.roughly
 
     def mismatch(self, place: Place, problem: str, *, is_reordering: bool = False) -> None:
         """Note a difference of structure."""

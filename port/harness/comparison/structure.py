@@ -10,16 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from port.harness.comparison import containers
+from port.harness.comparison import containers, objects
 from port.harness.comparison.alignment import Alignment, Pairing
 from port.harness.comparison.cell_kinds import Kind, kind_of
 from port.harness.comparison.cells import Block, Run
 from port.harness.comparison.containers import Array, Part, Parts, Table
+from port.harness.comparison.counterparts import defaults, registry, terms
+from port.harness.comparison.counterparts.registry import Pair
 from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import Axis, Positions, same_name, spelt
-from port.harness.comparison.places import Place, python_cell
+from port.harness.comparison.places import Place, python_cell, r_field
+from port.harness.comparison.tolerance import DEFAULT
 from port.harness.convert.attributes import LEFT_OUT, RList, r_attributes, strings
 from port.harness.convert.converter import Flat
+from port.harness.convert.sparse import is_sparse
 from port.harness.convert.wire import NA_REAL
 
 EXPRESSED_ATTRIBUTES = {"", "dim", "dimnames", "names", "row.names", "tsp"}
@@ -40,6 +44,8 @@ class Walk:
         """Compare the two values at this place."""
         if _is_posixlt(r) and not _is_posixlt(python):
             self.findings.obstacles.append(f"{self.place.r} is a POSIXlt (as.POSIXct will do)")
+            return
+        if self._visit_object(r, python):
             return
         self._note_attributes(r)
         if self.rules.ignore_order:
@@ -66,7 +72,10 @@ class Walk:
             self._visit_parts(r_parts, python_parts, r)
 
     def _inside(self, r: Part, python: Part) -> "Walk":
-        return Walk(self.findings, self._rules_for(r.name), self.place.then(r.r, python.python))
+        rules = self._rules_for(r.name)
+        if rules.selection:
+            rules = replace(rules, selection=rules.selection.inside(r.name))
+        return Walk(self.findings, rules, self.place.then(r.r, python.python))
 
     def _rules_for(self, name: object) -> Rules:
         self.findings.names_seen.add(same_name(name))
@@ -118,6 +127,73 @@ class Walk:
         elif r == 0:
             self.findings.empty_pairs += 1
 
+    # Models and other objects
+
+    def _visit_object(self, r: Any, python: Any) -> bool:
+        """Compare what needs more than its cells to be understood, and say whether this did."""
+        if cause := defaults.counted_parameters(self.place.r, r, python):
+            self.findings.causes.append(cause)
+        if pair := registry.paired(r, python):
+            self._visit_counterparts(pair)
+        elif is_sparse(r) or is_sparse(python):
+            self._visit_sparse(r, python)
+        elif terms.are_terms(r, python) and (respelt := terms.in_rs_names(r, python)) is not python:
+            pair = Pair({"coefficients": r}, {"coefficients": respelt})
+            self.findings.causes += filter(None, [terms.other_baseline(pair)])
+            self._visit_labelled(r, respelt)
+        elif self.rules.selection and isinstance(r, pd.Series) and r.index.dtype == "str":
+            is_labelled = isinstance(python, pd.Series | Mapping) and r.index.is_unique
+            if not is_labelled:
+                return False
+            self.visit(dict(r.items()), dict(python.items()))
+        else:
+            return False
+        return True
+
+    def _visit_labelled(self, r: Any, python: Any) -> None:
+        if not (containers.is_r_table(r) and self._visit_table(r, python)):
+            r_array = containers.as_array(r)
+            python_array = containers.as_array(python)
+            assert r_array is not None and python_array is not None
+            self._visit_arrays(r_array, python_array)
+
+    def _visit_counterparts(self, pair: Pair) -> None:
+        """Compare the fields that both have, and name the rest."""
+        selection = self.rules.selection
+        shared = objects.shared_fields(pair)
+        if not shared:
+            self.findings.obstacles.append(f"{self.place.python} shares no field with R's")
+        for name, (r, python) in shared.items():
+            if not selection.takes(name):
+                continue
+            inside = self._inside(Part(name, r, r_field(name), ""), Part(name, python, "", ""))
+            inside.place = Place(inside.place.r, f"({self.place.python}'s {name})")
+            if name in pair.rtol and inside.rules.tolerance is DEFAULT:
+                tolerance = objects.rough_tolerance(pair.rtol[name], r)
+                inside.rules = replace(inside.rules, tolerance=tolerance)
+                self.findings.roughly.append(f"{inside.place.r} to {pair.rtol[name]:g}")
+            inside.visit(r, python)
+        self.findings.causes += filter(None, [pair.cause])
+        if rest := [name for name in pair.r if name not in shared and selection.takes(name)]:
+            self.findings.uncompared.append(f"{', '.join(rest)} of {self.place.r}")
+
+    def _visit_sparse(self, r: Any, python: Any) -> None:
+        """Either side may be dense. Neither is made so."""
+        shapes = [getattr(each, "shape", ()) for each in (r, python)]
+        if shapes[0] != shapes[1] or len(shapes[0]) != 2:
+            problem = f"R has shape {shapes[0]} and Python has shape {shapes[1]}."
+            self.findings.mismatch(self.place, problem)
+            return
+        rows, columns, r_cells, python_cells = objects.stored_cells(r, python)
+
+        def place_of(i: int) -> Place:
+            return self.place.then(
+                f"[{rows[i] + 1}, {columns[i] + 1}]", f"[{rows[i]}, {columns[i]}]"
+            )
+
+        self._note_lengths(len(rows), len(rows), "cells")
+        self.findings.blocks.append(Block(self._runs(r_cells, python_cells, place_of)))
+
     # Lists
 
     def _visit_parts(self, r: Parts, python: Parts, r_whole: Any) -> None:
@@ -129,6 +205,10 @@ class Walk:
             inside.visit(r_part.value, python_part.value)
 
     def _paired_parts(self, r: Parts, python: Parts, noun: str) -> list[tuple[Part, Part]]:
+        if self.rules.selection and r.match_by_name:
+            r = containers.selected(r, self.rules.selection, is_python=False)
+            python = containers.selected(python, self.rules.selection, is_python=True)
+
         def place_of(i: int) -> Place:
             return self.place.then(r.parts[i].r, python.parts[i].python)
 

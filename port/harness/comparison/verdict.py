@@ -17,6 +17,7 @@ from port.harness.comparison.diagnosis import likely_cause
 from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import same_name
 from port.harness.comparison.places import Place
+from port.harness.comparison.selection import Names, Selection
 from port.harness.comparison.structure import Walk
 from port.harness.comparison.tolerance import DEFAULT, Tolerance
 from port.harness.comparison.wording import counted, describe_cell
@@ -39,13 +40,17 @@ def compare(
     strict_na: bool = False,
     ignore_order: bool = False,
     ignore_labels: bool = False,
+    only: Names = None,
+    ignore: Names = None,
+    rename: Mapping[str, str] | None = None,
 ) -> Comparison:
     """Compare the structure of two values, and then every element.
 
     Parameters
     ----------
     from_r, from_python : any
-        Numbers, text, times, arrays, tables, and lists, dicts or dataclasses of them.
+        Numbers, text, times, arrays, tables, and lists, dicts or dataclasses of them. R's
+        models and tests compare with their usual counterparts.
     rtol, atol, ulps : float, optional
         The parts of a `Tolerance`. Give any, and the others are zero. Give none, and numbers may
         differ by a part in 10⁹, whole numbers by a few ULPs, and sure noise around zero agrees.
@@ -57,6 +62,10 @@ def compare(
         Pair elements and rows by their labels or, where they have none, after sorting.
     ignore_labels : bool
         Pair elements and rows by position, whatever they are called.
+    only, ignore : str or list of str, optional
+        The fields or columns to compare, or to leave out. "fit$iter" is one inside another.
+    rename : dict, optional
+        Python's name for each of R's fields that has another.
 
     Returns
     -------
@@ -77,6 +86,31 @@ def compare(
     >>> compare(1e-20, 3e-20).ok
     False
     """
+    selection = Selection.of(only, ignore, rename)
+    rules = rules_of(selection, rtol, atol, ulps, columns, strict_na, ignore_order, ignore_labels)
+    result = compare_at(Place(), from_r, from_python, rules)
+    findings = result.findings
+    for name in columns or {}:
+        if same_name(name) not in findings.names_seen and not findings.mismatches:
+            raise InputError(
+                f"There is a tolerance for {name!r}, but no such column. Check its spelling."
+            )
+    if not findings.mismatches and not findings.obstacles:
+        selection.refuse_unknown_names("field or column")
+    return result
+
+
+def rules_of(
+    selection: Selection,
+    rtol: float | None = None,
+    atol: float | None = None,
+    ulps: float | None = None,
+    columns: Mapping[str, Tolerance] | None = None,
+    strict_na: bool = False,
+    ignore_order: bool = False,
+    ignore_labels: bool = False,
+) -> Rules:
+    """The rules that the options of `compare` lay down."""
     tolerance = DEFAULT
     if (rtol, atol, ulps) != (None, None, None):
         tolerance = Tolerance(rtol=rtol or 0, atol=atol or 0, ulps=ulps or 0)
@@ -86,16 +120,14 @@ def compare(
             'columns takes a Tolerance for each name, as in {"error": Tolerance(atol=1e-9)}.'
         )
     by_name = {same_name(name): each for name, each in columns.items()}
-    rules = Rules(tolerance, by_name, strict_na, ignore_order, ignore_labels)
+    return Rules(tolerance, by_name, strict_na, ignore_order, ignore_labels, selection)
 
+
+def compare_at(place: Place, from_r: Any, from_python: Any, rules: Rules) -> Comparison:
+    """Compare two values, which the report will call by the names in `place`."""
     findings = Findings()
     with refusing_deep_nesting():
-        Walk(findings, rules, Place()).visit(from_r, from_python)
-    for name in columns:
-        if same_name(name) not in findings.names_seen and not findings.mismatches:
-            raise InputError(
-                f"There is a tolerance for {name!r}, but no such column. Check its spelling."
-            )
+        Walk(findings, rules, place).visit(from_r, from_python)
     failing = [run for block in findings.blocks for run in block.failing()]
     return Comparison(from_r, from_python, findings, failing)
 
@@ -195,29 +227,41 @@ class Comparison:
         return likely_cause(self.findings, self.arguments)
 
     def __repr__(self) -> str:
-        if self.status == "agree":
-            lines = [self._agreement()]
-        elif self.status == "differ":
-            lines = ["R and Python differ.", *self._structure(), *self._cells()]
-            if self.cause:
-                lines.append(f"Likely cause: {self.cause.text}.")
-        elif self.findings.obstacles:
-            lines = ["R and Python could not be compared."]
-        else:
-            lines = [
-                "There is nothing to compare: R gave only NULL, and Python only None. "
-                "Have both return their results."
-            ]
-        if self.findings.obstacles:
-            lines.append(
-                f"{_listed(self.findings.obstacles)}, which compare does not know. "
-                "Convert it to numbers, text, an array, a table, a list or a dict."
-            )
+        lines = [self._heading(), *self.details()]
+        if self.findings.roughly:
+            lines.append(self._roughly())
         if self.uncompared:
-            lines.append(f"Not compared: {_listed(self.uncompared)}.")
+            lines.append(f"Not compared: {listed(self.uncompared)}.")
         if self.located:
             lines.append(str(self.located))
         return "\n".join(lines)
+
+    def details(self) -> list[str]:
+        """The lines of its report that say what differs, or what could not be compared."""
+        lines = [*self._structure(), *self._cells()] if self.status == "differ" else []
+        if self.cause:
+            lines.append(f"Likely cause: {self.cause.text}.")
+        if self.findings.obstacles:
+            lines.append(
+                f"{listed(self.findings.obstacles)}, which compare does not know. "
+                "Convert it to numbers, text, an array, a table, a list or a dict."
+            )
+        return lines
+
+    def _heading(self) -> str:
+        if self.status == "agree":
+            return self._agreement()
+        if self.status == "differ":
+            return "R and Python differ."
+        if self.findings.obstacles:
+            return "R and Python could not be compared."
+        return (
+            "There is nothing to compare: R gave only NULL, and Python only None. "
+            "Have both return their results."
+        )
+
+    def _roughly(self) -> str:
+        return f"Found by iteration, and so compared roughly: {listed(self.findings.roughly)}."
 
     def _repr_html_(self) -> str | None:
         """A notebook shows the two sources side by side."""
@@ -277,7 +321,8 @@ class Comparison:
         return worst
 
 
-def _listed(items: list[str]) -> str:
-    if len(items) > SHOWN:
-        return f"{'; '.join(items[:SHOWN])}; and {len(items) - SHOWN:,} more"
+def listed(items: list[str], most: int = SHOWN) -> str:
+    """The first few of some items, and how many more there are."""
+    if len(items) > most:
+        return f"{'; '.join(items[:most])}; and {len(items) - most:,} more"
     return "; ".join(items)

@@ -1,0 +1,151 @@
+"""R's `lm` and `glm`, against our own fits, statsmodels' and scikit-learn's."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from port.harness.comparison.counterparts import defaults, terms
+from port.harness.comparison.counterparts.registry import Fields, Pair, counterpart, reconciles
+
+IRLS_RTOL = 1e-5
+"""R's glm stops once the deviance changes by a part in 10⁸, and the fit is then about this near."""
+GLM_ERRORS_RTOL = 1e-3
+"""R takes its standard errors from the weights of the last step but one."""
+SCIKIT_RTOL = 5e-3
+"""scikit-learn's solvers stop far sooner."""
+
+
+@counterpart("lm", "port.LinearFit")
+def _our_fit(fit: Any) -> Fields:
+    return {
+        "coefficients": fit.coefficients,
+        "residuals": np.asarray(fit.residuals),
+        "fitted.values": np.asarray(fit.fitted_values),
+        "rank": fit.rank,
+        "df.residual": fit.df_residual,
+    }
+
+
+@counterpart("summary.lm", "port.Summary")
+def _our_summary(summary: Any) -> Fields:
+    return {
+        "coefficients": summary.coefficients,
+        "sigma": summary.sigma,
+        "r.squared": summary.r_squared,
+        "adj.r.squared": summary.adj_r_squared,
+        "fstatistic": summary.fstatistic,
+    }
+
+
+@counterpart("summary.lm", "port.LinearFit")
+def _our_fits_summary(fit: Any) -> Fields:
+    return _our_summary(fit.summary())
+
+
+@counterpart("lm", "statsmodels.RegressionResultsWrapper")
+def _least_squares(fit: Any) -> Fields:
+    return {
+        "coefficients": fit.params,
+        "residuals": np.asarray(fit.resid),
+        "fitted.values": np.asarray(fit.fittedvalues),
+        "df.residual": fit.df_resid,
+    }
+
+
+@counterpart("summary.lm", "statsmodels.RegressionResultsWrapper")
+def _least_squares_summary(fit: Any) -> Fields:
+    return {
+        "coefficients": _table(fit.params, fit.bse, fit.tvalues, fit.pvalues),
+        "residuals": np.asarray(fit.wresid),
+        "sigma": np.sqrt(fit.scale),
+        "r.squared": fit.rsquared,
+        "adj.r.squared": fit.rsquared_adj,
+        "fstatistic": [float(fit.fvalue), fit.df_model, fit.df_resid],
+    }
+
+
+@counterpart("lm", "statsmodels.GLMResultsWrapper")
+@counterpart("glm", "statsmodels.GLMResultsWrapper")
+def _generalised(fit: Any) -> Fields:
+    return {
+        "coefficients": fit.params,
+        "fitted.values": np.asarray(fit.fittedvalues),
+        "deviance": fit.deviance,
+        "df.residual": fit.df_resid,
+        "aic": fit.aic,
+    }
+
+
+@counterpart("glm", "statsmodels.BinaryResultsWrapper")
+@counterpart("glm", "statsmodels.PoissonResultsWrapper")
+def _discrete(fit: Any) -> Fields:
+    return {
+        "coefficients": fit.params,
+        "fitted.values": np.asarray(fit.predict()),
+        "df.residual": fit.df_resid,
+        "aic": fit.aic,
+    }
+
+
+@counterpart("summary.glm", "statsmodels.GLMResultsWrapper")
+@counterpart("summary.glm", "statsmodels.BinaryResultsWrapper")
+@counterpart("summary.glm", "statsmodels.PoissonResultsWrapper")
+def _generalised_summary(fit: Any) -> Fields:
+    table = _table(fit.params, fit.bse, fit.tvalues)
+    return {"coefficients": table, "df.residual": fit.df_resid, "aic": fit.aic}
+
+
+@counterpart("lm", "sklearn.LinearModel")
+@counterpart("glm", "sklearn.LinearClassifierMixin")
+@counterpart("glm", "sklearn._GeneralizedLinearRegressor")
+def _scikit(model: Any) -> Fields:
+    coefficients = np.ravel(model.coef_)
+    names = list(getattr(model, "feature_names_in_", []))
+    if model.fit_intercept:
+        coefficients = np.append(model.intercept_, coefficients)
+        names.insert(0, terms.INTERCEPT)
+    is_named = hasattr(model, "feature_names_in_") and len(names) == len(coefficients)
+    penalty = getattr(model, "alpha", 0)
+    if isinstance(getattr(model, "C", None), int | float):
+        penalty = 1 / model.C
+    if getattr(model, "penalty", "") is None:
+        penalty = 0
+    return {
+        "coefficients": pd.Series(coefficients, names) if is_named else coefficients,
+        "_penalty": penalty,
+    }
+
+
+def _table(estimates: Any, *columns: Any) -> Any:
+    table = np.column_stack([estimates, *columns])
+    return pd.DataFrame(table, estimates.index) if isinstance(estimates, pd.Series) else table
+
+
+@reconciles("lm", "summary.lm", "glm", "summary.glm")
+def _reconcile(pair: Pair) -> None:
+    r = pair.r
+    python = pair.python
+    if "coefficients" not in python or "coefficients" not in r:
+        return
+    python["coefficients"] = terms.in_rs_names(r["coefficients"], python["coefficients"])
+    if "fstatistic" not in r:
+        python.pop("fstatistic", None)
+    is_a_table = np.ndim(r["coefficients"]) == 2 and "df" in r
+    if is_a_table and np.ndim(python["coefficients"]) == 2:
+        r["coefficients"] = r["coefficients"].iloc[:, : python["coefficients"].shape[1]]
+        if isinstance(python["coefficients"], pd.DataFrame):
+            headings = r["coefficients"].columns
+            python["coefficients"] = python["coefficients"].set_axis(headings, axis=1)
+
+    if "family" in r:
+        pair.rtol = dict.fromkeys(["coefficients", "fitted.values", "deviance", "aic"], IRLS_RTOL)
+        if is_a_table:
+            pair.rtol["coefficients"] = GLM_ERRORS_RTOL
+        if np.array_equal(
+            python.get("_penalty", 1), 0
+        ):  # a penalty gets no such benefit of the doubt
+            pair.rtol["coefficients"] = SCIKIT_RTOL
+        if pd.isna(r.get("aic")):  # a quasi family has none
+            python.pop("aic", None)
+    pair.cause = terms.other_baseline(pair) or defaults.other_class(pair) or defaults.penalty(pair)

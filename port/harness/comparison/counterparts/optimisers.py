@@ -1,0 +1,35 @@
+"""The lists of R's `optim`, `optimize` and `uniroot`, against SciPy's results."""
+
+from typing import Any
+
+from port.harness.comparison.counterparts.registry import Fields, Pair, counterpart, reconciles
+
+POSITION_RTOL = 1e-3
+VALUE_RTOL = 1e-6
+"""R stops once the value changes by a part in 10⁸. Near a minimum, the value is far surer than
+the position, since its error is the square of the position's."""
+NEAR_ZERO = 1e-6
+
+
+@counterpart("optim", "scipy.OptimizeResult")
+def _minimum(result: Any) -> Fields:
+    return {"par": result.x, "value": result.fun}
+
+
+@counterpart("optimize", "scipy.OptimizeResult")
+def _scalar_minimum(result: Any) -> Fields:
+    return {"minimum": result.x, "objective": result.fun}
+
+
+@counterpart("uniroot", "scipy.RootResults")
+def _root(result: Any) -> Fields:
+    return {"root": result.root}
+
+
+@reconciles("optim", "optimize", "uniroot")
+def _reconcile(pair: Pair) -> None:
+    pair.rtol = dict.fromkeys(["par", "minimum", "root"], POSITION_RTOL)
+    for name in pair.r.keys() & pair.python.keys() & {"value", "objective"}:
+        pair.rtol[name] = VALUE_RTOL
+        if abs(pair.r[name]) < NEAR_ZERO and abs(pair.python[name]) < NEAR_ZERO:
+            del pair.python[name]  # a minimum of zero has no digits to share

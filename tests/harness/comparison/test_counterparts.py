@@ -1,0 +1,105 @@
+"""R's models and other objects, against what Python's packages make of the same data."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy import optimize, sparse, stats
+from sklearn import cluster, decomposition, linear_model
+
+import port
+from port.harness import compare
+
+SET_UP = """
+set.seed(2)
+d <- data.frame(x = rnorm(80), z = runif(80), g = sample(c("p", "q", "r"), 80, TRUE))
+d$y <- 1 + 2 * d$x + (d$g == "q") + rnorm(80)
+d$hit <- as.numeric(runif(80) < plogis(d$x - d$z))
+d$count <- rpois(80, exp(0.5 * d$x))
+d
+"""
+ROSENBROCK = "function(p) (1 - p[1])^2 + 10 * (p[2] - p[1]^2)^2 + 3"
+
+
+def bowl(p, floor=3):
+    return (1 - p[0]) ** 2 + 10 * (p[1] - p[0] ** 2) ** 2 + floor
+
+
+def logistic(d, **options):
+    return linear_model.LogisticRegression(**options).fit(d[["x", "z"]], d.hit)
+
+
+# R's code, the right counterpart, a wrong one, and the cause that the wrong one must get.
+CASES = {
+    "ours": ("lm(y ~ x + g, d)", lambda d: port.lm("y ~ x + g", d), lambda d: port.lm("y ~ z + g", d), None),
+    "our summary": ("summary(lm(y ~ x, d))", lambda d: port.lm("y ~ x", d).summary(), lambda d: port.lm("y ~ x", d[1:]), None),
+    "ols": ("lm(y ~ x * g + log(z), d)", lambda d: smf.ols("y ~ x * g + np.log(z)", d).fit(), lambda d: smf.ols("y ~ x * g + z", d).fit(), None),
+    "baseline": ("lm(y ~ x + factor(g), d)", lambda d: smf.ols("y ~ x + C(g)", d).fit(), lambda d: smf.ols("y ~ x + C(g, Treatment('q'))", d).fit(), "baseline"),
+    "coefficients": ("coef(lm(y ~ x + g, d))", lambda d: smf.ols("y ~ x + g", d).fit().params, lambda d: smf.ols("y ~ x + C(g, Treatment('r'))", d).fit().params, "baseline"),
+    "vcov": ("vcov(lm(y ~ x + g, d))", lambda d: smf.ols("y ~ x + g", d).fit().cov_params(), lambda d: smf.ols("y ~ x + g", d).fit(cov_type="HC3").cov_params(), None),
+    "arrays": ("lm(y ~ x, d)", lambda d: sm.OLS(d.y.to_numpy(), sm.add_constant(d.x.to_numpy())).fit(), lambda d: sm.OLS(d.y, d.x).fit(), None),
+    "summary": ("summary(lm(y ~ x + g, d))", lambda d: smf.ols("y ~ x + g", d).fit(), lambda d: smf.ols("y ~ x + g", d).fit(cov_type="HC1"), None),
+    "aic": ("list(aic = AIC(lm(y ~ x, d)))", lambda d: {"aic": smf.ols("y ~ x", d).fit().aic + 2}, lambda d: {"aic": smf.ols("y ~ x", d).fit().aic}, "parameters"),
+    "logit": ("glm(hit ~ x + z, binomial, d)", lambda d: smf.logit("hit ~ x + z", d).fit(disp=0), lambda d: smf.logit("I(1 - hit) ~ x + z", d).fit(disp=0), "class"),
+    "probit": ("glm(hit ~ x, binomial('probit'), d)", lambda d: smf.probit("hit ~ x", d).fit(disp=0), lambda d: smf.logit("hit ~ x", d).fit(disp=0), None),
+    "poisson": ("summary(glm(count ~ x + g, poisson, d))", lambda d: smf.glm("count ~ x + g", d, family=sm.families.Poisson()).fit(), lambda d: smf.glm("count ~ x + g", d).fit(), None),
+    "logistic": ("glm(hit ~ x + z, binomial, d)", lambda d: logistic(d, alpha=0), logistic, "penalty"),
+    "ridge": ("lm(y ~ x + z, d)", lambda d: linear_model.LinearRegression().fit(d[["z", "x"]], d.y), lambda d: linear_model.Ridge().fit(d[["x", "z"]], d.y), "penalty"),
+    "welch": ("t.test(d$x, d$y)", lambda d: stats.ttest_ind(d.x, d.y, equal_var=False), lambda d: stats.ttest_ind(d.x, d.y), "welch"),
+    "correlation": ("cor.test(d$x, d$z)", lambda d: stats.pearsonr(d.x, d.z), lambda d: stats.spearmanr(d.x, d.z), None),
+    "chi-squared": ("chisq.test(table(d$g, d$hit))", lambda d: stats.chi2_contingency(pd.crosstab(d.g, d.hit)), lambda d: stats.chisquare(d.g.value_counts()), None),
+    "optim": (f"optim(c(0, 0), {ROSENBROCK})", lambda d: optimize.minimize(bowl, [0, 0]), lambda d: optimize.minimize(bowl, [0, 0], args=(3.001,)), None),
+    "our components": ("prcomp(d[c('x', 'y', 'z')])", lambda d: port.prcomp(d[["x", "y", "z"]]), lambda d: port.prcomp(d[["x", "y", "z"]], scale=True), None),
+    "components": ("prcomp(d[c('x', 'y', 'z')])", lambda d: decomposition.PCA(2).fit(-d[["x", "y", "z"]]), lambda d: decomposition.PCA(2).fit(d[["y", "x", "z"]]), None),
+    "clusters": ("kmeans(d[1:2], d[2:1, 1:2], 50, algorithm = 'Lloyd')", lambda d: cluster.KMeans(2, init=d.iloc[:2, :2], tol=0).fit(d.iloc[:, :2]), lambda d: cluster.KMeans(3, random_state=0).fit(d.iloc[:, :2]), None),
+    "xtabs": ("xtabs(~ g + hit, d)", lambda d: pd.crosstab(d.g, d.hit), lambda d: pd.crosstab(d.g, 1 - d.hit), None),
+    "model frame": ("model.frame(y ~ x, d)", lambda d: d[["y", "x"]], lambda d: d[["y", "z"]], None),
+    "data.table": ("data.table::as.data.table(d)", lambda d: d, lambda d: d[::-1].reset_index(drop=True), None),
+    "sparse": ("Matrix::bandSparse(80, k = 1, diagonals = list(d$x))", lambda d: sparse.diags_array(d.x[:79].to_numpy(), offsets=1), lambda d: np.diag(d.x[:79], -1), None),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_counterparts(r, name):
+    code, right, wrong, cause = CASES[name]
+    d = r.eval(SET_UP)
+    from_r = r.eval(code)
+    assert compare(from_r, right(d)).ok, compare(from_r, right(d))
+    result = compare(from_r, wrong(d))
+    assert result.status == "differ"
+    known = {"baseline", "parameters", "class", "penalty", "welch"}
+    assert known & {result.cause and result.cause.kind} == {cause} - {None}
+
+
+def test_what_cannot_cross_is_left_out_by_name(r):
+    fit = r.eval("glm(mpg ~ wt, data = mtcars)")
+    assert fit.attributes["left.out"].tolist() == ["call", "formula", "terms"]
+    assert fit["family"]["link"] == "identity"
+    density = r.eval("density(1:5, n = 8)")
+    assert "call" in str(compare(density, dict(density)).uncompared)
+
+
+def test_a_sparse_matrix_goes_to_r_and_back(r):
+    matrix = sparse.random_array((30, 20), density=0.1, rng=1)
+    assert (r.call("Matrix::t", matrix) != matrix.T).nnz == 0
+
+
+def test_a_rough_tolerance_is_stated_and_gives_way_to_the_users(r):
+    from_r = r.eval(f"optim(c(0, 0), {ROSENBROCK})")
+    ours = optimize.minimize(bowl, [0, 0])
+    assert "from_r$par to 0.001" in str(compare(from_r, ours))
+    assert not compare(from_r, ours, rtol=1e-9).ok
+
+
+def test_only_ignore_and_rename():
+    from_r = {"b": 1.5, "n.iter": 3, "fit": pd.DataFrame({"u": [1.0], "v": [2.0]})}
+    ours = {"beta": 1.5, "b": 9, "n_iter": 4, "fit": pd.DataFrame({"u": [1.0], "v": [2.5]})}
+    assert compare(from_r, ours, only="fit$u").compared == 1
+    assert compare(from_r, ours, ignore=["n.iter", "fit$v"], rename={"b": "beta"}).ok
+    assert compare(from_r, ours, ignore="n_iter", rename={"b": "beta"}).first.r == "from_r$fit$v[1]"
+    assert compare(pd.Series({"a": 1, "b": 2}), {"a": 1, "b": 3}, only="a").ok
+    for options in ({"only": ["fit$u", "typo"]}, {"only": "fit$w"}, {"only": []}):
+        with pytest.raises(port.InputError, match="only names"):
+            compare(from_r, ours, **options)
+    assert not compare({"a": 1, "b": 2}, {"a": 1}, only=["a", "b"]).ok
