@@ -45,7 +45,7 @@ def _parser() -> argparse.ArgumentParser:
         ("lecture", "run the lecture's example and exercises", _lecture),
         ("playground", "watch descent step by step in a browser", _playground),
         ("verify", "check this port against R", _verify),
-        ("compare", "check any Python function against its R original", _compare),
+        ("compare", "check any Python script or function against its R original", _compare),
     ]:
         sentence = f"{summary[0].upper()}{summary[1:]}."
         add_arguments(commands.add_parser(name, help=summary, description=sentence))
@@ -134,8 +134,8 @@ def _verify(command: argparse.ArgumentParser) -> None:
 def _compare(command: argparse.ArgumentParser) -> None:
     command.epilog = EXIT_STATUS
     add = command.add_argument
-    add("original", metavar="FILE.R:FUNCTION", help="or a function of R's own, such as stats::mad")
-    add("port", metavar="FILE.py:FUNCTION", help="or a module's, such as numpy:median")
+    add("original", metavar="R", help="a script (.R, .Rmd, .qmd), FILE.R:FUNCTION, or stats::mad")
+    add("port", metavar="PYTHON", help="a script (.py, .ipynb), FILE.py:FUNCTION, or numpy:median")
     add(
         "arguments",
         nargs="*",
@@ -149,7 +149,11 @@ def _compare(command: argparse.ArgumentParser) -> None:
     add("--ulps", type=float, help="tolerance in steps between doubles")
     add("--ignore-order", action="store_true", help="pair rows by label, or else after sorting")
     add("--ignore-labels", action="store_true", help="pair rows by position, whatever their names")
-    add("--timeout", type=float, default=60, metavar="SECONDS", help="for R (60)")
+    names: dict[str, Any] = {"action": "extend", "type": lambda text: text.split(",")}
+    add("--only", metavar="A,B", help="compare only these variables or fields", **names)
+    add("--ignore", metavar="A,B", help="leave out these; 'fit$aic' is one inside another", **names)
+    add("--rename", metavar="R_NAME=PYTHON_NAME", help="pair two that have other names", **names)
+    add("--timeout", type=float, metavar="SECONDS", help="for R (60), or for each script (600)")
     add(
         "--twin",
         nargs=3,

@@ -1,5 +1,6 @@
 from .checking import check
 from .comparison.causes import Cause
+from .comparison.counterparts.registry import counterpart
 from .comparison.places import Place
 from .comparison.tolerance import Tolerance
 from .comparison.verdict import Comparison, compare
@@ -15,9 +16,12 @@ from .errors import (
     RTimeoutError,
     RUnavailableError,
     RWarning,
+    ScriptError,
 )
 from .original import Twin
 from .records.recording import Recorder, Replayer
+from .scripts.checking import check_script
+from .scripts.verdict import ScriptComparison
 from .session.r_session import RSession
 
 __all__ = [
@@ -40,9 +44,13 @@ __all__ = [
     "RecordError",
     "Recorder",
     "Replayer",
+    "ScriptComparison",
+    "ScriptError",
     "Tolerance",
     "Twin",
     "check",
+    "check_script",
     "compare",
+    "counterpart",
     "is_na",
 ]

@@ -30,6 +30,10 @@ class ComparisonError(PortError):
     """A check's results held nothing that could be compared, so it neither agrees nor differs."""
 
 
+class ScriptError(PortError):
+    """A Python script that was being checked stopped with an error, or ran out of time."""
+
+
 class RecordError(PortError):
     """A record of R's results is missing, stale, out of date or unreadable."""
 

@@ -110,6 +110,11 @@ class Original:
         self.files_read = list(self.files)
         """With any R files that these have been seen to source."""
 
+    @property
+    def sources(self) -> dict[str, str]:
+        """The code of each of its files."""
+        return {str(file): read_r_file(file) for file in self.files_read}
+
     def load(self, r: Caller, rewritten: Mapping[str, str] | None = None) -> None:
         """Run its files. `rewritten` has the text to take in place of a file's own."""
         for file in self.files:

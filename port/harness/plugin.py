@@ -64,6 +64,16 @@ def r_check(pytestconfig: pytest.Config) -> Callable[..., Any]:
     return _run(pytestconfig).check
 
 
+@pytest.fixture(scope="session")
+def r_check_script(pytestconfig: pytest.Config) -> Callable[..., Any]:
+    """`r_check_script("analysis.R", "analysis.py")` fails the test unless the two scripts agree.
+
+    It takes the options of `port.harness.check_script` apart from `session`, finds both files from
+    the test's folder, and returns R's variables.
+    """
+    return _run(pytestconfig).check_script
+
+
 def _run(config: pytest.Config) -> _Run:
     run = config.pluginmanager.get_plugin("lsqport-run")
     assert isinstance(run, _Run)
@@ -91,29 +101,35 @@ class _Run:
         __tracebackhide__ = True
         from port.harness.original import split_target
 
+        item = self._present_test()
+        file, function = split_target(original)
+        if file:
+            original = f"{item.path.parent / file}:{function}"
+        if "session" in keywords:  # the session is ours to choose, so this is an argument
+            keywords["named"] = {"session": keywords.pop("session"), **keywords.get("named", {})}
+        result = harness.check(original, port, *arguments, **self._options(item) | keywords)
+        return _passed(result, item, function)
+
+    def check_script(self, original: str | Path, port: str | Path, /, **options: Any) -> Any:
+        __tracebackhide__ = True
+        item = self._present_test()
+        folder = item.path.parent
+        result = harness.check_script(
+            folder / original, folder / port, **self._options(item) | options
+        )
+        return _passed(result, item, Path(original).name)
+
+    def _present_test(self) -> pytest.Item:
         if self.item is None:
             raise harness.RecordError(
                 "r_check belongs in a test's body. Move it out of the fixture."
             )
-        if self._caller is None:
-            self._caller = self._open(self.item)
-        file, function = split_target(original)
-        if file:
-            original = f"{self.item.path.parent / file}:{function}"
-        if "session" in keywords:  # the session is ours to choose, so this is an argument
-            keywords["named"] = {"session": keywords.pop("session"), **keywords.get("named", {})}
-        keywords.setdefault("locate", not self.item.config.getoption("--r-no-locate"))
+        return self.item
 
-        result = harness.check(original, port, *arguments, session=self._caller, **keywords)
-        if result.status == "could not run":
-            raise harness.ComparisonError(str(result))
-        if not result.ok:
-            raise AssertionError(str(result))
-        for what in result.uncompared[:5]:
-            note = ("r_uncompared", f"{what}, in the check of {function}")
-            if note not in self.item.user_properties:
-                self.item.user_properties.append(note)
-        return result.from_r
+    def _options(self, item: pytest.Item) -> dict[str, Any]:
+        if self._caller is None:
+            self._caller = self._open(item)
+        return {"session": self._caller, "locate": not item.config.getoption("--r-no-locate")}
 
     def session(self, purpose: str) -> harness.RSession:
         """Checks have an R apart from `r_session`, since each of them resets it."""
@@ -181,6 +197,20 @@ class _Run:
     def pytest_unconfigure(self) -> None:
         for session in self._sessions.values():
             session.close()
+
+
+def _passed(result: harness.Comparison, item: pytest.Item, subject: str) -> Any:
+    """Return R's result, or fail the test."""
+    __tracebackhide__ = True
+    if result.status == "could not run":
+        raise harness.ComparisonError(str(result))
+    if not result.ok:
+        raise AssertionError(str(result))
+    for what in result.uncompared[:5]:
+        note = ("r_uncompared", f"{what}, in the check of {subject}")
+        if note not in item.user_properties:
+            item.user_properties.append(note)
+    return result.from_r
 
 
 def _lift_deadline(test: Any) -> None:

@@ -1,4 +1,4 @@
-"""The sparse matrices of R's package Matrix, as SciPy's. wire.R sends them as compressed columns."""
+"""The sparse matrices of R's package Matrix, as SciPy's. wire.R sends compressed columns."""
 
 from typing import Any
 
@@ -40,4 +40,6 @@ def to_r(value: Any, place: str, convert: Converter) -> Node | None:
         Node("double", matrix.data.astype(float)),
         Node("integer", np.array(matrix.shape)),
     ]
-    return Node("list", parts, {"names": wire.text("i", "p", "x", "dim"), "class": wire.text(CLASS)})
+    return Node(
+        "list", parts, {"names": wire.text("i", "p", "x", "dim"), "class": wire.text(CLASS)}
+    )

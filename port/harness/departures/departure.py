@@ -15,15 +15,19 @@ class Line:
     line: int
     code: str
     value: str = ""
+    cell: tuple[int, int] | None = None
+    """In a notebook: its cell, and its line within that cell."""
 
     @property
     def place(self) -> str:
         """Its file's name and its number, as in fit.py:12."""
-        return f"{Path(self.file).name}:{self.line}"
+        place = f"{Path(self.file).name}:{self.line}"
+        return f"{place} (cell {self.cell[0]}, line {self.cell[1]})" if self.cell else place
 
     def as_json(self) -> dict[str, Any]:
         """Its entry in a report's JSON."""
-        return {"file": self.file, "line": self.line, "code": self.code, "value": self.value}
+        entry = {"file": self.file, "line": self.line, "code": self.code, "value": self.value}
+        return entry | ({"cell": self.cell[0], "line_in_cell": self.cell[1]} if self.cell else {})
 
 
 @dataclass(frozen=True)

@@ -70,11 +70,13 @@ class Source:
             self._followers[statement] = [each for each in assignments if each in affected]
         return self._followers[statement]
 
-    def compiled(self, statement: ast.stmt, edits: Iterable["Edit"]) -> types.CodeType:
-        """Compile one top-level statement, edited, at its own line of the file."""
+    def compiled(
+        self, statement: ast.stmt, edits: Iterable["Edit"], last: ast.stmt | None = None
+    ) -> types.CodeType:
+        """Compile a top-level statement, or those from it to `last`, edited and at their lines."""
         decorators = getattr(statement, "decorator_list", [])
         first = min(each.lineno for each in [statement, *decorators])
-        text = self.edited(edits, self._line_starts[first - 1], self.span(statement)[1])
+        text = self.edited(edits, self._line_starts[first - 1], self.span(last or statement)[1])
         return compile("\n" * (first - 1) + text, self.file, "exec", dont_inherit=True)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from port.harness.records.folders import RECORDS_FOLDER
-from port.harness.session.r_session import Read
+from port.harness.session.caller import Read
 
 MADE_BY_TOOLS = {"__pycache__", ".git", ".hypothesis", ".pytest_cache", ".DS_Store"}
 PART_OF_THE_MACHINE = [

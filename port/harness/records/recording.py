@@ -15,8 +15,8 @@ from port.harness.convert.wire import Node
 from port.harness.errors import RecordError, RError
 from port.harness.records import dependencies
 from port.harness.records.json_format import fingerprint, from_json, to_json
-from port.harness.session.caller import Caller, Request, r_file
-from port.harness.session.r_session import Read, RSession
+from port.harness.session.caller import Caller, Read, Request, r_file
+from port.harness.session.r_session import RSession
 
 FORMAT = 2
 """Format 1 is the same, except that only a sourced file's step has dependencies."""

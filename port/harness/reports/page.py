@@ -1,6 +1,8 @@
 """A report as one self-contained web page. Its words and styles are in page.html."""
 
 import math
+from base64 import b64encode
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import Run
 from port.harness.departures import view
 from port.harness.reports.report import Outcome, Report
+from port.harness.scripts.verdict import Item, ScriptComparison
 from port.svg import Axis, Floats, Panel
 
 MOST_CURVES = 7  # one for each colour in the template
@@ -35,9 +38,20 @@ def as_html(report: Report) -> str:
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     plots = [_plot(outcome, f"plot{i}") for i, outcome in enumerate(report.outcomes)]
     departure = view.as_html(report.departure) if report.departure else ""
+    pictures = [each for outcome in report.outcomes for each in _pictures(outcome)]
+    plots = list(filter(None, plots))
     return (
-        template.render(report=report, plots=list(filter(None, plots)), departure=departure) + "\n"
+        template.render(report=report, plots=plots, pictures=pictures, departure=departure) + "\n"
     )
+
+
+def _pictures(outcome: Outcome) -> Iterator[tuple[Item, dict[str, str]]]:
+    """Each pair of plots, as PNG in base 64."""
+    result = outcome.comparison
+    for item in result.items if isinstance(result, ScriptComparison) else []:
+        if item.plots is not None:
+            sides = {"R": item.plots.r.picture, "Python": item.plots.python.picture}
+            yield item, {side: b64encode(png).decode() for side, png in sides.items() if png}
 
 
 def _plot(outcome: Outcome, name: str) -> Plot | None:

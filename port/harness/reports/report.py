@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from port.harness.comparison.verdict import Comparison, Status
 from port.harness.departures.departure import Departure
+from port.harness.scripts.verdict import ScriptComparison
 
 EXIT_STATUS: dict[Status, int] = {"agree": 0, "differ": 1, "could not run": 2}
 
@@ -41,6 +42,11 @@ class Outcome:
             data["uncompared"] = result.uncompared
             data["first"] = None if result.first is None else result.first._asdict()
             data["cause"] = None if result.cause is None else result.cause.kind
+        if isinstance(result, ScriptComparison):
+            data["agreed"] = result.agreed
+            data["differed"] = result.differed
+            data["only_r"] = result.only_r
+            data["only_python"] = result.only_python
         return data
 
 

@@ -18,6 +18,13 @@ from port.harness.errors import refusing_deep_nesting
 LARGEST_SEED = 2**31 - 1
 
 
+class Read(NamedTuple):
+    """One look that R took at the disk. reads.R has the kinds."""
+
+    kind: str
+    path: Path
+
+
 class RCode(NamedTuple):
     """An argument that R is to evaluate."""
 
@@ -28,13 +35,13 @@ class RCode(NamedTuple):
 class Request:
     """One thing for R to do."""
 
-    action: Literal["source", "eval", "call", "versions"]
+    action: Literal["source", "eval", "call", "script", "versions"]
     text: str = ""
     """A file's path, some code, or a function's name."""
     values: Node = field(default_factory=lambda: Node("NULL"))
     seed: int | None = None
     file: str | None = None
-    """The file that must have defined the function, if one must."""
+    """A script's full path, or the file that must have defined the function."""
 
     def __post_init__(self) -> None:
         if self.seed is None:

@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -15,19 +15,12 @@ from port.harness.convert import wire
 from port.harness.convert.kinds import from_r, to_r
 from port.harness.convert.wire import Node
 from port.harness.errors import ConversionError, RError, RWarning
-from port.harness.session import installation
-from port.harness.session.caller import Caller, Request, r_file
+from port.harness.session import installation, script
+from port.harness.session.caller import Caller, Read, Request, r_file
 from port.harness.session.process import ready_worker
 
 DEFAULT_SECONDS = 60.0
 KEPT_OUTPUT = 1_000_000  # characters
-
-
-class Read(NamedTuple):
-    """One look that R took at the disk. reads.R has the kinds."""
-
-    kind: str
-    path: Path
 
 
 class _Reply(NamedTuple):
@@ -140,6 +133,8 @@ class RSession(Caller):
 
     def answer(self, request: Request, timeout: float | None = None) -> Node:
         """Carry out a request, and return R's value as R holds it."""
+        if request.action == "script":
+            return self.run_script(request, timeout, {})
         with self._lock:
             if not self._worker.alive:
                 self._restart()
@@ -155,6 +150,23 @@ class RSession(Caller):
         if reply.status == "error":
             raise RError(f"R stopped: {reply.value.values[0]}")
         return reply.value
+
+    def run_script(
+        self, request: Request, timeout: float | None, rewritten: Mapping[str, str]
+    ) -> Node:
+        """Answer a script's request, with other code for some of its files. It prints nothing."""
+
+        def ask(inner: Request) -> tuple[Node, list[Read]]:
+            return self.answer(inner, timeout), self.reads
+
+        with self._lock:
+            echo = self.echo
+            self.echo = False
+            try:
+                left, self.reads = script.run(request, ask, rewritten)
+            finally:
+                self.echo = echo
+        return left
 
     def _restart(self) -> None:
         self._worker.kill()

@@ -38,8 +38,10 @@ class Failure(NamedTuple):
     error: Exception | None
     seconds: float
     """How long the port took."""
-    agrees: Callable[[object], bool]
-    """Whether a result of the port's would have passed."""
+    agrees: Callable[[object], bool] | None
+    """Whether a result of the port's would have passed. A script that raised has no such test."""
+    variable: tuple[str, str] | None = None
+    """For scripts: R's name and Python's for the variable that is their result."""
 
 
 def locate(
@@ -88,10 +90,14 @@ def _search(
         )
     if not (r_run.log.events and run.log.events):
         return ""
+    r_name, name = failure.variable or (None, None)
+    r_run.log.end_at(r_name)
+    run.log.end_at(name)
     end = run.log.events[-1]
     r_end = r_run.log.events[-1]
     judge = Judge(r_run.log, run.log, Matching(r_run.log, run.log, tolerance))
-    if run.error is None and (end.site.kind, r_end.site.kind) != (Kind.RETURN, Kind.RETURN):
+    have_returned = (end.site.kind, r_end.site.kind) == (Kind.RETURN, Kind.RETURN)
+    if run.error is None and not (have_returned or failure.variable):
         return ""
 
     r_last = judge(end).counterpart if run.error else r_end
@@ -112,12 +118,15 @@ def _search(
         and found.python is end
         and values.alike(r_end.value, end.value, tolerance)
     ):
-        return "No line is named: the values agree but for their layout, names or last digits."
+        if failure.variable is None:
+            return "No line is named: the values agree but for their layout, names or last digits."
+        found.is_loosely_paired = True
     if not is_zoomed and (closer := _closer_look(found, run.log, judge)):
         return closer
     steps = max(1.0, (r_end.time + 1) / (end.time + 1))
-    trials = Trials(port, failure.agrees, failure.seconds * min(steps, MOST_SLOWDOWN))
-    found = remedy.tested(found, inquiry, trials, zooms[1])
+    if failure.agrees is not None:
+        trials = Trials(port, failure.agrees, failure.seconds * min(steps, MOST_SLOWDOWN))
+        found = remedy.tested(found, inquiry, trials, zooms[1])
     if run.error is not None and found.python is end:
         found.notes.append("The port raised here. No value that this line reads had differed.")
     elif run.error is not None:

@@ -116,6 +116,14 @@ class Log:
             self._link(event)
             previous = event
 
+    def end_at(self, variable: str | None) -> None:
+        """Forget the events after the last that set a script's variable."""
+        for position in reversed(range(len(self.events) if variable else 0)):
+            site = self.events[position].site
+            if site.variable == variable and (site.sets_outer or not site.context.scope):
+                del self.events[position + 1 :]
+                return
+
     def after(self, event: Event, count: int) -> list[Event]:
         """The next few events."""
         start = bisect_right(self.events, event.time, key=lambda each: each.time)

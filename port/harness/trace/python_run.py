@@ -45,12 +45,19 @@ class PythonRun(NamedTuple):
 class WatchedPort:
     """A port, and the user's own functions that it can reach."""
 
+    script_file = ""
+    """The file whose top-level statements are watched too."""
+
     def __init__(
-        self, function: Callable[..., Any], arguments: list[object], call: Callable[[], object]
+        self,
+        functions: list[types.FunctionType],
+        call: Callable[[], object],
+        namespaces: dict[str, dict[str, Any]] | None = None,
     ) -> None:
         self.call = call
-        self.functions = _reachable_functions([function, *arguments])
-        self._namespaces = {each.__code__.co_filename: each.__globals__ for each in self.functions}
+        self.functions = functions
+        self._namespaces = {each.__code__.co_filename: each.__globals__ for each in functions}
+        self._namespaces |= namespaces or {}
         self.sources = {}
         for file, namespace in self._namespaces.items():
             self.sources[file] = "".join(linecache.getlines(file, namespace))
@@ -61,23 +68,24 @@ class WatchedPort:
     ) -> PythonRun:
         """Make the call, with its functions watched. An edit is only for a sandbox."""
         sites = Sites()
-        modules = []
+        modules = {}
         for file, text in self.sources.items():
             if edit is not None and edit.source.file == file:
                 text = edit.applied()
-            tree = python_source.instrument(file, text, sites)
-            modules.append(compile(tree, file, "exec", dont_inherit=True))
+            tree = python_source.instrument(file, text, sites, is_a_script=file == self.script_file)
+            modules[file] = compile(tree, file, "exec", dont_inherit=True)
         watcher = Watcher(sites.all, zoom, progress)
+        modules = {file: _reporting_to(watcher, module) for file, module in modules.items()}
         result = None
         error = None
         with (
             self._editing([edit] if edit else []),
-            self._lending([_reporting_to(watcher, module) for module in modules]),
+            self._lending(list(modules.values())),
             _counting_draws(watcher),
         ):
             self._report_constants(watcher)
             try:
-                result = self.call()
+                result = self._call(modules)
             except Exception as problem:
                 error = problem
             finally:
@@ -86,6 +94,9 @@ class WatchedPort:
         if error is not None and (raised := self._raising_event(error, log)):
             log = Log(sites.all, [*events, raised])
         return PythonRun(log, result, error)
+
+    def _call(self, modules: dict[str, types.CodeType]) -> object:
+        return self.call()
 
     def call_edited(self, edits: list[Edit]) -> object:
         """Make the call, unwatched, as if the files had these edits. This is only for a sandbox."""
@@ -116,7 +127,8 @@ class WatchedPort:
         read = {name for each in watcher.sites for name in each.expression.reads}
         for each in watcher.sites:
             namespace = self._namespaces[each.file]
-            if not each.context.scope and each.name in read and each.name in namespace:
+            is_a_constant = not each.context.scope and each.file != self.script_file
+            if is_a_constant and each.name in read and each.name in namespace:
                 watcher.value(each.number, namespace[each.name])
 
     @contextlib.contextmanager
@@ -212,7 +224,7 @@ def _is_users(file: str) -> bool:
     return not is_library and not file.startswith("<frozen")
 
 
-def _reachable_functions(roots: list[object]) -> list[types.FunctionType]:
+def reachable_functions(roots: list[object]) -> list[types.FunctionType]:
     """The user's functions that these objects lead to, through the names that their code uses."""
     functions = []
     seen = set()

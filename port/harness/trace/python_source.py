@@ -17,12 +17,15 @@ CHANGING_FUNCTIONS = {"fill_diagonal", "put", "putmask", "copyto", "at", "shuffl
 Function = ast.FunctionDef | ast.Lambda
 
 
-def instrument(file: str, source: str, sites: Sites) -> ast.Module:
+def instrument(file: str, source: str, sites: Sites, *, is_a_script: bool) -> ast.Module:
     """Parse a file, add its sites to `sites`, and return the tree that reports on them."""
     module = ast.parse(source, file)
     rewriter = _Rewriter(file, source.splitlines(), sites)
-    for statement in module.body:
-        rewriter.top_level(statement)
+    if is_a_script:
+        module.body = rewriter.block(module.body)
+    else:
+        for statement in module.body:
+            rewriter.top_level(statement)
     return ast.fix_missing_locations(module)
 
 

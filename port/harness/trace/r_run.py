@@ -2,17 +2,16 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from port.harness.convert.kinds import to_r
 from port.harness.convert.wire import Node
 from port.harness.errors import RError
-from port.harness.original import Original, read_r_file
 from port.harness.session.caller import Request
 from port.harness.session.r_session import RSession
 from port.harness.trace import limits, r_source, r_syntax, words
@@ -41,6 +40,20 @@ LIMITS = {
 MOST_FIELDS = 50
 
 
+class Watchable(Protocol):
+    """An R function with its arguments, or an R script."""
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """The code of each of the user's files."""
+
+    def load(self, r: RSession, rewritten: Mapping[str, str], /) -> None:
+        """Get ready to run, with this code in place of the files' own."""
+
+    def call(self, r: RSession, /) -> object:
+        """Run, and return the result."""
+
+
 class RRun(NamedTuple):
     """What R did, and its result."""
 
@@ -51,10 +64,10 @@ class RRun(NamedTuple):
 class WatchedR:
     """The user's R files, rewritten, and the call to make."""
 
-    def __init__(self, session: RSession, original: Original) -> None:
+    def __init__(self, session: RSession, original: Watchable) -> None:
         self.session = session
         self.original = original
-        self.sources = {str(file): read_r_file(file) for file in original.files_read}
+        self.sources = original.sources
         self._sites = Sites()
         self._rewritten: dict[str, str] = {}
 

@@ -100,7 +100,7 @@ def _handicaps(found: Blame, inquiry: Inquiry) -> dict[Place, float]:
     scopes = {event.site.context.scope for event in log.events}
     handicaps: dict[Place, float] = {}
     for site in log.sites:
-        if site.context.scope in scopes and site.context.scope:
+        if site.context.scope in scopes and (site.context.scope or site.context.loop):
             handicaps |= {(site.file, site.line + step): ASIDE for step in range(3)}
 
     confirmed: set[Place] = set()

@@ -45,7 +45,7 @@ class Trials:
     ) -> None:
         self.port = port
         self.agrees = agrees
-        self.run_seconds = run_seconds
+        self.run_seconds = max(run_seconds, 1e-6)
 
     def remedies(
         self,

@@ -1,0 +1,101 @@
+"""The process that runs a Python script. It loads none of the harness until the script has run."""
+
+import ast
+import linecache
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+import warnings
+from pathlib import Path
+from typing import Any
+
+from port.harness.documents import Document
+from port.harness.scripts import running
+
+
+def main() -> None:
+    """Do the job in the file that the command line names."""
+    task, document, script, base, answer, options = pickle.loads(Path(sys.argv[1]).read_bytes())
+    threading.Thread(target=_follow_parent, args=(os.dup(0),), daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    warnings.simplefilter("ignore")
+    file = str(document.path)
+    linecache.cache[file] = (len(document.code), None, document.code.splitlines(True), file)
+    found = {"run": run, "locate": locate}[task](document, script, base, options)
+    answer.write_bytes(pickle.dumps(found))
+
+
+def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -> Any:
+    """Return the script's leavings, or else the words for its error."""
+    recorders: list[Any] = []
+
+    def show(value: object) -> None:
+        for recorder in recorders:
+            recorder.note(value)
+
+    def record_plots() -> None:
+        from port.harness.plots.plotnine_plots import Recorder
+
+        recorders.append(Recorder(str(document.path), tree, pictures=options["pictures"]))
+
+    try:
+        tree = ast.parse(document.code, document.path)
+        namespace = running.fresh_namespace(script, show)
+        running.after_import("plotnine", record_plots)
+        running.confine(base)
+        running.execute(compile(running.showing_values(tree), document.path, "exec"), namespace)
+    except Exception as problem:
+        return _failure(problem, document)
+
+    from port.harness.scripts import variables
+    from port.harness.scripts.leavings import Leavings
+
+    named = {name: value for name, value in namespace.items() if not name.startswith("_")}
+    data = {}
+    for name, value in named.items():
+        if variables.is_data(value):
+            data[name] = variables.portable(value, options["registered"])
+        if isinstance(data.get(name), str):
+            data[name] = data[name].replace(str(base), "")
+    plots = [plot for recorder in recorders for plot in recorder.drawings(named)]
+    counters = variables.loop_counters(tree)
+    return Leavings(
+        document, list(named), data, counters, variables.subscripts(tree), plots, _other_plots(tree)
+    )
+
+
+def locate(document: Document, script: Path, base: Path, options: dict[str, Any]) -> Any:
+    """Return where the script parts from its R, or why no line is named."""
+
+    def mute_plots() -> None:
+        from port.harness.plots.plotnine_plots import mute
+
+        mute()
+
+    running.after_import("plotnine", mute_plots)
+    from port.harness.scripts import locating
+
+    return locating.departure(document, script, base, **options)
+
+
+def _failure(problem: Exception, document: Document) -> str:
+    line = getattr(problem, "lineno", None)
+    for frame in traceback.extract_tb((problem.__cause__ or problem).__traceback__):
+        if frame.filename == str(document.path):
+            line = frame.lineno
+    place = document.place(line) if line else document.path.name
+    return f"Python stopped: {place}: {type(problem).__name__}: {problem}"
+
+
+def _other_plots(tree: ast.Module) -> list[str]:
+    imported = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+    text = " ".join(map(ast.unparse, imported))
+    return [f"Python's plots by {name}" for name in ("pyplot", "seaborn", "plotly") if name in text]
+
+
+def _follow_parent(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    os.killpg(0, signal.SIGKILL)

@@ -1,0 +1,68 @@
+"""What a script leaves behind, told alike for R and for Python."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from port.harness.convert.attributes import LEFT_OUT, r_attributes, strings
+from port.harness.documents import Document
+from port.harness.plots.drawing import Component, Drawing
+
+
+@dataclass
+class Leavings:
+    """One side's variables, plots and files."""
+
+    document: Document
+    names: list[str]
+    """All its global names, in the order in which they were first assigned."""
+    variables: dict[str, Any]
+    """Those that hold data."""
+    counters: set[str]
+    subscripts: set[str]
+    plots: list[Drawing]
+    other_plots: list[str]
+    """Where it draws by other means than ggplot2 or plotnine."""
+    files: dict[str, str | None] = field(default_factory=dict)
+    """What it wrote, with the text of each table."""
+    uncrossable: list[str] = field(default_factory=list)
+    last_lines: dict[str, int] = field(default_factory=dict)
+    """For R: the end of the statement that last changed each variable."""
+
+    @classmethod
+    def from_r(cls, document: Document, left: dict[str, Any]) -> Self:
+        """Read what session/script.R returns."""
+        plots = [Drawing.from_r(each) for each in left["plots"]]
+        for plot in plots:
+            last_line = plot.line or 0
+            for component in [plot, *plot.components]:
+                component.line = _line_of(component, document, last_line)
+        return cls(
+            document,
+            list(left["names"]),
+            dict(left["variables"]),
+            set(left["counters"]),
+            set(left["subscripts"]),
+            plots,
+            [f"the base graphics at {document.path.name}:{line}" for line in left["base.plots"]],
+            dict(left["files"]),
+            strings(r_attributes(left["variables"]), LEFT_OUT),
+            dict(left["lines"]),
+        )
+
+
+def _line_of(component: Component, document: Document, last_line: int) -> int | None:
+    """The last place, up to the end of a plot's statement, that has a component's call."""
+    function = re.match(r"(?:\w+::)?([\w.]*)", component.call)
+    code = "\n".join(document.code.split("\n")[:last_line])
+    code = re.sub(r"(?m)^\s*#.*", lambda comment: "\n" * comment[0].count("\n"), code)
+    if not function or not function[1]:
+        return None
+    starts = [found.start() for found in re.finditer(rf"\b{re.escape(function[1])}", code)]
+    call = _squeezed(component.call.rpartition("::")[2] if "::" in function[0] else component.call)
+    exact = [start for start in starts if _squeezed(code[start : start + 2000]).startswith(call)]
+    return code.count("\n", 0, (exact or starts)[-1]) + 1 if starts else None
+
+
+def _squeezed(code: str) -> str:
+    return re.sub(r"\s", "", code).replace("'", '"')

@@ -1,0 +1,121 @@
+# Run a script as Rscript would, and gather its variables and its plots.
+# This runs in a copy of R that is thrown away afterwards, after plots/ggplots.R.
+
+# Stop before anything outside the scratch copy is written or deleted.
+confine <- function(base) {
+  allowed <- paste0(c(base, normalizePath(tempdir()), "/dev"), "/")
+  is.outside <- function(path) {
+    folder <- normalizePath(dirname(path), mustWork = FALSE)
+    is.absolute <- startsWith(folder, "/") # a folder that does not exist stays relative
+    nzchar(path) && is.absolute && !any(startsWith(paste0(folder, "/"), allowed))
+  }
+  refuse <- function(paths) {
+    for (path in if (is.character(paths)) Filter(is.outside, paths[!is.na(paths)])) {
+      stop("it would change ", path, ", outside its project. Use a path inside the project.", call. = FALSE)
+    }
+  }
+  # A connection with no mode may yet be written to, so it gets a copy of the file.
+  opened <- function(path, open) {
+    if (is.character(open) && grepl("[wa+]", open[1L])) refuse(path)
+    if (!identical(open, "") || !is.character(path) || !file.exists(path) || !is.outside(path)) return(path)
+    copy <- tempfile()
+    file.copy(path, copy)
+    copy
+  }
+  guard <- function(name, check, home = baseenv()) {
+    guarded <- home[[name]]
+    body(guarded) <- call("{", check, body(guarded))
+    unlockBinding(name, home)
+    assign(name, guarded, home)
+  }
+  for (name in c("file", "gzfile", "bzfile", "xzfile")) {
+    guard(name, bquote(description <- .(opened)(description, open)))
+  }
+  guard("unlink", bquote(.(refuse)(x)))
+  guard("file.remove", bquote(.(refuse)(c(...))))
+  guard("file.create", bquote(.(refuse)(c(...))))
+  guard("file.rename", bquote(.(refuse)(c(from, to))))
+  guard("file.append", bquote(.(refuse)(file1)))
+  guard("checkIntFormat", bquote(.(refuse)(s)), asNamespace("grDevices")) # every device calls it
+}
+
+# The variables of the loops, and those that are a whole subscript, outside any function.
+survey <- function(statements) {
+  counters <- character()
+  subscripts <- character()
+  visit <- function(node, is.global) {
+    head <- if (is.name(node[[1L]])) as.character(node[[1L]]) else ""
+    parts <- as.list(node)[-1L]
+    if (is.global && head == "for") counters <<- c(counters, as.character(parts[[1L]]))
+    if (is.global && head %in% c("<-", "=") && is.name(parts[[1L]])) {
+      counters <<- setdiff(counters, as.character(parts[[1L]]))
+    }
+    if (head %in% c("[", "[[")) {
+      subscripts <<- c(subscripts, as.character(Filter(is.name, parts[-1L])))
+    }
+    for (part in Filter(is.call, parts)) visit(part, is.global && head != "function")
+  }
+  for (statement in Filter(is.call, as.list(statements))) visit(statement, TRUE)
+  list(counters = as.list(unique(counters)), subscripts = as.list(unique(subscripts)))
+}
+
+is.wanted <- function(name, options) {
+  name <- chartr(".", "_", name)
+  (length(options$only) == 0L || name %in% unlist(options$only)) && !name %in% unlist(options$ignore)
+}
+
+run.script <- function(code, file, base, options) {
+  statements <- parse(text = code, keep.source = FALSE, encoding = "UTF-8")
+  spans <- attr(parse(text = code, keep.source = TRUE, encoding = "UTF-8"), "srcref")
+  setwd(dirname(file))
+  assign(".lsqport.file", file, globalenv())
+  confine(base)
+  ending <- function(save = "no", status = 0, ...) {
+    if (status != 0) stop("it quit with status ", status, call. = FALSE)
+    invokeRestart("lsqport.end")
+  }
+  attach(name = "lsqport", warn.conflicts = FALSE, list(quit = ending, q = ending, View = invisible))
+  options(browser = function(...) NULL)
+
+  line <- 0L
+  base.plots <- integer()
+  setHook("before.plot.new", function() base.plots <<- c(base.plots, line))
+  drawn <- record.ggplots(function() line)
+  values <- list() # in the order in which they were first assigned
+  lines <- list() # the last line of the statement that last changed each
+  note.changes <- function(statement) {
+    present <- ls(globalenv())
+    for (name in union(intersect(all.names(statement), present), present)) {
+      value <- globalenv()[[name]]
+      if (name %in% names(values) && identical(value, values[[name]])) next
+      values[name] <<- list(value)
+      lines[[name]] <<- line
+    }
+    values <<- values[names(values) %in% present]
+  }
+
+  run.statement <- function(i) {
+    on.exit(note.changes(statements[[i]]))
+    result <- withVisible(eval(statements[[i]], globalenv()))
+    if (result$visible) print(result$value)
+  }
+  withRestarts(lsqport.end = function() NULL, for (i in seq_along(statements)) {
+    line <- spans[[i]][3L]
+    if (spans[[i]][1L] > options$last.line) break
+    withCallingHandlers(suppressWarnings(run.statement(i)), error = function(problem) {
+      stop(basename(file), ":", spans[[i]][1L], ": ", conditionMessage(problem), call. = FALSE)
+    })
+  })
+  closeAllConnections()
+  grDevices::graphics.off()
+
+  is.plot <- vapply(values, inherits, NA, "ggplot")
+  plots <- describe.ggplots(drawn(), values[is.plot], lines, options$pictures)
+  is.data <- !vapply(values, function(x) is.function(x) || inherits(x, c("gg", "grob")), NA)
+  variables <- values[is.data & vapply(as.character(names(values)), is.wanted, NA, options)]
+  # As an object, it leaves out by name whatever cannot cross.
+  structure(class = "lsqport.script", c(survey(statements), list(
+    names = as.list(names(values)), variables = variables, lines = lines, plots = plots,
+    base.plots = as.list(unique(base.plots))
+  )))
+}

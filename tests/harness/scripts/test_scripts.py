@@ -1,0 +1,226 @@
+"""Checking whole scripts: their variables, their files, and the line at which they part."""
+
+import json
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from port.harness import (
+    Recorder,
+    RecordError,
+    Replayer,
+    RError,
+    RSession,
+    ScriptError,
+    check_script,
+)
+from port.harness.departures.departure import departure_of
+from tests.helpers import ROOT
+
+pytestmark = pytest.mark.r_live
+
+WALK_R = """
+x <- c(1.3, 2.9, 4.1)
+spread <- sd(x)
+for (i in 1:3) x[i] <- x[i] / spread
+total <- sum(x)
+"""
+WALK = """
+import numpy as np
+x = np.array([1.3, 2.9, 4.1])
+spread = x.std(ddof=1)
+for i in range(3):
+    x[i] = x[i] / spread
+total = x.sum()
+"""
+
+
+@pytest.fixture
+def scripts(tmp_path, monkeypatch):
+    """Write a pair of scripts, whose first lines are line 1, and check them."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(r_code, code, names=("a.R", "a.py"), **options):
+        for name, text in zip(names, (r_code, code), strict=True):
+            Path(name).write_text(textwrap.dedent(text).lstrip())
+        return check_script(*names, **options)
+
+    return run
+
+
+def test_the_post_agrees_on_every_variable_and_figure():
+    result = check_script(ROOT / "docs/examples/post.R", ROOT / "docs/examples/post.py")
+    assert result.ok and not result.only_r and not result.only_python
+    plots = [item.plots for item in result.items if item.plots]
+    assert [each.layers_compared for each in plots] == [len(each.r.layers) for each in plots]
+    assert len(plots) == 4
+
+
+def test_the_verdict_lists_each_sort_of_variable(scripts):
+    r_code = (
+        WALK_R + "f <- function() 1; extra <- 2; best <- which.max(x); top <- x[best]; lambda <- 3"
+    )
+    code = WALK + "f = lambda: 2; own = 5; best = x.argmax(); top = x[best]; lambda_ = 3"
+    assert str(scripts(r_code, code)).splitlines() == [
+        "R and Python agree on 6 variables.",
+        "Agree: x, spread, total, best (counted from 0), top, lambda.",
+        "Only in R: extra.",
+        "Only in Python: own.",
+    ]
+
+
+def test_the_first_line_that_departs_is_named(scripts):
+    result = scripts(WALK_R, WALK.replace("ddof=1", ""))
+    assert result.differed == ["x", "spread", "total"]
+    assert (result.departure.r.place, result.departure.python.place) == ("a.R:2", "a.py:3")
+    assert "spread = x.std(ddof=1)" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("r_code", "code"),
+    [("a <- 1", "b = 1"), ("for (i in 1:2) f <- sum", "for i in (1, 2): f = sum"), ("", ""), ("a <- 1; b <- 2", "a = 1; b = object()")],
+)  # fmt: skip
+def test_to_share_nothing_or_what_cannot_be_compared_is_not_to_pass(scripts, r_code, code):
+    assert scripts(r_code, code).status == "could not run"
+
+
+def test_only_ignore_and_rename(scripts):
+    code = WALK.replace("total = x.sum()", "total = 0; whole = x.sum()")
+    assert scripts(WALK_R, code, only="spread").agreed == ["spread"]
+    assert scripts(WALK_R, code, ignore="total").ok
+    assert scripts(WALK_R, code, rename={"total": "whole"}).agreed == ["x", "spread", "total"]
+
+
+@pytest.mark.parametrize("folder", ["", "{}/"], ids=["relative", "absolute"])
+def test_the_users_file_survives_and_the_two_tables_are_compared(scripts, tmp_path, folder):
+    Path("results.csv").write_text("mine")
+    Path("data.csv").write_text("v\n1.5\n2.25\n")
+    folder = folder.format(tmp_path)
+    r_code = f'write.csv(read.csv("data.csv") * 2, "{folder}results.csv"); unlink("data.csv")'
+    code = f'import pandas as pd\n(pd.read_csv("data.csv") * 2).to_csv("{folder}results.csv", index=False)'
+    assert scripts(r_code, code).agreed == ["results.csv"]
+    result = scripts(r_code, code.replace("* 2", "* 3"))
+    assert (result.differed, result.departure.python.line) == (["results.csv"], 2)
+    assert Path("results.csv").read_text() == "mine"
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "a.R",
+        "a.py",
+        "data.csv",
+        "results.csv",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("r_code", "code"),
+    [("writeLines('x', '{}')", ""), ("file.remove('{}')", ""), ("png('{}')", ""), ("", "open('{}', 'w')"), ("", "import os; os.remove('{}')")],
+)  # fmt: skip
+def test_nothing_outside_the_project_is_changed(scripts, tmp_path_factory, r_code, code):
+    outside = tmp_path_factory.mktemp("outside") / "kept.txt"
+    outside.write_text("mine")
+    with pytest.raises((RError, ScriptError), match="outside its project"):
+        scripts(r_code.format(outside), code.format(outside), locate=False)
+    assert outside.read_text() == "mine"
+
+
+def test_scripts_run_from_their_own_folders_and_reach_their_helpers(scripts):
+    for folder in ("R", "python", "data"):
+        Path(folder).mkdir()
+    Path("data/v.txt").write_text("1.37 2.9")
+    Path("R/helper.R").write_text("half <- function(v) {\n  v / 2\n}\n")
+    Path("python/helper.py").write_text("def half(v):\n    return v / 3\n")
+    r_code = 'source("helper.R")\ny <- half(scan("../data/v.txt"))'
+    code = 'import numpy, helper\ny = helper.half(numpy.loadtxt("../data/v.txt"))'
+    departure = scripts(r_code, code, ("R/a.R", "python/a.py")).departure
+    assert (departure.python.file, departure.python.line) == (
+        str(Path("python/helper.py").resolve()),
+        2,
+    )
+
+
+def test_errors_name_their_lines(scripts):
+    with pytest.raises(RError, match=r"a\.R:2: no good"):
+        scripts("x <- 1\nstop('no good')", "x = 1")
+    with pytest.raises(ScriptError, match=r"a\.py:6: IndexError") as caught:
+        scripts(WALK_R, WALK.replace("x.sum()", "x[3]"))
+    assert departure_of(caught.value).python.line == 6
+    with pytest.raises(ScriptError, match="did not finish in 1 s"):
+        scripts("x <- 1", "while True: pass", timeout=1)
+
+
+def test_places_are_given_in_r_markdown_and_notebooks(scripts):
+    markdown = "# Title\n\n```{r, eval=FALSE}\nstop()\n```\n\n```{r first}" + WALK_R + "```\n"
+    first, second = WALK.replace("ddof=1", "").lstrip().split("spread =")
+    cells = [
+        ("markdown", "Text"),
+        ("code", f"%matplotlib inline\n{first}"),
+        ("code", f"spread ={second}"),
+    ]
+    cells = [{"cell_type": kind, "source": text.splitlines(True)} for kind, text in cells]
+    found = scripts(
+        markdown, json.dumps({"cells": cells}, indent=1), ("a.Rmd", "a.ipynb")
+    ).departure
+    assert found.r.place == "a.Rmd:9"
+    assert found.python.cell == (3, 1)
+    assert "spread = x.std()" in Path("a.ipynb").read_text().split("\n")[found.python.line - 1]
+
+
+def test_unnamed_plots_pair_in_order_and_base_graphics_are_listed(scripts, cli):
+    r_code = """
+    library(ggplot2)
+    d <- data.frame(a = c(1, 2, 4), b = c(3, 9, 5))
+    plot(d$a, d$b)
+    ggplot(d, aes(a, b)) + geom_point()
+    print(ggplot(d, aes(a, b)) + geom_line())
+    """
+    code = """
+    import pandas as pd
+    from plotnine import *
+    d = pd.DataFrame({"a": [1, 2, 4], "b": [3, 9, 5]})
+    (ggplot(d, aes("a", "b")) + geom_point()).save("points.png", verbose=False)
+    (ggplot(d, aes("b", "a"))
+        + geom_line()).show()
+    """
+    result = scripts(r_code, code)
+    assert (result.agreed, result.differed) == (["d", "plot 1"], ["plot 2"])
+    assert "the base graphics at a.R:3" in result.uncompared
+    status, out, _ = cli("compare", "a.R", "a.py", "--json", "--report", "page.html")
+    departure = json.loads(out)["departure"]
+    assert (status, departure["r"]["line"], departure["python"]["line"]) == (1, 5, 5)
+    assert Path("page.html").read_text().count("data:image/png") == 4
+    assert cli("compare", "a.R", "a.py", "--only", "d")[0] == 0
+
+
+def test_models_cross_from_the_scripts_own_process(scripts):
+    r_code = "d <- data.frame(x = c(1, 2, 4, 7), y = c(2, 5, 6, 9)); fit <- lm(y ~ x, d)"
+    code = """
+    import statsmodels.formula.api as smf
+    fit = smf.ols("y ~ x", {"x": [1, 2, 4, 7], "y": [2, 5, 6, 9]}).fit()
+    """
+    assert scripts(r_code, code).agreed == ["fit"]
+    assert scripts(r_code, code.replace("~ x", "~ x - 1")).departure.python.line == 2
+
+
+def test_a_record_stands_in_for_r_until_its_data_change(scripts):
+    Path("v.txt").write_text("1.5")
+    pair = ("v <- scan('v.txt'); write.csv(v, 'out.csv')", "v = float(open('v.txt').read())")
+    with RSession() as r:
+        recorder = Recorder(r, "record.json")
+        assert scripts(*pair, session=recorder).ok
+        recorder.save()
+        assert scripts(*pair, session=Replayer("record.json", session=r)).ok
+    assert "lsqport-" not in Path("record.json").read_text()
+    assert scripts(*pair, session=Replayer("record.json")).ok
+    Path("v.txt").write_text("2.5")
+    with pytest.raises(RecordError, match=r"v\.txt has changed"):
+        scripts(*pair, session=Replayer("record.json"))
+
+
+def test_the_plugin_records_and_replays_a_script(pytester):
+    pytester.makefile(".R", a=WALK_R)
+    pytester.makepyfile(
+        a=WALK,
+        test_a="def test_it(r_check_script):\n    assert r_check_script('a.R', 'a.py')['total']",
+    )
+    for mode in ("record", "replay"):
+        pytester.runpytest_subprocess(f"--r-mode={mode}").assert_outcomes(passed=1)
