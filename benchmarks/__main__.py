@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import commands, harness, library, nist, scaling
+from benchmarks import commands, harness, library, nist, sampling, scaling
 from benchmarks.measuring import HEADER, HERE, Job
 from port import ConvergenceWarning
 from port.files import write_files
@@ -33,7 +33,7 @@ def machine(r: RSession) -> list[str]:
 
 
 TIMINGS: dict[str, Section] = {
-    "random": library.random,
+    "random": sampling.random,
     "descent": library.descent,
     "linear_models": library.linear_models,
     "solvers": library.solvers,

@@ -1,49 +1,21 @@
 """The library's features, in a warm process."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 import pandas as pd
-from hea.R.rng import RMersenneTwister
 from sklearn.decomposition import PCA
 from sklearn.linear_model import RidgeCV
 
 import port
 from benchmarks.data import LAMBDAS, as_table, problem
-from benchmarks.measuring import InPython, InR, Job, Peers, share
+from benchmarks.measuring import InPython, InR, Job, share
 from port import RRandom, SimpleRegression
 from port.experiment import POST
 from port.harness import RSession
 from port.numerics.checks import Floats
 
 SIZES = [(50, 2), (1_000_000, 10), (100_000, 50)]
-HEA = {
-    "runif": lambda n: RMersenneTwister(1).unif_rand(n),
-    "rnorm": lambda n: RMersenneTwister(1).rnorm(n),
-    "sample_int": lambda n: RMersenneTwister(1).sample_int(n, n) + 1,
-}
-
-
-def random(r: RSession) -> Iterator[Job]:
-    """Seeding and drawing, for a few draws and for many."""
-    for name, many, target in [
-        ("runif", 10**7, 3),
-        ("rnorm", 10**7, 2.5),
-        ("sample_int", 10**6, 2),
-    ]:
-        for n in (1000, many):
-            peers: Peers = {
-                "R": InR(r, f"set.seed(1); {name.replace('_', '.')}({n})"),
-                "hea": InPython(partial(HEA[name], n)),
-            }
-            yield Job(
-                f"seed and `{name}`, {n:,}",
-                lambda: getattr(RRandom(1), name)(n),
-                peers,
-                times=target if n == many else None,
-                tolerance={"ulps": 0},
-            )
 
 
 def descent(r: RSession) -> Iterator[Job]:

@@ -107,3 +107,14 @@ svd.tuned <- function(X, y) {
   parts <- La.svd(X)
   drop(crossprod(parts$vt, crossprod(parts$u, y) / parts$d))
 }
+
+metropolis <- function(steps) {
+  chain <- numeric(steps)
+  x <- 0
+  for (i in 1:steps) {
+    proposal <- rnorm(1, x, 2)
+    if (runif(1) < exp((x * x - proposal * proposal) / 2)) x <- proposal
+    chain[i] <- x
+  }
+  chain
+}

@@ -25,8 +25,8 @@ Result = TypeVar("Result")
 LOADING_SECONDS = 0.2
 """Interpreted work that repays importing Numba. Once it is imported, a tenth of this does."""
 
-_unknown_to_numba: list[tuple[Callable[..., Any], Callable[..., Any]]] = []
-"""What compiled code may call, each with the plain function that stands for it there."""
+_unknown_to_numba: list[tuple[Callable[..., Any], Callable[..., Any], dict[str, bool]]] = []
+"""What compiled code may call, the plain function that stands for it there, and Numba's options."""
 
 
 def stop_compiling() -> None:
@@ -35,8 +35,14 @@ def stop_compiling() -> None:
 
 
 def helper(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    """Let hot loops call this function."""
-    _unknown_to_numba.append((function, function))
+    """Let hot loops call this function, which must make no array. It becomes part of its caller."""
+    _unknown_to_numba.append((function, function, {"forceinline": True, "_nrt": False}))
+    return function
+
+
+def rare_helper(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """The same, for one that seldom runs. It stays a call, so that its callers stay small."""
+    _unknown_to_numba.append((function, function, {"_nrt": False}))
     return function
 
 
@@ -73,7 +79,7 @@ class HotLoop(Generic[Parameters, Result]):
         self.seconds_asked = 0.0
         names = list(inspect.signature(function).parameters)
         self._measured = [names.index(name) for name in units]
-        _unknown_to_numba.append((self, function))
+        _unknown_to_numba.append((self, function, {"forceinline": True}))
 
     def __call__(self, *arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
         """Run it, in whichever form suits the work asked of it so far."""
@@ -83,20 +89,28 @@ class HotLoop(Generic[Parameters, Result]):
 
     def for_work(self, units: float) -> Callable[Parameters, Result]:
         """The form to use for this much more work, for a job that will make many calls."""
-        if self.may_compile:
-            self.seconds_asked += units * self.seconds_per_unit
-        elif "compiled" not in vars(self):
-            return self.interpreted
+        return self.compiled if self.pays_to_compile(units) else self.interpreted
+
+    def pays_to_compile(self, units: float) -> bool:
+        """Whether it does, once this much more work has been asked of it."""
+        if not self.may_compile:
+            return "compiled" in vars(self)
+        self.seconds_asked += units * self.seconds_per_unit
         patience = LOADING_SECONDS / 10 if "numba" in sys.modules else LOADING_SECONDS
-        return self.compiled if self.seconds_asked > patience else self.interpreted
+        return self.seconds_asked > patience
+
+    def entry_point(self, signature: str) -> Callable[..., Result]:
+        """The compiled form for these types alone, which is far quicker to call."""
+        dispatcher: Any = self.compiled
+        entry: Callable[..., Result] = dispatcher.compile(signature)
+        return entry
 
     @cached_property
     def compiled(self) -> Callable[Parameters, Result]:
         """The compiled form, from Numba's cache if it is there."""
         import numba
 
-        while _unknown_to_numba:
-            _teach_numba(*_unknown_to_numba.pop())
+        teach_numba()
         # Numba's cache watches only the function's own file, but it files it under this name.
         self.function.__qualname__ += f"_{_folder_stamp(self.function)}"
         try:
@@ -105,10 +119,16 @@ class HotLoop(Generic[Parameters, Result]):
             return numba.njit(self.function, nogil=True, error_model="numpy")
 
 
-def _teach_numba(called: Callable[..., Any], function: Callable[..., Any]) -> None:
+def teach_numba() -> None:
+    """Let compiled code call every hot loop and helper that has been defined."""
+    while _unknown_to_numba:
+        _teach(*_unknown_to_numba.pop())
+
+
+def _teach(called: Callable[..., Any], function: Callable[..., Any], options: Any) -> None:
     from numba.extending import overload
 
-    @overload(called, jit_options={"error_model": "numpy", "forceinline": True}, strict=False)
+    @overload(called, jit_options=options | {"error_model": "numpy"}, strict=False)
     def implementation(*arguments: Any) -> Callable[..., Any]:
         return function
 

@@ -187,7 +187,7 @@ def _residuals_and_gradient(
     return _sum_of_lanes(sums, sums_low)
 
 
-@helper
+@hot(seconds_per_unit=1e-6, units=("sums",))
 def _sum_of_lanes(sums: Floats, sums_low: Floats) -> Floats:
     totals = np.empty((2, len(sums)))
     for j in range(len(sums)):

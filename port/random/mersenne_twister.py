@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from port.numerics.checks import Floats
-from port.numerics.compiling import helper, hot
+from port.numerics.compiling import helper, hot, rare_helper
 
 State = NDArray[np.uint32]
 
@@ -62,7 +62,7 @@ def _as_uniform(word: int) -> float:
     return max(word * 2.0**-32, LEAST_UNIFORM)
 
 
-@helper
+@rare_helper
 def _twist(state: State) -> None:
     """Make the next 624 words. Three stretches need no remainder, so the compiler can vectorise."""
     for i in range(1, 228):

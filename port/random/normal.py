@@ -6,7 +6,7 @@ import numpy as np
 
 from port.numerics.checks import Floats
 from port.numerics.compiling import helper, hot
-from port.random.mersenne_twister import State, fill_uniform
+from port.random.mersenne_twister import State, fill_uniform, next_uniform
 
 # AS 241's three rational functions: each numerator and denominator, highest power first.
 # fmt: off
@@ -48,7 +48,7 @@ def fill_normal(state: State, out: Floats) -> None:
     fill_uniform(state, uniforms)
     p = np.empty(len(out))
     for i in range(len(out)):
-        p[i] = (np.floor(2.0**27 * uniforms[2 * i]) + uniforms[2 * i + 1]) / 2.0**27
+        p[i] = _probability(uniforms[2 * i], uniforms[2 * i + 1])
         out[i] = _central_quantile(p[i])
 
     tails = np.empty(len(out), np.int64)
@@ -61,10 +61,33 @@ def fill_normal(state: State, out: Floats) -> None:
 
 
 @helper
+def next_normal(state: State) -> float:
+    """One standard normal draw."""
+    return quantile(next_probability(state))
+
+
+@helper
+def next_probability(state: State) -> float:
+    """The probability behind the next normal draw. It tells that draw's sign long before it."""
+    return _probability(next_uniform(state), next_uniform(state))
+
+
+@helper
+def quantile(p: float) -> float:
+    """R's `qnorm`."""
+    return _tail_quantile(p) if abs(p - 0.5) > 0.425 else _central_quantile(p)
+
+
+@helper
+def _probability(coarse: float, fine: float) -> float:
+    return (int(2.0**27 * coarse) + fine) / 2.0**27
+
+
+@helper
 def _central_quantile(p: float) -> float:
     q = p - 0.5
     r = 0.180625 - q * q
-    return q * _polynomial(CENTRE[0], r) / _polynomial(CENTRE[1], r)
+    return q * polynomial(CENTRE[0], r) / polynomial(CENTRE[1], r)
 
 
 @helper
@@ -73,14 +96,14 @@ def _tail_quantile(p: float) -> float:
         return math.inf
     r = math.sqrt(-math.log(min(p, 1 - p)))
     if r <= 5:
-        z = _polynomial(TAIL[0], r - 1.6) / _polynomial(TAIL[1], r - 1.6)
+        z = polynomial(TAIL[0], r - 1.6) / polynomial(TAIL[1], r - 1.6)
     else:
-        z = _polynomial(FAR_TAIL[0], r - 5) / _polynomial(FAR_TAIL[1], r - 5)
+        z = polynomial(FAR_TAIL[0], r - 5) / polynomial(FAR_TAIL[1], r - 5)
     return math.copysign(z, p - 0.5)
 
 
 @helper
-def _polynomial(c: tuple[float, ...], r: float) -> float:
+def polynomial(c: tuple[float, ...], r: float) -> float:
     """Horner's rule, written out so that the compiler can vectorise the loop around it."""
     upper = ((c[0] * r + c[1]) * r + c[2]) * r + c[3]
     return (((upper * r + c[4]) * r + c[5]) * r + c[6]) * r + c[7]

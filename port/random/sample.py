@@ -6,8 +6,8 @@ import numpy as np
 
 from port.numerics.checks import Integers
 from port.numerics.compiling import helper, hot
+from port.random.driver import BLOCK
 from port.random.mersenne_twister import State, next_uniform
-from port.random.samplers import BLOCK
 
 LARGEST_POOL = 10_000_000
 FREE = -1
@@ -26,7 +26,7 @@ def sample(state: State, n: int, size: int, *, replace: bool, rounding: bool) ->
             done += _keep_unseen(seen, out[done:])
     else:
         _fill_in_blocks(state, out, n, 1, rounding)
-        _take_from_pool(np.arange(n, dtype=np.int32), out)
+        take_from_pool(np.arange(n, dtype=np.int32), out)
     return out
 
 
@@ -35,23 +35,23 @@ def fill_shuffles(state: State, out: Integers, rounding: bool) -> None:
     """Fill each row of `out` with a permutation."""
     n = out.shape[1]
     for i in range(len(out)):
-        _fill_indices(state, out[i], n, 1, rounding)
-        _take_from_pool(np.arange(n, dtype=np.int32), out[i])
+        fill_indices(state, out[i], n, 1, rounding)
+        take_from_pool(np.arange(n, dtype=np.int32), out[i])
 
 
 def _fill_in_blocks(state: State, out: Integers, n: int, shrink: int, rounding: bool) -> None:
-    fill = _fill_indices.for_work(len(out))
+    fill = fill_indices.for_work(len(out))
     for done in range(0, len(out), BLOCK):
         fill(state, out[done : done + BLOCK], n - shrink * done, shrink, rounding)
 
 
 @hot(seconds_per_unit=9e-6, units=("out",))
-def _fill_indices(state: State, out: Integers, n: int, shrink: int, rounding: bool) -> None:
+def fill_indices(state: State, out: Integers, n: int, shrink: int, rounding: bool) -> None:
     """Draw indices below n, n − shrink, n − 2·shrink and so on."""
     bits = math.ceil(math.log2(n))
     done = 0
     while done < len(out):
-        index = _scaled_index(state, n) if rounding else _random_bits(state, bits)
+        index = _scaled_index(state, n) if rounding else random_bits(state, bits)
         # A rejected index is simply overwritten. A branch here would often be guessed wrong.
         out[done] = index
         accepted = int(index < n)
@@ -62,7 +62,8 @@ def _fill_indices(state: State, out: Integers, n: int, shrink: int, rounding: bo
 
 
 @helper
-def _random_bits(state: State, bits: int) -> int:
+def random_bits(state: State, bits: int) -> int:
+    """A whole number of this many bits, made from 16 bits of each uniform."""
     value = 0
     for _ in range(bits // 16 + 1):
         value = (value << 16) | int(65536 * next_uniform(state))
@@ -78,7 +79,7 @@ def _scaled_index(state: State, n: int) -> int:
 
 
 @hot(seconds_per_unit=5e-7, units=("indices",))
-def _take_from_pool(pool: np.ndarray, indices: Integers) -> None:
+def take_from_pool(pool: np.ndarray, indices: Integers) -> None:
     """Replace each index by that item of the pool, and move the pool's last item into the hole."""
     for i in range(len(indices)):
         hole = indices[i]
