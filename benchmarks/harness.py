@@ -1,14 +1,28 @@
 """Calling R, moving data, comparing it, and whole checks."""
 
+import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from benchmarks import locating
-from benchmarks.measuring import InPython, InR, Job, Peers, share
+from benchmarks.measuring import (
+    HERE,
+    InPython,
+    InR,
+    Job,
+    Peers,
+    lone_row,
+    lsqport,
+    process,
+    share,
+    shown,
+)
 from port.harness import RSession, check, compare
 
 FRAME = """local({
@@ -40,11 +54,24 @@ def harness(r: RSession) -> Iterator[Job | str]:
         yield Job(f"`compare` two such frames, {name}", lambda: compare(left, right).ok, peers, 2)
     yield from _checks()
     yield from locating.rows()
+    yield _script()
 
 
 def _pass_pandas_test(left: pd.DataFrame, right: pd.DataFrame) -> bool:
     pd.testing.assert_frame_equal(left, right)
     return True
+
+
+def _script() -> str:
+    """The post as a script, beside each side run alone with its plots drawn."""
+    scripts = [HERE.parent / "docs/examples" / name for name in ("post.R", "post.py")]
+    with tempfile.TemporaryDirectory() as folder:
+        alone: dict[str, Any] = {"cwd": folder, "env": os.environ | {"MPLBACKEND": "agg"}}
+        r_seconds = process("Rscript", scripts[0], **alone).seconds()
+        python_seconds = process(sys.executable, scripts[1], **alone).seconds()
+    name = f"`lsqport compare` on the post's scripts; alone, R takes {shown(r_seconds)} and Python "
+    allowed = max(r_seconds, python_seconds) + 1.5
+    return lone_row(name + shown(python_seconds), lsqport("compare", *scripts).seconds(), allowed)
 
 
 def _checks() -> Iterator[Job | str]:

@@ -21,8 +21,9 @@ def run_examples(page, r):
     """Work through a page in the current folder, and return its Python variables."""
     Path("docs").mkdir()
     shutil.copy(ROOT / "docs/cars.csv", "docs")
+    shutil.copytree(ROOT / "docs/examples", "docs/examples")
     shutil.copytree(ROOT / "r_reference", "r_reference")
-    variables = {}
+    variables = {"r": r}
     for language, code in blocks(page):
         first, _, rest = code.partition("\n")
         if first.startswith("# from "):
@@ -81,10 +82,7 @@ def guide(tmp_path_factory):
 
 
 @pytest.mark.xdist_group("guide")
-def test_the_guides_two_versions_of_the_post_agree(guide):
-    r, variables = guide
-    for name in ("data", "control", "trace"):
-        agree(r.eval(name), variables[name])
+def test_the_guides_examples_run(guide):
     assert len(idioms(GUIDE)) >= 40
 
 

@@ -19,6 +19,7 @@ from port.harness.original import ONE_AT_A_TIME, Original
 from port.harness.ported import Ported
 from port.harness.session.caller import Caller
 from port.harness.session.r_session import RSession
+from port.random.kinds import kinds_lacking
 
 NEVER_RAN = re.compile(
     "no function named|could not find function|unused argument|is missing, with no default"
@@ -127,6 +128,8 @@ def check(
     for name in ported.changed_arguments():
         problem = f"The port changed {name}, which R leaves as it was. Work on a copy."
         result.findings.mismatch(Place(), problem)
+    if differs and (lacking := _kinds_lacking(r)):
+        return replace(result, located=lacking)
     if not (locate and differs):
         return result
     return replace(result, located=_locate(r, r_side, ported, options, from_r, from_python, None))
@@ -146,6 +149,13 @@ def check_options(tolerance: object, timeout: object) -> None:
 def shared_session() -> RSession:
     """The R that checks use unless they are given one."""
     return RSession()
+
+
+def _kinds_lacking(r: Caller) -> str | None:
+    """Say so if R has drawn from a generator that no port could follow."""
+    if r.live is None:
+        return None
+    return kinds_lacking(r.live.eval('get0(".Random.seed", ifnotfound = 0L)[1L]'))
 
 
 def _compare_failures(r: Caller, original: Original, ported: Ported) -> Comparison:

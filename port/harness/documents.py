@@ -15,7 +15,13 @@ CHUNK = re.compile(r"([\t >]*)(`{3,})\s*\{(\w+)(.*)\}\s*$")
 OPTION = r"(?:^|[ ,|])\s*{}\s*[=:]\s*(?:!expr\s*)?([^,\n]+)"
 NEVER = {"FALSE", "F", "false"}
 ALWAYS = {"TRUE", "T", "true"}
-HARMLESS_CELL_MAGICS = ("%%time", "%%capture")
+OTHER_LANGUAGE = re.compile(r"%%(?!time\b|capture\b)")
+IPYTHON = {
+    r"^(\s*)%time\s+": r"\1",
+    r"^(\s*)%run\s+(?:-i\s+)?(\S+\.py)\s*$": r"\1exec(open('\2', encoding='utf-8').read())",
+    r"^(\s*)(%%?[a-z].*|!\w.*|\?+[\w.]+|[\w.]+\?+\s*)$": r"\1pass",
+}
+"""What a notebook's lines that are not Python come to."""
 
 
 class Document(NamedTuple):
@@ -53,6 +59,7 @@ def read(path: Path, language: str) -> Document:
 def _chunks(text: str, language: str) -> str:
     lines = text.split("\n")
     code = [""] * len(lines)
+    default = "TRUE"
     number = 0
     while number < len(lines):
         opening = CHUNK.match(lines[number])
@@ -65,7 +72,9 @@ def _chunks(text: str, language: str) -> str:
             number += 1
         body = [line.removeprefix(margin) for line in lines[start + 1 : number]]
         options = "\n".join([header, *(line for line in body if line.startswith("#|"))])
-        condition = _option("eval", options) or "TRUE"
+        condition = _option("eval", options) or default
+        if setting := re.search(r"opts_chunk\$set\(([^()]*)", "\n".join(body)):
+            default = _option("eval", setting[1]) or default
         if engine.lower() == language and condition not in NEVER:
             code[start + 1 : number] = body
             if language == "r" and number < len(lines):
@@ -99,14 +108,13 @@ def _notebook(path: Path, text: str) -> Document:
     code: list[str] = []
     places = {}
     for cell, (kind, source) in enumerate(cells, start=1):
-        if kind != "code" or (
-            source.startswith("%%") and not source.startswith(HARMLESS_CELL_MAGICS)
-        ):
+        if kind != "code" or OTHER_LANGUAGE.match(source):
             continue
         if len(starts) == len(cells):
             code += [""] * (starts[cell - 1] - len(code))
         for number, line in enumerate(source.split("\n"), start=1):
-            line = re.sub(r"^(\s*)%time\s+", r"\1", line)
-            code.append(re.sub(r"^(\s*)(%%?[a-z]|!\w).*", r"\1pass", line))
+            for pattern, meaning in IPYTHON.items():
+                line = re.sub(pattern, meaning, line)
+            code.append(line)
             places[len(code)] = (cell, number)
     return Document(path, "\n".join(code) + "\n", places)

@@ -1,10 +1,11 @@
 """Plant one-line mistakes in right ports, and see which line the harness names."""
 
 import runpy
+import shutil
 import tomllib
 from collections import Counter
 
-from port.harness import check
+from port.harness import check, check_script
 from port.harness.departures.departure import departure_of
 
 
@@ -14,7 +15,14 @@ def run_pair(r_file, python_file):
     return check(f"{r_file}:{name}", namespace[name], *namespace["ARGUMENTS"], seed=1)
 
 
-def planted(folder, scratch):
+def run_scripts(folder, python_file, name):
+    (r_file,) = folder.glob(f"{name}.R*")
+    for data in folder.glob("*.csv"):
+        shutil.copy(data, python_file.parent)
+    return check_script(r_file, python_file)
+
+
+def planted(folder, scratch, *, are_scripts=False):
     """Yield each mistake, the line that it is on, and the departure that was found."""
     mistakes = tomllib.loads((folder / "mistakes.toml").read_text())
     for name, changes in mistakes.items():
@@ -24,7 +32,11 @@ def planted(folder, scratch):
             file = scratch / f"{name}_{number}.py"
             file.write_text(source.replace(right, wrong))
             try:
-                result = run_pair(folder / f"{name}.R", file)
+                result = (
+                    run_scripts(folder, file, name)
+                    if are_scripts
+                    else run_pair(folder / f"{name}.R", file)
+                )
             except Exception as error:
                 departure = departure_of(error)
             else:
@@ -39,5 +51,7 @@ def outcome(line, departure):
     return "right" if departure.python.line == line else "wrong"
 
 
-def score(folder, scratch):
-    return Counter(outcome(line, departure) for _, line, departure in planted(folder, scratch))
+def score(folder, scratch, **options):
+    return Counter(
+        outcome(line, departure) for _, line, departure in planted(folder, scratch, **options)
+    )

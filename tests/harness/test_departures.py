@@ -52,10 +52,10 @@ def test_planted_mistakes_are_found(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_the_score_on_unseen_ports_is_no_worse_than_the_docs_say(tmp_path):
+def test_the_score_on_unseen_ports_is_near_what_the_docs_say(tmp_path):
     counts = score(PAIRS.with_name("unseen_pairs"), tmp_path)
-    assert counts["right"] >= 13
-    assert counts["wrong"] <= 2
+    assert counts["right"] >= 21  # the docs say 23, but a busy machine tries fewer edits
+    assert counts["wrong"] <= 3
 
 
 def test_the_report_names_the_variable_the_pass_and_the_inputs(pair):

@@ -167,7 +167,8 @@ class Walk:
             if not selection.takes(name):
                 continue
             inside = self._inside(Part(name, r, r_field(name), ""), Part(name, python, "", ""))
-            inside.place = Place(inside.place.r, f"({self.place.python}'s {name})")
+            r_place = f"({self.place.r}'s {name})" if " " in name else inside.place.r
+            inside.place = Place(r_place, f"({self.place.python}'s {name})")
             if name in pair.rtol and inside.rules.tolerance is DEFAULT:
                 tolerance = objects.rough_tolerance(pair.rtol[name], r)
                 inside.rules = replace(inside.rules, tolerance=tolerance)
@@ -230,6 +231,8 @@ class Walk:
         if _is_list_of_records(python):
             python = pd.DataFrame(python, dtype=object)
             walk = replace(self, place=Place(self.place.r, f"pd.DataFrame({self.place.python})"))
+        if isinstance(python, pd.DataFrame) and r.columns[:1].tolist() == ["X"]:
+            python = python.rename(columns={"Unnamed: 0": "X"})  # a file's column with no name
         r_table = containers.as_table(r)
         python_table = containers.as_table(python)
         if r_table is None or python_table is None:

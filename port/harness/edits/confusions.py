@@ -99,7 +99,14 @@ TEXT_FAMILIES = [
 ]
 """The values of options."""
 
-KEYWORD_FAMILIES = ["lower upper", "loc scale", "scale rate", "left right", "index columns"]
+KEYWORD_FAMILIES = [
+    "lower upper",
+    "loc scale",
+    "scale rate",
+    "prob mu",
+    "left right",
+    "index columns",
+]
 
 KEYWORDS = {
     "ddof=1": "std var nanstd nanvar cov zscore",

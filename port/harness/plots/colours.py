@@ -1,5 +1,7 @@
 """The colours that a script sets, which count, apart from the libraries' own, which do not."""
 
+import numpy as np
+
 from port.harness.plots.drawing import Drawing, Layer, Palette
 
 NEAR = 4
@@ -40,6 +42,13 @@ def gradient_difference(r: Palette, python: Palette) -> str | None:
         return "One side's is a gradient, and the other's has a colour for each level"
     if not (r.ends and python.ends and (r.is_chosen or python.is_chosen)):
         return None
+    if (
+        r.span
+        and python.span
+        and np.allclose(r.span[:2], python.span[:2])
+        and not np.allclose(r.span[2:], python.span[2:])
+    ):
+        return "The two gradients have other midpoints"
     pairs = zip(r.ends, python.ends, strict=True)
     if all(are_alike(*pair) or pair in NAMESAKES for pair in pairs):
         return None

@@ -10,7 +10,7 @@ import numpy as np
 
 from port.harness.comparison.wording import counted
 from port.harness.plots import colours, marks, rows
-from port.harness.plots.drawing import Axis, Component, Drawing, Facets, Layer
+from port.harness.plots.drawing import Axis, Component, Drawing, Facets, Layer, Palette
 from port.harness.plots.marks import FLIPPED
 
 TRANSFORMS = {"log-10": "log10", "log-2": "log2", "date": "time", "datetime": "time"}
@@ -44,6 +44,7 @@ class PlotComparison:
     def __post_init__(self) -> None:
         r = _upright(self.r, is_r=True)
         python = _upright(self.python, is_r=False)
+        self.uncompared += r.uncompared
         self.differences += _frame_differences(r, python)
         if not self.differences:  # on other scales, every position would differ too
             self._compare_layers(r, python)
@@ -71,10 +72,7 @@ class PlotComparison:
         if family is None or other_family is None or one.stat in marks.ESTIMATED_OTHERWISE:
             self.uncompared.append(part)
             return
-        if family.noun != other_family.noun or (
-            family.noun == "step" and (one.direction or "hv") != other.direction
-        ):
-            text = f"R draws {_sort(one)} and Python {_sort(other)}"
+        if text := _kind_difference(one, other, family.noun == other_family.noun):
             self.differences.append(Difference(part, text, one, other))
             return
         if {one.position, other.position} <= marks.RANDOM_POSITIONS:
@@ -93,8 +91,13 @@ class PlotComparison:
             self.differences.append(_blamed(part, column, text, (one, other), (r, python)))
 
 
-def _sort(layer: Layer) -> str:
-    return f"{layer.title} ({layer.direction})" if layer.direction else layer.title
+def _kind_difference(r: Layer, python: Layer, is_one_family: bool) -> str | None:
+    if not is_one_family:
+        return f"R draws {r.title} and Python {python.title}"
+    for name, theirs in r.options.items():
+        if theirs != python.options[name]:
+            return f"R has {theirs} for {name.replace('_', ' ')}, and Python {python.options[name]}"
+    return None
 
 
 def _paired(
@@ -186,18 +189,26 @@ def _frame_differences(r: Drawing, python: Drawing) -> Iterator[Difference]:
         text = f"R has coord_{kinds[0]} and Python coord_{kinds[1]}"
         yield Difference("the coordinates", text, r.coordinates, python.coordinates)
         return
+    if r.coordinates.ratio != python.coordinates.ratio:
+        ratios = [plot.ratio or "free" for plot in (r.coordinates, python.coordinates)]
+        text = f"R's ratio is {ratios[0]} and Python's is {ratios[1]}"
+        yield Difference("the coordinates", text, r.coordinates, python.coordinates)
+    is_widened = any(
+        layer.geom == "blank" for layer in [*r.layers, *python.layers]
+    )  # expand_limits
     for name in "xy":
         if text := _limits_difference(r.coordinates.limits[name], python.coordinates.limits[name]):
             yield Difference(f"the view of {name}", text, r.coordinates, python.coordinates)
         if name not in r.axes or name not in python.axes:
             continue
         axes = (r.axes[name], python.axes[name])
-        if text := _axis_difference(*axes):
+        if text := _axis_difference(*axes, is_widened):
             is_in_the_data = any(axis.levels for axis in axes)
             yield Difference(f"the {name} scale", text, *axes, is_in_the_data)
     for name in r.palettes.keys() & python.palettes.keys():
-        if text := colours.gradient_difference(r.palettes[name], python.palettes[name]):
-            yield Difference(f"the {name} scale", text, r.palettes[name], python.palettes[name])
+        palettes = (r.palettes[name], python.palettes[name])
+        if text := colours.gradient_difference(*palettes) or _labels_difference(*palettes):
+            yield Difference(f"the {name} scale", text, *palettes)
 
 
 def _facets_difference(r: Facets, python: Facets) -> str | None:
@@ -220,16 +231,23 @@ def _texts(labels: list[str]) -> list[str]:
     return [label if isinstance(label, str) else "<NA>" for label in labels]
 
 
-def _axis_difference(r: Axis, python: Axis) -> str | None:
+def _axis_difference(r: Axis, python: Axis, is_widened: bool) -> str | None:
     if r.transform != python.transform:
         return f"R's is {r.transform} and Python's is {python.transform}".replace(
             "identity", "linear"
         )
     if _texts(r.levels) != _texts(python.levels):
         return f"R's has {_texts(r.levels)[:8]} and Python's {python.levels[:8]}"
-    return (
-        _limits_difference(r.limits, python.limits) if r.is_limited or python.is_limited else None
-    )
+    if r.is_limited or python.is_limited or is_widened:
+        return _limits_difference(r.limits, python.limits) or _labels_difference(r, python)
+    return _labels_difference(r, python)
+
+
+def _labels_difference(r: Axis | Palette, python: Axis | Palette) -> str | None:
+    """To leave the levels their own names misleads nobody, but to give them other ones may."""
+    if r.labels and python.labels and r.labels != python.labels:
+        return f"R calls its levels {r.labels[:8]} and Python {python.labels[:8]}"
+    return None
 
 
 def _limits_difference(r: list[float], python: list[float]) -> str | None:

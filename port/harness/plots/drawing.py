@@ -31,7 +31,8 @@ class Layer(Component):
     """The aesthetics that are mapped for the whole plot."""
     constants: list[str]
     """The aesthetics that the script sets."""
-    direction: str | None = None
+    options: dict[str, object]
+    """Those that change what is drawn without changing the data, such as a step's direction."""
 
     @property
     def title(self) -> str:
@@ -48,6 +49,8 @@ class Axis(Component):
     levels: list[str] = field(default_factory=list)
     limits: list[float] = field(default_factory=list)
     is_limited: bool = False
+    labels: list[str] = field(default_factory=list)
+    """What the script calls the levels, if it renames them."""
 
 
 @dataclass(kw_only=True)
@@ -58,6 +61,9 @@ class Palette(Component):
     transform: str | None = None
     ends: list[str] | None = None
     """The first and last colours of a gradient."""
+    span: list[float] | None = None
+    """The values at a gradient's limits, and then where in the gradient they fall."""
+    labels: list[str] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
@@ -80,6 +86,7 @@ class Coordinates(Component):
 
     kind: str
     limits: dict[str, list[float]]
+    ratio: float | None = None
 
 
 @dataclass(kw_only=True)
@@ -93,6 +100,10 @@ class Drawing(Component):
     palettes: dict[str, Palette] = field(default_factory=dict)
     facets: Facets | None = None
     coordinates: Coordinates | None = None
+    uncompared: list[str] = field(default_factory=list)
+    """What the script sets that cannot be compared."""
+    file: str | None = None
+    """The name under which it is saved."""
     problem: str = ""
     """Why it could not be built, if it could not."""
     picture: bytes | None = None

@@ -14,8 +14,8 @@ POSITIONS = {*FLIPPED, "slope", "intercept", "violinwidth"}
 
 PRECISION = 1e-6
 """Positions agree within this share of the larger of their range and their size."""
-DENSITY_PRECISION = 3e-3
-"""R bins the data before it smooths them, and the two libraries use other grids."""
+DENSITY_PRECISION = 1e-2
+"""R bins the data before it smooths them, and the two default bandwidths are up to 0.7% apart."""
 DENSITY_POINTS = 41
 
 
@@ -74,6 +74,8 @@ def marks(layer: Layer, family: Family, colours: list[str]) -> Marks:
     data = layer.data
     if data.empty:
         return Marks(pd.DataFrame(), 0, PRECISION)
+    if layer.options["hidden_outliers"]:
+        data = data.assign(outliers=0.0)
     placing = _placing(data, family)
     looks = [*sorted(name for name in data.columns if name.startswith("mapped.")), *colours]
     looks = [name for name in looks if name in data]

@@ -7,6 +7,7 @@ import io
 import itertools
 import sys
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -109,6 +110,10 @@ class Recorder:
     def _noting(self, method: Callable[..., Any]) -> Callable[..., Any]:
         def noted(plot: ggplot, *arguments: Any, **keywords: Any) -> Any:
             self.note(plot)
+            target = arguments[0] if arguments else keywords.get("filename")
+            for drawn, drawing in self.drawn:
+                if drawn is plot and isinstance(target, str | Path):
+                    drawing.file = Path(target).name
             keywords.pop("show", None)
             was_busy = self._is_busy
             self._is_busy = True  # save draws a copy
@@ -172,6 +177,7 @@ def _described(plot: Any, built: Any) -> Drawing:
     drawing.coordinates = Coordinates(
         kind=_kind(built.coordinates), limits=limits, line=lines.get("coords")
     )
+    drawing.coordinates.ratio = getattr(built.coordinates, "ratio", None)
     return drawing
 
 
@@ -194,7 +200,9 @@ def _layer(layer: Any, given: list[Any], number: int) -> Layer:
     data = layer.data
     table = {}
     for name, column in data.items():
-        if name in POSITIONS or name in ("PANEL", "group"):
+        if name == "group":
+            table[name] = pd.factorize(column)[0]
+        elif name in POSITIONS or name == "PANEL":
             table[name] = column.astype(float)
         elif name in ("color", "fill"):
             table[_in_r(name)] = column.map({each: _hex(each) for each in column.unique()})
@@ -205,6 +213,7 @@ def _layer(layer: Any, given: list[Any], number: int) -> Layer:
         elif name == "label" or name.startswith("mapped."):
             table[_in_r(name)] = column.astype(object).map(spell)
     mapping = {_in_r(name): str(value) for name, value in layer.mapping.items()}
+    options = layer.geom.params
     own = set(map(_in_r, given[number].mapping))
     return Layer(
         geom=_kind(layer.geom),
@@ -214,7 +223,12 @@ def _layer(layer: Any, given: list[Any], number: int) -> Layer:
         mapping=mapping,
         inherited=[name for name in mapping if name not in own],
         constants=list(map(_in_r, layer.geom.aes_params)),
-        direction=layer.geom.params.get("direction"),
+        options={
+            "direction": options.get("direction"),
+            "sides": options.get("sides"),
+            "notch": options.get("notch", False),
+            "hidden_outliers": options.get("outlier_shape", "o") in ("", "None", "none", None),
+        },
     )
 
 
@@ -222,11 +236,16 @@ def _transform(scale: Any) -> str:
     return type(scale._trans).__name__.removesuffix("_trans")
 
 
+def _new_labels(scale: Any) -> list[str]:
+    is_renamed = scale.labels is not True and scale.labels and not hasattr(scale, "_trans")
+    return list(map(str, scale.get_labels())) if is_renamed else []
+
+
 def _axis(scales: list[Any]) -> Axis:
     scale = scales[0]
     if not hasattr(scale, "_trans"):
         levels = [spell(level) for each in scales for level in each.final_limits]
-        return Axis(transform="discrete", levels=levels)
+        return Axis(transform="discrete", levels=levels, labels=_new_labels(scale))
     limits = [float(each) for each in scale.final_limits]
     return Axis(transform=_transform(scale), limits=limits, is_limited=scale.limits is not None)
 
@@ -234,9 +253,12 @@ def _axis(scales: list[Any]) -> Axis:
 def _palette(scale: Any, *, is_given: bool) -> Palette:
     name = type(scale).__name__
     palette = Palette(is_chosen=is_given and not name.endswith(DEFAULT_PALETTES))
+    palette.labels = _new_labels(scale)
     if hasattr(scale, "_trans") and not name.endswith("_identity"):
         palette.transform = _transform(scale)
         palette.ends = [_hex(each) for each in scale.palette([0.0, 1.0])]
+        limits = np.array(scale.final_limits, float)
+        palette.span = [*limits, *scale.rescaler(limits, _from=limits)]
     return palette
 
 

@@ -245,7 +245,7 @@ class Replayer(Caller):
 
 
 def _hash_inputs(request: Request) -> str:
-    return fingerprint(Node("list", [request.values, to_r(request.seed)]))
+    return fingerprint(Node("list", [request.values, request.stream or to_r(request.seed)]))
 
 
 def _is_the_same_answer(recorded: Node, live: Node) -> bool:

@@ -20,11 +20,12 @@ from port.harness.documents import Document
 from port.harness.errors import ScriptError
 from port.harness.original import ONE_AT_A_TIME
 from port.harness.scripts import places, process
-from port.harness.scripts.comparing import Comparer
+from port.harness.scripts.comparing import Comparer, Target, roughly
 from port.harness.scripts.leavings import Leavings
 from port.harness.scripts.r_script import RScript
-from port.harness.scripts.verdict import ScriptComparison
+from port.harness.scripts.verdict import Item, ScriptComparison
 from port.harness.session.caller import Caller
+from port.random.kinds import kinds_lacking
 
 
 def check_script(
@@ -105,17 +106,19 @@ def check_script(
 
     if failure:
         error = ScriptError(failure)
-        if locate and (found := _departure(r, r_script, from_r, document, rules, None)):
+        if locate and (found := _departure(r, r_script, from_r, document, [], rules)):
             error.add_note(DepartureNote(found))
         raise error
     from_python = replace(from_python, document=document, files=files)
     result = Comparer(from_r, from_python, rules).verdict()
     first = next((item for item in result.items if item.status == "differ"), None)
+    if first is not None and (lacking := kinds_lacking(from_r.kind_code)):
+        return replace(result, located=lacking)
     if first is None or not locate:
         return result
     if first.sort == "variable":
-        names = (first.name, first.python_name)
-        return replace(result, located=_departure(r, r_script, from_r, document, rules, names))
+        targets = _targets(first, result, from_r, rules)
+        return replace(result, located=_departure(r, r_script, from_r, document, targets, rules))
     return replace(result, located=places.departure(first, result, from_r, from_python))
 
 
@@ -130,18 +133,33 @@ def _document(file: str | os.PathLike[str], language: str) -> Document:
     return documents.read(path, language)
 
 
+def _targets(first: Item, result: ScriptComparison, from_r: Leavings, rules: Rules) -> list[Target]:
+    """The first variable that differs, and then the others that R has finished with by then."""
+    targets = []
+    for item in [first, *(each for each in result.items if each is not first)]:
+        last_line = from_r.last_lines.get(item.name)
+        if item.sort == "variable" and last_line and last_line <= from_r.last_lines[first.name]:
+            rtol = from_r.precisions[item.name]
+            own_rules = roughly(rules, rtol) if rtol else rules
+            value = from_r.variables[item.name]
+            targets.append(Target(item.name, item.python_name, value, own_rules))
+    return targets
+
+
 def _departure(
     r: Caller,
     r_script: RScript,
     from_r: Leavings,
     document: Document,
+    targets: list[Target],
     rules: Rules,
-    names: tuple[str, str] | None,
 ) -> Departure | str:
-    """Where the variable with these names parts, or else the Python script raises."""
+    """Where the first target parts or, if there is none, where the Python script raises."""
     if r.live is None:
         return NEEDS_R
-    job = {"r_script": r_script.up_to(from_r, names and names[0]), "rules": rules, "names": names}
+    variable = targets[0].name if targets else None
+    tolerance = (targets[0].rules if targets else rules).tolerance
+    job = {"r_script": r_script.up_to(from_r, variable), "targets": targets, "tolerance": tolerance}
     with process.started("locate", document, job) as child:
         try:
             found = child.answer(None)

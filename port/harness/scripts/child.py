@@ -46,7 +46,9 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
         namespace = running.fresh_namespace(script, show)
         running.after_import("plotnine", record_plots)
         running.confine(base)
-        running.execute(compile(running.showing_values(tree), document.path, "exec"), namespace)
+        running.execute(
+            compile(running.showing_values(tree, document.code), document.path, "exec"), namespace
+        )
     except Exception as problem:
         return _failure(problem, document)
 

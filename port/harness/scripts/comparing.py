@@ -1,16 +1,17 @@
 """Hold what two scripts left against each other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from port.errors import InputError
 from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import same_name
 from port.harness.comparison.places import Place, quoted
-from port.harness.comparison.tolerance import DEFAULT
+from port.harness.comparison.tolerance import DEFAULT, Tolerance, is_whole
 from port.harness.comparison.verdict import Comparison, Status, compare_at
 from port.harness.plots.differences import PlotComparison
 from port.harness.plots.drawing import Drawing
@@ -24,6 +25,19 @@ def compare_variable(name: str, python_name: str, r: Any, python: Any, rules: Ru
     tolerance = rules.tolerance_by_name.get(same_name(name), rules.tolerance)
     inside = replace(rules, tolerance=tolerance, selection=rules.selection.inside(name))
     return compare_at(Place(name, python_name), r, python, inside)
+
+
+class Target(NamedTuple):
+    """One of R's variables, which a mended script must match."""
+
+    name: str
+    python_name: str
+    value: Any
+    rules: Rules
+
+    def is_met_by(self, python: Any) -> bool:
+        """Whether Python's value agrees with it."""
+        return compare_variable(self.name, self.python_name, self.value, python, self.rules).ok
 
 
 class Comparer:
@@ -49,6 +63,7 @@ class Comparer:
         self.findings.uncompared += [*self.r.other_plots, *self.python.other_plots]
         if all(item.status == "agree" for item in items):
             self.selection.refuse_unknown_names("variable, plot or file")
+            self._refuse_one_sided_names()
         return ScriptComparison(
             self.r.variables,
             self.python.variables,
@@ -58,6 +73,14 @@ class Comparer:
             only_r=self.only_r,
             only_python=self.only_python,
         )
+
+    def _refuse_one_sided_names(self) -> None:
+        """Whoever names a variable means it to be compared."""
+        for path, name in self.selection.rename.items():
+            if len(path) == 1 and name not in self.python.names:
+                raise InputError(f"rename names {name}, which Python lacks. Check its spelling.")
+        for name in [*self.only_r, *self.only_python] if self.selection.only else []:
+            raise InputError(f"only names {name}, which one script lacks. Pair it with rename.")
 
     def _paired_names(self) -> dict[str, str]:
         """A name that both spell alike pairs first. Python's `lambda_` is R's `lambda`."""
@@ -102,6 +125,12 @@ class Comparer:
         if r is None and python is None:
             return
         result = compare_variable(name, python_name, r, python, self.rules)
+        rtol = self.r.precisions.get(name)
+        if rtol and self.rules.tolerance is DEFAULT and _differs_in_fractions_alone(result):
+            rough = compare_variable(name, python_name, r, python, roughly(self.rules, rtol))
+            if rough.ok:
+                result = rough
+                result.findings.roughly.append(f"{name} to {rtol:g}")
         is_an_index = name in self.r.subscripts and python_name in self.python.subscripts
         if result.status == "differ" and is_an_index and _are_positions(python):
             from_1 = compare_variable(
@@ -115,18 +144,19 @@ class Comparer:
     # Plots
 
     def _plots(self) -> Iterator[Item]:
-        """Those that share a name pair first. The others that are drawn pair in their order."""
+        """They pair by the file that they are saved to, or else by name, or else in order."""
         left = list(self.python.plots)
         pairs: dict[int, Drawing] = {}
-        for number, plot in enumerate(self.r.plots):
-            name = self.counterparts.get(plot.name or "")
-            if name and (same := [each for each in left if each.name == name]):
-                pairs[number] = same[0]
-        for number, plot in enumerate(self.r.plots):
-            left = [each for each in left if all(each is not taken for taken in pairs.values())]
-            drawn = [each for each in left if each.is_drawn]
-            if number not in pairs and plot.is_drawn and drawn:
-                pairs[number] = drawn[0]
+        tests: list[Callable[[Drawing, Drawing], object]] = [
+            lambda r, python: r.file and r.file == python.file,
+            lambda r, python: python.name and self.counterparts.get(r.name or "") == python.name,
+            lambda r, python: r.is_drawn and python.is_drawn,
+        ]
+        for is_a_pair in tests:
+            for number, plot in enumerate(self.r.plots):
+                fitting = [i for i, each in enumerate(left) if is_a_pair(plot, each)]
+                if fitting and number not in pairs:
+                    pairs[number] = left.pop(fitting[0])
 
         for number, plot in enumerate(self.r.plots):
             name = plot.name or f"plot {number + 1}"
@@ -181,12 +211,9 @@ class Comparer:
         self.only_python += sorted(filter(self.selection.takes, unpaired))
 
     def _table(self, name: str, r_text: str, text: str) -> Item:
-        try:
-            r = tables.read(r_text)
-            python = tables.read(text)
-        except (pd.errors.ParserError, pd.errors.EmptyDataError):
-            r = r_text.splitlines()  # type: ignore[assignment]
-            python = text.splitlines()  # type: ignore[assignment]
+        r, python = tables.read_both(r_text, text)
+        if tables.separator(r_text) != tables.separator(text):
+            self.findings.uncompared.append(f"the separator of {name}, which is another in R")
         rules = replace(self.rules, selection=self.selection.inside(name))
         place = Place(f"read.csv({quoted(name)})", f"pd.read_csv({quoted(name)})")
         return _item("file", name, name, compare_at(place, r, python, rules))
@@ -196,6 +223,20 @@ def _item(sort: Sort, name: str, python_name: str, result: Comparison) -> Item:
     heading = f"{name} differs." if result.status == "differ" else f"{name} could not be compared."
     report = "" if result.ok else "\n".join([heading, *result.details()])
     return Item(sort, name, python_name, result.status, report, result)
+
+
+def roughly(rules: Rules, rtol: float) -> Rules:
+    """The rules for a variable that comes from one of R's iterations, unless the user gave some."""
+    return replace(rules, tolerance=Tolerance(rtol=rtol)) if rules.tolerance is DEFAULT else rules
+
+
+def _differs_in_fractions_alone(result: Comparison) -> bool:
+    """A count is never excused, and nor is a model, which has tolerances of its own."""
+    if not result.failing or result.findings.roughly or result.findings.causes:
+        return False
+    return all(
+        run.is_real and not is_whole(run.doubles(run.differing)[0]).any() for run in result.failing
+    )
 
 
 def _are_positions(value: object) -> bool:

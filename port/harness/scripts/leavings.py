@@ -28,6 +28,10 @@ class Leavings:
     uncrossable: list[str] = field(default_factory=list)
     last_lines: dict[str, int] = field(default_factory=dict)
     """For R: the end of the statement that last changed each variable."""
+    precisions: dict[str, float] = field(default_factory=dict)
+    """For R: how exact each variable is that comes from an iteration, such as `glm` or `optim`."""
+    kind_code: int = 0
+    """For R: the first entry of `.Random.seed`."""
 
     @classmethod
     def from_r(cls, document: Document, left: dict[str, Any]) -> Self:
@@ -48,6 +52,8 @@ class Leavings:
             dict(left["files"]),
             strings(r_attributes(left["variables"]), LEFT_OUT),
             dict(left["lines"]),
+            dict(left["precisions"]),
+            left["kind.code"],
         )
 
 

@@ -12,14 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from port.harness.comparison.findings import Rules
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.departures.departure import Departure
 from port.harness.documents import Document
 from port.harness.edits.edit import Edit
 from port.harness.mutation import is_unchanged
 from port.harness.scripts import running
-from port.harness.scripts.comparing import compare_variable
+from port.harness.scripts.comparing import Target
 from port.harness.scripts.r_script import RScript
 from port.harness.session.r_session import RSession
 from port.harness.trace import locate
@@ -35,23 +34,25 @@ def departure(
     script: Path,
     base: Path,
     r_script: RScript,
-    rules: Rules,
-    names: tuple[str, str] | None,
+    targets: list[Target],
+    tolerance: Tolerance,
 ) -> Departure | str:
-    """Where the variable with these names parts, or else where the script raises."""
+    """Where the first target parts or, if there is none, where the script raises."""
     with RSession(timeout=None) as r:
-        r_name, name = names or ("", None)
         running.confine(base)
-        port = WatchedScript(document, script, name)
-        from_r = r_script.call(r)
+        names = (targets[0].name, targets[0].python_name) if targets else None
+        port = WatchedScript(document, script, names and names[1])
 
-        def agrees(value: object) -> bool:
-            return compare_variable(r_name, r_name, from_r, value, rules).ok
+        def agrees(_: object) -> bool:
+            finished = port.finished_variables()
+            due = [each for each in targets if each.python_name in finished]
+            return all(each.is_met_by(finished[each.python_name]) for each in due)
 
-        test = agrees if names else None
+        from_r = targets[0].value if targets else None
+        test = agrees if targets else None
         failure = locate.Failure(from_r, port.result, port.error, port.seconds, test, names)
-        tolerance = Tolerance(rtol=max(rules.tolerance.rtol, 1e-9), atol=rules.tolerance.atol)
-        return locate.locate(WatchedR(r, r_script), port, failure, tolerance)
+        loosened = Tolerance(rtol=max(tolerance.rtol, 1e-9), atol=tolerance.atol)
+        return locate.locate(WatchedR(r, r_script), port, failure, loosened)
 
 
 class WatchedScript(WatchedPort):
@@ -63,7 +64,7 @@ class WatchedScript(WatchedPort):
         self._namespace = running.fresh_namespace(script, lambda _: None)
         self._states: list[dict[str, Any]] = []
         """The variables before each top-level statement, so that an edited run can start there."""
-        self._last_line = 0
+        self._last_lines: dict[str, int] = {}
         self.result: object = None
         self.error: Exception | None = None
         self.seconds = 0.0
@@ -74,25 +75,33 @@ class WatchedScript(WatchedPort):
         super().__init__(helpers, lambda: None, {self.script_file: self._namespace})
 
     def _run_plainly(self, tree: ast.Module) -> None:
-        """Run it statement by statement, and note which is the last to change the variable."""
+        """Run it statement by statement, and note which is the last to change each variable."""
         seconds = 0.0
         for statement in tree.body:
             self._states.append(_copied(self._namespace, self._states[-1:]))
-            before = self._states[-1].get(self.variable or "")
             start = time.perf_counter()
             try:
-                running.execute(
-                    compile(ast.Module([statement], []), self.script_file, "exec"), self._namespace
-                )
+                code = compile(ast.Module([statement], []), self.script_file, "exec")
+                running.execute(code, self._namespace)
             except Exception as error:
                 self.error = error
                 return
             if not isinstance(statement, ast.Import | ast.ImportFrom):
                 seconds += time.perf_counter() - start
-            if not _is_as_it_was(before, self._namespace.get(self.variable or "")):
-                self._last_line = statement.end_lineno or 0
-                self.seconds = seconds
+            for name, value in self._namespace.items():
+                if not _is_as_it_was(self._states[-1].get(name), value):
+                    self._last_lines[name] = statement.end_lineno or 0
+                    self.seconds = seconds if name == self.variable else self.seconds
         self.result = self._namespace.get(self.variable or "")
+
+    def finished_variables(self) -> dict[str, Any]:
+        """After an edited run: those that no later statement changes."""
+        end = self._last_lines[self.variable or ""]
+        return {
+            name: self._namespace.get(name)
+            for name, line in self._last_lines.items()
+            if line <= end
+        }
 
     def _call(self, modules: dict[str, types.CodeType]) -> object:
         return self._continued(0, modules[self.script_file])
@@ -106,7 +115,7 @@ class WatchedScript(WatchedPort):
             if own == edits
             else source.tree.body[0]
         )
-        last = source.outermost(self._last_line)
+        last = source.outermost(self._last_lines[self.variable or ""])
         with self._editing(edits):
             return self._continued(
                 source.tree.body.index(first), source.compiled(first, edits, last)

@@ -29,10 +29,14 @@ def fresh_namespace(script: Path, show: Callable[[object], None]) -> dict[str, A
     return vars(module)
 
 
-def showing_values(tree: ast.Module) -> ast.Module:
+def showing_values(tree: ast.Module, code: str) -> ast.Module:
     """R prints a top-level statement's value, and a notebook does. So a plot there is drawn."""
+    lines = code.split("\n")
     for statement in tree.body:
-        if isinstance(statement, ast.Expr) and not isinstance(statement.value, ast.Constant):
+        is_hidden = lines[(statement.end_lineno or 1) - 1].rstrip().endswith(";")
+        if isinstance(statement, ast.Expr) and not (
+            is_hidden or isinstance(statement.value, ast.Constant)
+        ):
             statement.value = ast.Call(ast.Name(SHOWING, ast.Load()), [statement.value], [])
     return ast.fix_missing_locations(tree)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -42,6 +42,8 @@ class Request:
     seed: int | None = None
     file: str | None = None
     """A script's full path, or the file that must have defined the function."""
+    stream: Node | None = None
+    """A `.Random.seed` to draw from. The answer is then a list of the value and the new one."""
 
     def __post_init__(self) -> None:
         if self.seed is None:
@@ -144,10 +146,22 @@ class Caller(ABC):
             Its arguments. `na_rm=` finds a parameter called `na.rm`.
         seed : int, optional
             Passed to `set.seed` first, and to the function if it has a `seed` parameter.
+        rng : RRandom, optional
+            R draws from this stream, which then goes on from where R left it.
         timeout : float, optional
             In seconds, in place of the session's.
         named : dict, optional
             Arguments whose names are taken here, or that Python cannot spell.
         """
+        from port.random.generator import RRandom  # most sessions draw nothing
+
+        rng = keywords.pop("rng") if isinstance(keywords.get("rng"), RRandom) else None
         request = Request.to_call(function, arguments, {**keywords, **(named or {})}, seed)
-        return from_r(self.answer(request, timeout))
+        if rng is None:
+            return from_r(self.answer(request, timeout))
+        if seed is not None:
+            raise InputError("A call takes seed or rng, and not both. Leave one out.")
+        request = replace(request, stream=Node("integer", rng.random_seed))
+        value, random_seed = self.answer(request, timeout).values
+        rng.random_seed = random_seed.values
+        return from_r(value)

@@ -28,10 +28,13 @@ record.ggplots <- function(present.line) {
     unlockBinding("ggplot_build", ggplot2)
     ggplot2$ggplot_build <- function(plot, ...) {
       built <- caller(plot, ...)
-      is.new <- !any(vapply(drawn, function(each) identical(each$plot, plot), NA))
-      if (is.recording && is.new && inherits(plot, "ggplot")) {
-        drawn[[length(drawn) + 1L]] <<- list(plot = plot, line = present.line(), drawing = drawing(plot, built))
+      if (!is.recording || !inherits(plot, "ggplot")) return(built)
+      position <- Position(function(each) identical(each$plot, plot), drawn, nomatch = length(drawn) + 1L)
+      if (position > length(drawn)) {
+        drawn[[position]] <<- list(plot = plot, line = present.line(), drawing = drawing(plot, built))
       }
+      saving <- Find(function(i) identical(sys.function(i), ggplot2$ggsave), seq_len(sys.nframe()))
+      if (!is.null(saving)) drawn[[position]]$drawing$file <<- basename(sys.frame(saving)$filename)
       built
     }
   }
@@ -74,8 +77,18 @@ drawing <- function(plot, built) {
     axes = list(x = describe.axis(built$layout$panel_scales_x), y = describe.axis(built$layout$panel_scales_y)),
     palettes = list(colour = describe.palette("colour", plot, built), fill = describe.palette("fill", plot, built)),
     facets = describe.facets(built$layout),
-    coordinates = describe.coordinates(built$layout$coord)
+    coordinates = describe.coordinates(built$layout$coord),
+    uncompared = as.list(uncompared(plot))
   ))
+}
+
+uncompared <- function(plot) {
+  scaled <- Filter(plot$scales$has_scale, setdiff(MAPPED, c("colour", "fill")))
+  labeller <- plot$facet$params$labeller
+  c(
+    sprintf("the scale of %s", scaled),
+    if (!is.null(labeller) && !identical(labeller, ggplot2::label_value)) "the facets' titles"
+  )
 }
 
 # GeomPoint is "point".
@@ -97,14 +110,25 @@ describe.layer <- function(layer, data) {
   for (name in intersect(names(data), c("colour", "fill"))) table[[name]] <- hex(data[[name]])
   if (!is.null(data$label)) table$label <- as.character(data$label)
   if (!is.null(data$outliers)) table$outliers <- vapply(data$outliers, sum, 1)
+  options <- layer$geom_params
   mapping <- lapply(layer$computed_mapping, function(each) sub("^~", "", text.of(each)))
   list(
     geom = kind(layer$geom), stat = kind(layer$stat), position = kind(layer$position),
     call = text.of(layer$constructor), data = list2DF(table), mapping = mapping,
     inherited = as.list(setdiff(names(mapping), names(layer$mapping))),
     constants = as.list(names(layer$aes_params)),
-    direction = layer$geom_params$direction
+    options = list(
+      direction = if (kind(layer$geom) == "step") c(options$direction, "hv")[1L],
+      sides = if (kind(layer$geom) == "rug") c(options$sides, "bl")[1L],
+      notch = isTRUE(options$notch),
+      hidden_outliers = anyNA(c(options$outlier_gp$shape, options$outlier.shape)) || isFALSE(options$outliers)
+    )
   )
+}
+
+new.labels <- function(scale) {
+  is.renamed <- scale$is_discrete() && !inherits(scale$labels, "waiver")
+  as.list(if (is.renamed) unname(as.character(scale$get_labels())))
 }
 
 describe.axis <- function(scales) {
@@ -112,7 +136,7 @@ describe.axis <- function(scales) {
   if (is.null(scale)) return(NULL)
   if (scale$is_discrete()) {
     levels <- unlist(lapply(scales, function(each) as.character(each$get_limits())))
-    return(list(transform = "discrete", levels = as.list(levels), call = text.of(scale$call)))
+    return(list(transform = "discrete", levels = as.list(levels), labels = new.labels(scale), call = text.of(scale$call)))
   }
   list(
     transform = scale$trans$name, limits = as.list(as.double(scale$get_limits())),
@@ -128,7 +152,8 @@ describe.palette <- function(aesthetic, plot, built) {
   is.graded <- !scale$is_discrete() && !grepl("_identity", call)
   list(
     is_chosen = is.chosen, call = call, transform = scale$trans$name,
-    ends = if (is.graded) as.list(hex(scale$palette(c(0, 1))))
+    ends = if (is.graded) as.list(hex(scale$palette(c(0, 1)))), labels = new.labels(scale),
+    span = if (is.graded) as.list(c(scale$get_limits(), scale$rescale(scale$get_limits())))
   )
 }
 
@@ -146,5 +171,5 @@ describe.facets <- function(layout) {
 
 describe.coordinates <- function(coordinates) {
   limits <- lapply(c(x = "x", y = "y"), function(axis) as.list(as.double(coordinates$limits[[axis]])))
-  list(kind = kind(coordinates), limits = limits, call = "coord_")
+  list(kind = kind(coordinates), limits = limits, ratio = coordinates$ratio, call = "coord_")
 }

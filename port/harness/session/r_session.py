@@ -197,6 +197,8 @@ class RSession(Caller):
         }
         if request.seed is not None:
             fields["seed"] = to_r(request.seed)
+        if request.stream is not None:
+            fields["stream"] = request.stream
         if request.file is not None:
             fields["file"] = wire.text(request.file)
         message = Node("list", list(fields.values()), {"names": wire.text(*fields)})

@@ -64,6 +64,19 @@ is.wanted <- function(name, options) {
   (length(options$only) == 0L || name %in% unlist(options$only)) && !name %in% unlist(options$ignore)
 }
 
+# How near R's iterations come to their answers. What is worked out from one is no more exact.
+PRECISIONS <- c(
+  glm = 1e-5, glm.fit = 1e-5, glm.nb = 1e-5, integrate = 1e-5,
+  optim = 1e-3, optimize = 1e-3, optimise = 1e-3, uniroot = 1e-3, nlm = 1e-3, nlminb = 1e-3, nls = 1e-3
+)
+ERRORS <- c("summary", "vcov", "confint.default") # these use the weights of the last step but one
+
+precision.of <- function(statement, precisions) {
+  used <- all.names(statement)
+  precision <- max(0, PRECISIONS[setdiff(used, all.vars(statement))], unlist(precisions[used]), na.rm = TRUE)
+  if (precision > 0 && any(ERRORS %in% used)) max(PRECISIONS) else precision
+}
+
 run.script <- function(code, file, base, options) {
   statements <- parse(text = code, keep.source = FALSE, encoding = "UTF-8")
   spans <- attr(parse(text = code, keep.source = TRUE, encoding = "UTF-8"), "srcref")
@@ -83,13 +96,16 @@ run.script <- function(code, file, base, options) {
   drawn <- record.ggplots(function() line)
   values <- list() # in the order in which they were first assigned
   lines <- list() # the last line of the statement that last changed each
+  precisions <- list()
   note.changes <- function(statement) {
+    precision <- precision.of(statement, precisions)
     present <- ls(globalenv())
     for (name in union(intersect(all.names(statement), present), present)) {
       value <- globalenv()[[name]]
       if (name %in% names(values) && identical(value, values[[name]])) next
       values[name] <<- list(value)
       lines[[name]] <<- line
+      precisions[[name]] <<- precision
     }
     values <<- values[names(values) %in% present]
   }
@@ -116,6 +132,7 @@ run.script <- function(code, file, base, options) {
   # As an object, it leaves out by name whatever cannot cross.
   structure(class = "lsqport.script", c(survey(statements), list(
     names = as.list(names(values)), variables = variables, lines = lines, plots = plots,
-    base.plots = as.list(unique(base.plots))
+    base.plots = as.list(unique(base.plots)), precisions = precisions,
+    kind.code = get0(".Random.seed", globalenv(), ifnotfound = 0L)[1L]
   )))
 }

@@ -111,7 +111,15 @@ run <- function(request) {
     call = run.call,
     versions = run.versions
   )
-  action(request)
+  if (is.null(request$stream)) return(action(request))
+  own <- get0(".Random.seed", globalenv())
+  on.exit({
+    RNGkind("default", "default", "default")
+    if (is.null(own)) set.seed(NULL) else assign(".Random.seed", own, globalenv())
+  })
+  assign(".Random.seed", request$stream, globalenv())
+  value <- action(request)
+  list(value, get(".Random.seed", globalenv()))
 }
 
 describe <- function(condition) {

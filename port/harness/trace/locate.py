@@ -131,7 +131,8 @@ def _search(
         found.notes.append("The port raised here. No value that this line reads had differed.")
     elif run.error is not None:
         found.notes.append("So the port had already departed when it raised.")
-    return telling.departure(found, inquiry, run.log, r.sources | port.sources)
+    subject = f"`{name}`" if name else "the port"
+    return telling.departure(found, inquiry, run.log, r.sources | port.sources, subject)
 
 
 def _is_repeated(first: object, second: object) -> bool:

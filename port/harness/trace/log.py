@@ -9,8 +9,10 @@ from port.harness.trace.sites import Kind, Site
 from port.harness.trace.values import Value
 
 Draws = tuple[int, ...]
-"""How many uniforms, normals and sampled values have been drawn."""
-DRAW_NAMES = ("uniform", "normal", "sampled value")
+"""How many of each of these have been drawn."""
+DRAW_NAMES = ("uniform", "normal", "sampled value", "other random number")
+OTHER_SAMPLERS = ["rexp", "rgamma", "rbeta", "rchisq", "rt", "rf", "rlnorm", "rweibull", "rlogis"]
+OTHER_SAMPLERS += ["rcauchy", "rbinom", "rpois", "rgeom", "rnbinom", "rhyper", "rmultinom"]
 
 
 @dataclass(eq=False, slots=True)

@@ -21,7 +21,7 @@ from port.errors import PortError
 from port.harness.edits.edit import Edit, Source
 from port.harness.trace import python_source
 from port.harness.trace.limits import Zoom
-from port.harness.trace.log import Event, Log
+from port.harness.trace.log import OTHER_SAMPLERS, Event, Log
 from port.harness.trace.python_watcher import Watcher
 from port.harness.trace.sites import Kind, Sites
 from port.random.generator import RRandom
@@ -31,7 +31,9 @@ LIBRARY_FOLDERS = [
     Path(site.getusersitepackages()),
     Path(port.__file__).parent,
 ]
-DRAW_KINDS = {"runif": 0, "rnorm": 1, "sample_int": 2, "shuffles": 2}
+DRAW_KINDS = {"runif": 0, "rnorm": 1, "sample_int": 2, "shuffles": 2} | dict.fromkeys(
+    OTHER_SAMPLERS, 3
+)
 
 
 class PythonRun(NamedTuple):
@@ -204,9 +206,10 @@ def _reporting_to(watcher: Watcher, code: types.CodeType) -> types.CodeType:
 @contextlib.contextmanager
 def _counting_draws(watcher: Watcher) -> Iterator[None]:
     def counting(sampler: Callable[..., Any], kind: int) -> Callable[..., Any]:
+        @functools.wraps(sampler)
         def sample(*arguments: Any, **keywords: Any) -> Any:
             drawn = sampler(*arguments, **keywords)
-            watcher.draws[kind] += drawn.size
+            watcher.draws[kind] += np.size(drawn)
             return drawn
 
         return sample

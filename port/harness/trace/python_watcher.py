@@ -10,7 +10,7 @@ import pandas as pd
 
 from port.harness.trace import limits
 from port.harness.trace.limits import Zoom
-from port.harness.trace.log import Event
+from port.harness.trace.log import DRAW_NAMES, Event
 from port.harness.trace.sites import Site
 from port.harness.trace.values import size, snapshot
 
@@ -24,7 +24,7 @@ class Watcher:
         self.sites = sites
         self.zoom = zoom
         self.progress = progress
-        self.draws = [0, 0, 0]
+        self.draws = [0] * len(DRAW_NAMES)
         self.is_open = True
         self._files = {site.file for site in sites}
         self._groups = [site.group for site in sites]

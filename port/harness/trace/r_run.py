@@ -16,7 +16,7 @@ from port.harness.session.caller import Request
 from port.harness.session.r_session import RSession
 from port.harness.trace import limits, r_source, r_syntax, words
 from port.harness.trace.limits import Zoom
-from port.harness.trace.log import Event, Log
+from port.harness.trace.log import DRAW_NAMES, OTHER_SAMPLERS, Event, Log
 from port.harness.trace.sites import Kind, Site, Sites
 from port.harness.trace.values import NamedNumbers, Value
 
@@ -120,6 +120,7 @@ class WatchedR:
     def _start(self, zoom: Zoom, probes: Sequence[Event]) -> None:
         arguments = {
             "groups": np.array([site.group + 1 for site in self._sites.all], np.int32),
+            "samplers": OTHER_SAMPLERS,
             "rewritten": self._rewritten,
             "limits": LIMITS | ({"stretch.events": 0, "most.events": -1} if probes else {}),
             "zoom": {"group": zoom.group + 1, "run": zoom.run},
@@ -148,7 +149,7 @@ def _events(report: dict[str, Node], sites: list[Site]) -> list[Event]:
     lengths = report["lengths"].values.tolist()
     shapes = zip(lengths, report["columns"].values.tolist(), strict=True)
     others = iter(report["others"].values)
-    rows = report["numbers"].values.reshape(-1, 6).astype(np.int64).tolist()
+    rows = report["numbers"].values.reshape(-1, 3 + len(DRAW_NAMES)).astype(np.int64).tolist()
     events = []
     start = 0
     for (site, time, run, *draws), is_bare in zip(rows, report["is.bare"].values, strict=True):

@@ -1,5 +1,6 @@
 """Rewrite an R file so that it reports to watch.R. The file itself is not changed."""
 
+from port.harness.trace.log import OTHER_SAMPLERS
 from port.harness.trace.r_syntax import ASSIGNING, COMPARING, SUBSCRIPTING, Node, code, describe
 from port.harness.trace.sites import Expression, Filling, Kind, Site, Sites
 from port.harness.trace.words import plain_name
@@ -9,7 +10,7 @@ QUOTING = {"quote", "bquote", "substitute", "expression", "alist", "deparse"}
 LOOKING_AT_ARGUMENTS = {"substitute", "match.call", "sys.call", "missing", "enquo", "ensym"}
 """A function that calls one of these may never evaluate its arguments, so nor may we."""
 APPENDING = {"c", "append", "rbind", "cbind"}
-DRAWING = {"runif", "rnorm", "sample", "sample.int"}
+DRAWING = {"runif", "rnorm", "sample", "sample.int", *OTHER_SAMPLERS}
 MOST_PIECES = 60
 
 

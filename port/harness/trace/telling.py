@@ -18,8 +18,10 @@ ROUNDING = 1e-11
 """Operands this close, beside the numbers that they came from, differ by rounding alone."""
 
 
-def departure(found: Blame, inquiry: Inquiry, python: Log, sources: dict[str, str]) -> Departure:
-    """Describe what an inquiry found."""
+def departure(
+    found: Blame, inquiry: Inquiry, python: Log, sources: dict[str, str], result: str
+) -> Departure:
+    """Describe what an inquiry found. `result` names what a remedy would make agree."""
     event = found.python
     judge = inquiry.judge
     r_line, python_line = _lines(found, inquiry, python)
@@ -42,7 +44,7 @@ def departure(found: Blame, inquiry: Inquiry, python: Log, sources: dict[str, st
     if found.remedy is not None:
         lines, code, _ = found.remedy.rewriting()
         python_line = Line(found.remedy.source.file, lines.start, code, python_line.value)
-        notes.append(f"On these inputs, the port agrees with R if {_reading(found.remedy)}")
+        notes.append(f"On these inputs, {result} agrees with R if {_reading(found.remedy)}")
     passes = (found.r or event).in_pass
     in_pass = int(passes.value) if passes and isinstance(passes.value, float) else None
     return Departure(
@@ -162,7 +164,7 @@ def _pass(event: Event) -> str:
 def _doubts(found: Blame) -> list[str]:
     doubts = []
     for edit in found.other_remedies:
-        doubts.append(f"The port would also agree if {_reading(edit)}")
+        doubts.append(f"It would also agree if {_reading(edit)}")
     if found.is_far_fetched:
         doubts.append("The change below may only make up for a slip in a line nearby.")
     if found.remedy is not None:

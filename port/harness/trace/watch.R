@@ -1,12 +1,12 @@
 # The watcher that rewritten R code reports to. It keeps events by the rules in limits.py.
 # This runs in a copy of R that is thrown away afterwards. Its value is the function that starts it.
 
-function(groups, rewritten, limits, zoom, probes) {
+function(groups, rewritten, limits, zoom, probes, samplers) {
   runs <- integer(length(groups))
   due <- integer(length(groups)) # the next run of each group that may have to be kept
   time <- 0
   cells <- 0
-  draws <- c(0, 0, 0)
+  draws <- c(0, 0, 0, 0)
   stretch.end <- limits$stretch.events
   stretch.cells <- limits$stretch.cells
   next.progress <- limits$progress.every
@@ -87,6 +87,7 @@ function(groups, rewritten, limits, zoom, probes) {
   }
 
   counting <- function(sampler, kind) {
+    force(sampler)
     function(...) {
       drawn <- sampler(...)
       if (!is.probing) draws[kind] <<- draws[kind] + length(drawn)
@@ -109,8 +110,8 @@ function(groups, rewritten, limits, zoom, probes) {
   # Most values are bare numbers, and travel far faster in one vector.
   report <- function() {
     sites <- which(last.time > 0)
-    lasts <- rbind(sites, last.time[sites], last.run[sites], matrix(-1, 3, length(sites)))
-    numbers <- cbind(matrix(as.double(unlist(kept.numbers)), 6), unname(lasts))
+    lasts <- rbind(sites, last.time[sites], last.run[sites], matrix(-1, 4, length(sites)))
+    numbers <- cbind(matrix(as.double(unlist(kept.numbers)), 7), unname(lasts))
     values <- c(kept.values, last.value[sites])
     is.bare <- vapply(values, function(x) {
       (is.numeric(x) || is.logical(x)) && length(dim(x)) < 3L && (is.null(names(x)) || length(x) > 50L)
@@ -142,7 +143,8 @@ function(groups, rewritten, limits, zoom, probes) {
   assign("file", opening, baseenv())
 
   watch <- compiler::cmpfun(watch)
-  attach(name = "watcher", warn.conflicts = FALSE, list(
+  others <- lapply(mget(samplers, asNamespace("stats")), counting, 4L)
+  attach(name = "watcher", warn.conflicts = FALSE, c(others, list(
     .watch = watch,
     .watch.after = function(site, statement, value) {
       statement
@@ -154,6 +156,6 @@ function(groups, rewritten, limits, zoom, probes) {
     rnorm = counting(stats::rnorm, 2L),
     sample = counting(base::sample, 3L),
     sample.int = counting(base::sample.int, 3L)
-  ))
+  )))
   NULL
 }

@@ -72,6 +72,12 @@ KINDS = {
     "grid": (XY, "geom_point() + facet_grid(h ~ g)", 'geom_point() + facet_grid("h", "g")', '"h", "g"', '"g", "h"'),
     "red": (XY, 'geom_point(colour = "red") + theme_bw()', 'geom_point(color="#f00")', "#f00", "blue"),
     "manual": (XY, 'geom_point(aes(colour = h)) + scale_colour_manual(values = c("red", "green"))', 'geom_point(aes(color="h")) + scale_color_manual(["red", "green"])', '"red", "green"', '"green", "red"'),
+    "renamed": (GM, 'geom_col() + scale_x_discrete(labels = c("p", "q", "r"))', 'geom_col() + scale_x_discrete(labels=list("pqr"))', "pqr", "rqp"),
+    "diverging": (XY, 'geom_point(aes(colour = z)) + scale_colour_gradient2(low = "red", high = "blue")', 'geom_point(aes(color="z")) + scale_color_gradient2(low="red", high="blue")', '"blue"', '"blue", midpoint=1'),
+    "widened": (XY, "geom_point() + expand_limits(y = 0)", "geom_point() + expand_limits(y=0)", " + expand_limits(y=0)", ""),
+    "square": (XY, "geom_point() + coord_fixed(2)", "geom_point() + coord_fixed(2)", "(2)", "(1)"),
+    "rug": (XY, 'geom_rug(sides = "b")', 'geom_rug(sides="b")', '"b"', '"l"'),
+    "notched": (GY, "geom_boxplot(notch = TRUE, outlier.shape = NA)", 'geom_boxplot(notch=True, outlier_shape="")', "notch=True, ", ""),
     "dates": (XY, "geom_line(aes(day))", 'geom_line(aes("day"))', '"y"', '"z"'),
     "layers": (XY, "geom_point() + geom_rug() + geom_line()", "geom_point() + geom_rug() + geom_line()", " + geom_rug()", ""),
 }  # fmt: skip

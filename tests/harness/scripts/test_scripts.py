@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from port import InputError
 from port.harness import (
     Recorder,
     RecordError,
@@ -16,9 +17,12 @@ from port.harness import (
     check_script,
 )
 from port.harness.departures.departure import departure_of
+from tests.harness.planting import score
 from tests.helpers import ROOT
 
 pytestmark = pytest.mark.r_live
+
+PAIRS = Path(__file__).with_name("pairs")
 
 WALK_R = """
 x <- c(1.3, 2.9, 4.1)
@@ -224,3 +228,47 @@ def test_the_plugin_records_and_replays_a_script(pytester):
     )
     for mode in ("record", "replay"):
         pytester.runpytest_subprocess(f"--r-mode={mode}").assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize("r_file", sorted(PAIRS.glob("*.R*")), ids=lambda file: file.name)
+def test_scripts_in_other_styles_agree(r_file):
+    result = check_script(r_file, r_file.with_suffix(".py"))
+    assert result.ok, result
+
+
+def test_their_mistakes_are_named_at_their_lines(tmp_path):
+    counts = score(PAIRS, tmp_path, are_scripts=True)
+    assert counts.total() == 25
+    assert counts["right"] >= 0.9 * counts.total()
+
+
+def test_what_comes_from_an_iteration_is_as_exact_as_that(scripts):
+    r_code = "p <- fitted(glm(c(0, 1, 0, 1, 1) ~ c(1, 2, 3, 4, 6), binomial))[[1]]; q <- 1 / 3"
+    p = scripts(r_code, "q = 1 / 3").from_r["p"]
+    assert "p to 1e-05" in str(scripts(r_code, f"p = {p * (1 + 1e-7)}"))
+    result = scripts(r_code, f"p = {p * (1 + 1e-4)}; q = 0.33333333", locate=False)
+    assert result.differed == ["p", "q"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"rename": {"b": "bta"}}, {"only": ["a", "b"]}, {"ignore": "c"}]
+)
+def test_a_name_that_pairs_with_nothing_is_refused(scripts, options):
+    with pytest.raises(InputError, match="names"):
+        scripts("a <- 1; b <- 2", "a = 1; beta = 3", **options)
+
+
+def test_years_that_label_a_tables_rows_are_compared(scripts):
+    r_code = 'write.csv(data.frame(v = c(1.5, 2), row.names = 2001:2002), "t.csv")'
+    code = 'import pandas\npandas.DataFrame({"v": [1.5, 2]}, [2001, 2002]).to_csv("t.csv")'
+    assert scripts(r_code, code).ok
+    assert scripts(r_code, code.replace("2001, 2002", "2000, 2001")).differed == ["t.csv"]
+
+
+def test_chunks_and_cells_run_as_in_knitr_and_jupyter(scripts):
+    chunks = ["{r}\nknitr::opts_chunk$set(eval = FALSE)", "{r, eval=TRUE}\nb <- 2", "{r}\nb <- 8"]
+    cells = [
+        {"cell_type": "code", "source": text} for text in ("%time b = 2", "len?", "%%timeit\nb = 3")
+    ]
+    markdown = "".join(f"```{chunk}\n```\n" for chunk in chunks)
+    assert scripts(markdown, json.dumps({"cells": cells}), ("a.Rmd", "a.ipynb")).ok

@@ -8,6 +8,9 @@ import pandas as pd
 from port.harness.comparison.counterparts import defaults, terms
 from port.harness.comparison.counterparts.registry import Fields, Pair, counterpart, reconciles
 
+ERRORS = "standard errors"
+"""R's fits have no such field, but all that it takes to work them out."""
+FIXED_DISPERSION = ("binomial", "poisson", "Negative Binomial")
 IRLS_RTOL = 1e-5
 """R's glm stops once the deviance changes by a part in 10⁸, and the fit is then about this near."""
 GLM_ERRORS_RTOL = 1e-3
@@ -23,6 +26,7 @@ def _our_fit(fit: Any) -> Fields:
         "residuals": np.asarray(fit.residuals),
         "fitted.values": np.asarray(fit.fitted_values),
         "rank": fit.rank,
+        ERRORS: fit.standard_errors,
         "df.residual": fit.df_residual,
     }
 
@@ -47,6 +51,7 @@ def _our_fits_summary(fit: Any) -> Fields:
 def _least_squares(fit: Any) -> Fields:
     return {
         "coefficients": fit.params,
+        ERRORS: fit.bse,
         "residuals": np.asarray(fit.resid),
         "fitted.values": np.asarray(fit.fittedvalues),
         "df.residual": fit.df_resid,
@@ -71,6 +76,7 @@ def _generalised(fit: Any) -> Fields:
     return {
         "coefficients": fit.params,
         "fitted.values": np.asarray(fit.fittedvalues),
+        ERRORS: fit.bse,
         "deviance": fit.deviance,
         "df.residual": fit.df_resid,
         "aic": fit.aic,
@@ -80,12 +86,15 @@ def _generalised(fit: Any) -> Fields:
 @counterpart("glm", "statsmodels.BinaryResultsWrapper")
 @counterpart("glm", "statsmodels.PoissonResultsWrapper")
 def _discrete(fit: Any) -> Fields:
-    return {
+    fields = {
         "coefficients": fit.params,
         "fitted.values": np.asarray(fit.predict()),
         "df.residual": fit.df_resid,
         "aic": fit.aic,
     }
+    if type(fit.model).__name__ != "Probit":  # its errors use the observed information, and R's not
+        fields[ERRORS] = fit.bse
+    return fields
 
 
 @counterpart("summary.glm", "statsmodels.GLMResultsWrapper")
@@ -122,6 +131,23 @@ def _table(estimates: Any, *columns: Any) -> Any:
     return pd.DataFrame(table, estimates.index) if isinstance(estimates, pd.Series) else table
 
 
+def _standard_errors(fit: Fields) -> pd.Series | None:
+    """What R's summary would give, for a fit of one response with some residual freedom."""
+    coefficients = fit["coefficients"]
+    if "qr" not in fit or not isinstance(coefficients, pd.Series) or not fit["df.residual"]:
+        return None
+    rank = fit["rank"]
+    inverse = np.linalg.inv(np.triu(np.asarray(fit["qr"]["qr"])[:rank, :rank]))
+    squares = np.asarray(fit.get("weights", 1)) * np.asarray(fit["residuals"]) ** 2
+    dispersion = np.nansum(squares) / fit["df.residual"]
+    if fit.get("family", {}).get("family", "").startswith(FIXED_DISPERSION):
+        dispersion = 1
+    errors = pd.Series(np.nan, coefficients.index)
+    kept = np.atleast_1d(fit["qr"]["pivot"])[:rank] - 1
+    errors.iloc[kept] = np.sqrt(dispersion * np.sum(inverse**2, axis=1))
+    return errors
+
+
 @reconciles("lm", "summary.lm", "glm", "summary.glm")
 def _reconcile(pair: Pair) -> None:
     r = pair.r
@@ -129,6 +155,9 @@ def _reconcile(pair: Pair) -> None:
     if "coefficients" not in python or "coefficients" not in r:
         return
     python["coefficients"] = terms.in_rs_names(r["coefficients"], python["coefficients"])
+    if ERRORS in python and (errors := _standard_errors(r)) is not None:
+        r[ERRORS] = errors
+        python[ERRORS] = terms.in_rs_names(errors, python[ERRORS])
     if "fstatistic" not in r:
         python.pop("fstatistic", None)
     is_a_table = np.ndim(r["coefficients"]) == 2 and "df" in r
@@ -140,12 +169,14 @@ def _reconcile(pair: Pair) -> None:
 
     if "family" in r:
         pair.rtol = dict.fromkeys(["coefficients", "fitted.values", "deviance", "aic"], IRLS_RTOL)
+        pair.rtol[ERRORS] = GLM_ERRORS_RTOL
         if is_a_table:
             pair.rtol["coefficients"] = GLM_ERRORS_RTOL
         if np.array_equal(
             python.get("_penalty", 1), 0
         ):  # a penalty gets no such benefit of the doubt
             pair.rtol["coefficients"] = SCIKIT_RTOL
-        if pd.isna(r.get("aic")):  # a quasi family has none
+        # A quasi family has none. For these two, each library estimates the dispersion its own way.
+        if pd.isna(r.get("aic")) or r["family"]["family"] in ("Gamma", "inverse.gaussian"):
             python.pop("aic", None)
     pair.cause = terms.other_baseline(pair) or defaults.other_class(pair) or defaults.penalty(pair)
