@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import commands, harness, library, nist, sampling, scaling
+from benchmarks import analysis, commands, harness, library, nist, sampling, scaling
 from benchmarks.measuring import HEADER, HERE, Job
 from port import ConvergenceWarning
 from port.files import write_files
@@ -36,6 +36,7 @@ TIMINGS: dict[str, Section] = {
     "random": sampling.random,
     "descent": library.descent,
     "linear_models": library.linear_models,
+    "analysis": analysis.analysis,
     "solvers": library.solvers,
     "harness": harness.harness,
     "commands": commands.commands,

@@ -83,7 +83,7 @@ def _tall_models(r: RSession, X: Floats, y: Floats) -> Iterator[Job]:
         f"`lm` and its summary, {size}",
         lambda: port.lm("y ~ .", frame).summary().coefficients.iloc[:, :2],
         {"R": in_r},
-        times=None if is_small else 4,
+        times=1.5 if is_small else 4,
     )
     if is_small:
         yield Job(

@@ -12,8 +12,13 @@ from .errors import (
     StepTooLargeError,
     UnreachableToleranceError,
 )
-from .models.lm import LinearModel, lm
+from .models.anova import anova
+from .models.anova_table import AnovaTable
+from .models.lm import lm, update
 from .models.lm_fit import LinearFit, lm_fit
+from .models.model import LinearModel
+from .models.responses import MultipleModel
+from .models.selection import add1, drop1, step
 from .models.summary import Summary
 from .numerics.problem import Fit
 from .post import error, generate_data, grad_desc
@@ -30,6 +35,7 @@ from .tables.reader import read_table
 from .tables.table import Table
 
 __all__ = [
+    "AnovaTable",
     "Components",
     "ConvergenceError",
     "ConvergenceWarning",
@@ -41,6 +47,7 @@ __all__ = [
     "InputError",
     "LinearFit",
     "LinearModel",
+    "MultipleModel",
     "PortError",
     "RRandom",
     "RidgeFit",
@@ -50,7 +57,10 @@ __all__ = [
     "Summary",
     "Table",
     "UnreachableToleranceError",
+    "add1",
+    "anova",
     "as_trace",
+    "drop1",
     "error",
     "factor",
     "generate_data",
@@ -68,5 +78,7 @@ __all__ = [
     "read_table",
     "ridge",
     "seq",
+    "step",
     "svd_solve",
+    "update",
 ]

@@ -20,3 +20,24 @@ lm.results <- function(formula, data, weights = NULL) {
 lm.fit.coefficients <- function(X, y) {
   unname(lm.fit(X, y)$coefficients)
 }
+
+# What an analysis goes on to ask of a fit.
+lm.analysis <- function(fit) {
+  plain <- function(table) as.matrix(as.data.frame(table))
+  list(
+    coefficients = coef(fit), vcov = vcov(fit), deviance = deviance(fit),
+    log.lik = as.numeric(logLik(fit)), aic = AIC(fit), bic = BIC(fit),
+    anova = plain(anova(fit)), drop1 = plain(drop1(fit, test = "F")),
+    model.matrix = unname(model.matrix(fit)[, , drop = FALSE]),
+    rows = lapply(list(
+      residuals = residuals(fit), hatvalues = hatvalues(fit), rstandard = rstandard(fit),
+      rstudent = rstudent(fit), cooks.distance = cooks.distance(fit), dffits = dffits(fit),
+      dfbetas = dfbetas(fit)
+    ), unname)
+  )
+}
+
+lm.analysis.of <- function(formula, data, weights = NULL, ...) {
+  formula <- as.formula(formula, env = globalenv())
+  lm.analysis(do.call(lm, list(formula, data, weights = weights, ...)))
+}

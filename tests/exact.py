@@ -23,3 +23,14 @@ def exact(X, y, weights=None, penalty=0):
     weighted = X.T if weights is None else X.T * rational(weights)
     diagonal = np.diag(rational(np.broadcast_to(penalty, X.shape[1]).tolist()))
     return solve(weighted @ X + diagonal, weighted @ rational(y)).astype(float)
+
+
+def exact_standard_errors(X, y):
+    """Each is the root of an exact variance."""
+    X = rational(X)
+    y = rational(y)
+    products = X.T @ X
+    residuals = y - X @ solve(products, X.T @ y)
+    variance = residuals @ residuals / (len(y) - len(products))
+    units = rational(np.eye(len(products)))
+    return np.sqrt([float(variance * solve(products, unit)[j]) for j, unit in enumerate(units)])

@@ -91,7 +91,7 @@ def test_the_guides_examples_run(guide):
 @pytest.mark.parametrize("row", idioms(GUIDE), ids=range(1, 1 + len(idioms(GUIDE))))
 def test_idiom(guide, row):
     (r, variables), (in_r, r_gives, wrong, wrong_gives, right) = guide, row
-    from_r, mistaken = r.eval(f"local({{{in_r}}})"), attempt(wrong, variables)
+    from_r, mistaken = r.eval(f"local({{{in_r}\n}})"), attempt(wrong, variables)
     agree(from_r, eval(right, variables))
     assert not compare(from_r, mistaken).ok
     assert (brief(from_r), brief(mistaken)) == (r_gives, wrong_gives)

@@ -72,3 +72,12 @@ def _power_of_ten(exponent: int) -> float:
             power *= square
         square *= square
     return power if exponent >= 0 else 1 / power
+
+
+def zapsmall(values: Floats, digits: int) -> Floats:
+    """R's `zapsmall`: hide what is mere rounding beside the largest value."""
+    size = np.abs(values[np.isfinite(values)]).max(initial=0)
+    if size == 0:
+        return values
+    decimals = max(0, math.floor(digits + 0.5 - math.log10(size)))
+    return np.asarray(r_round(values, min(decimals, MOST_DIGITS)))

@@ -99,7 +99,12 @@ def _figures(command: argparse.ArgumentParser) -> None:
 def _fit(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("file", type=Path, metavar="FILE", help="a CSV or TSV file")
-    add("formula", metavar="FORMULA", help='as in R: "y ~ a + b"')
+    add("formulas", nargs="+", metavar="FORMULA", help='as in R: "y ~ a + b"; or several')
+    add(
+        "--anova", action="store_true", help="also test the terms, or the models against each other"
+    )
+    add("--diagnostics", type=Path, metavar="DIR", help="draw the four diagnostic plots there")
+    add("--predict", type=Path, metavar="FILE", help="also predict for the rows of this table")
     add("--method", choices=["lm", *METHODS, "all"], default="lm", help="how to solve it (lm)")
     add("--json", action="store_true", help="print JSON")
     add("--keep-levels", action="store_true", help="keep levels such as low and Low apart")

@@ -4,33 +4,38 @@ import argparse
 
 import pandas as pd
 
-from port.cli import fit_results
+from port.cli import fit_analysis, fit_results
 from port.cli.fit_results import Result
 from port.cli.progress import ProgressLine
-from port.cli.reading import read
+from port.cli.variables import read_variables
 from port.errors import ConvergenceError, InputError, PortError
-from port.formula.evaluation import CONSTANTS
-from port.formula.syntax import Call, Expression, Name, parse
+from port.formula.syntax import parse
 from port.formula.terms import expand
-from port.models.lm import LinearModel, lm
+from port.models.lm import lm
+from port.models.model import LinearModel
+from port.models.responses import MultipleModel
 from port.solvers.methods import METHODS, Options
 from port.solvers.standardised import Standardised
 from port.tables.levels import near_twins
 
-FACTOR_FUNCTIONS = ("factor", "as.factor", "ordered", "as.ordered")
 METHODS_TAKING = {"weights": ["lm"], "lam": ["ridge", "all"], "components": ["pcr", "all"]}
+METHODS_TAKING |= {option: ["lm"] for option in ("anova", "diagnostics", "predict")}
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Fit the formula by `lm`, and then by any other methods that were asked for."""
+    """Fit each formula by `lm`, and then by any other methods that were asked for."""
     for option, methods in METHODS_TAKING.items():
-        if getattr(arguments, option) is not None and arguments.method not in methods:
+        value = getattr(arguments, option)
+        if value is not None and value is not False and arguments.method not in methods:
             raise InputError(f"--{option} is for --method {methods[0]}. Leave out one of the two.")
-    control = _fit_lm(arguments)
-    if arguments.method == "lm" and not arguments.json:
-        print(control.summary())
+    fits = _fit_lm(arguments)
+    if arguments.method == "lm":
+        print(fit_analysis.report(fits, arguments))
         return 0
+    if len(fits) > 1:
+        raise InputError("Several models are for --method lm. Give one formula, of one response.")
 
+    (control,) = fits.values()
     results = {"lm": fit_results.of_lm(control)}
     with ProgressLine() as progress:
         options = Options(arguments.lam, arguments.components, arguments.seed, progress)
@@ -72,36 +77,24 @@ def _solve(method: str, data: Standardised, control: LinearModel, options: Optio
     return fit_results.of_fit(data.in_data_units(fit), control) | {"note": note}
 
 
-def _fit_lm(arguments: argparse.Namespace) -> LinearModel:
-    """Read the columns that the formula uses, and fit it."""
-    response, right = parse(arguments.formula)
-    names = dict.fromkeys(response.names() + right.names())
-    if arguments.weights:
-        names[arguments.weights] = None
-    has_dot = "." in names
-    names.pop(".", None)
-
-    wanted = [name for name in names if name not in CONSTANTS]
-    table = read(arguments.file, wanted, arguments)
-    used = [name for name in names if name not in CONSTANTS or name in table.names]
-    if has_dot:
-        used = table.all_names(used)
-    frame = table.frame(used, categories=_names_made_factors(right)).rename_axis("line")
-    if not arguments.keep_levels:
-        _refuse_near_twins(frame, arguments)
-    return lm(arguments.formula, frame, weights=arguments.weights)
+def _fit_lm(arguments: argparse.Namespace) -> dict[str, LinearModel]:
+    """Read the columns that the formulas use, and fit them. Each response is a model of its own."""
+    sides = [side for formula in arguments.formulas for side in parse(formula)]
+    frame = read_variables(arguments.file, sides, arguments, [arguments.weights])
+    fits: dict[str, LinearModel] = {}
+    for formula in arguments.formulas:
+        if not arguments.keep_levels:
+            _refuse_near_twins(frame, formula, arguments)
+        fit: LinearModel | MultipleModel = lm(formula, frame, weights=arguments.weights)
+        if isinstance(fit, MultipleModel):
+            fits |= {f"{name} of {each.formula}": each for name, each in fit.fits.items()}
+        else:
+            fits[fit.formula] = fit
+    return fits
 
 
-def _names_made_factors(right: Expression) -> list[str]:
-    names = []
-    for part in right.walk():
-        if isinstance(part, Call) and part.function in FACTOR_FUNCTIONS:
-            names += [each.name for each in part.arguments[:1] if isinstance(each, Name)]
-    return names
-
-
-def _refuse_near_twins(frame: pd.DataFrame, arguments: argparse.Namespace) -> None:
-    terms = expand(arguments.formula, tuple(frame.columns))
+def _refuse_near_twins(frame: pd.DataFrame, formula: str, arguments: argparse.Namespace) -> None:
+    terms = expand(formula, tuple(frame.columns))
     for position in [0, *terms.predictors]:
         for name in terms.variables[position].names():
             if name in frame and frame[name].dtype == "str" and (twins := near_twins(frame[name])):

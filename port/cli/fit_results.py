@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from port.base.formatting import format_table
-from port.models.lm import LinearModel
+from port.models.model import LinearModel
 from port.numerics.problem import Fit
 
 Result = dict[str, Any]
@@ -79,7 +79,7 @@ def side_by_side(results: dict[str, Result], control: LinearModel) -> str:
 def _with_nulls(value: object) -> object:
     if isinstance(value, dict):
         return {name: _with_nulls(each) for name, each in value.items()}
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return [_with_nulls(each) for each in value]
     if isinstance(value, float) and not math.isfinite(value):
         return None

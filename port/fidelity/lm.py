@@ -1,11 +1,12 @@
 """`lm` and `lm_fit`."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from port import RRandom, lm, lm_fit
+from port import LinearModel, RRandom, anova, drop1, lm, lm_fit
 from port.fidelity.pair import Pair
 from port.harness import Comparison, Tolerance, compare
 from port.harness.session.caller import Caller
@@ -33,6 +34,32 @@ def check_lm(formula: str, frame: pd.DataFrame, weights: Floats | None, r: Calle
     # error of t by t².
     p_values = {"Pr(>|t|)": Tolerance(rtol=1e-7)}
     return compare(from_r, ours, rtol=1e-9, atol=1e-12, columns=p_values)
+
+
+def analysis(fit: LinearModel) -> dict[str, Any]:
+    """What lm.R's `lm.analysis` gives."""
+    measures = ("hatvalues", "rstandard", "rstudent", "cooks_distance", "dffits", "dfbetas")
+    rows = {name: np.asarray(getattr(fit, name)()) for name in measures}
+    return {
+        "coefficients": fit.coefficients,
+        "vcov": fit.vcov(),
+        "deviance": fit.deviance(),
+        "log_lik": fit.log_lik(),
+        "aic": fit.aic(),
+        "bic": fit.bic(),
+        "anova": anova(fit),
+        "drop1": drop1(fit, test="F"),
+        "model_matrix": fit.model_matrix().to_numpy(),
+        "rows": {"residuals": np.asarray(fit.residuals), **rows},
+    }
+
+
+def _analysis(r: Caller) -> Comparison:
+    formula = "y ~ splines::ns(a, 3) + b.gaps + C(group, sum)"
+    table = _table().astype({"group": "category"})
+    weights = np.arange(30.0) % 7
+    from_r = r.call("lm.analysis.of", formula, table, weights)
+    return compare(from_r, analysis(lm(formula, table, weights=weights)), rtol=1e-7, atol=1e-12)
 
 
 def _table() -> pd.DataFrame:
@@ -68,4 +95,5 @@ PAIRS = [
         partial(_formula, "log(y + 9) ~ poly(a, 2) * group", False),
     ),
     Pair("lm: weights, no intercept", "lm.R", partial(_formula, "y ~ 0 + group + I(a^2)", True)),
+    Pair("lm: anova, AIC and influence", "lm.R", _analysis),
 ]

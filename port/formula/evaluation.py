@@ -1,6 +1,7 @@
 """Work out a formula's variables from the columns of a table."""
 
 import inspect
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,17 +9,25 @@ import pandas as pd
 
 from port.base.factor import factor
 from port.errors import FormulaError
+from port.formula.contrasts import SCHEMES, numbered
+from port.formula.data import Variables
 from port.formula.functions import FUNCTIONS
 from port.formula.syntax import Call, Chain, Constant, Expression, Name
-from port.formula.values import Numbers, Text, Value, is_kind
+from port.formula.values import Columns, Numbers, Text, Value, is_kind
 from port.harness.convert.attributes import is_r_date
 from port.numerics import checks
 
-CONSTANTS: dict[str, float | bool] = {"pi": np.pi, "T": True, "F": False, "NA": np.nan}
+CONSTANTS: dict[str, float | bool] = {
+    "pi": np.pi,
+    "T": True,
+    "F": False,
+    "NA": np.nan,
+    "Inf": np.inf,
+}
 LARGEST_R_INTEGER = 2**31 - 1
 
 
-def evaluate(expression: Expression, data: pd.DataFrame, memory: dict[str, Any]) -> Value:
+def evaluate(expression: Expression, data: Variables, memory: dict[str, Any]) -> Value:
     """Return an expression's value.
 
     `memory` keeps what a fit learns from its data, such as a polynomial's basis, for `predict`.
@@ -36,13 +45,17 @@ def evaluate(expression: Expression, data: pd.DataFrame, memory: dict[str, Any])
         return value
 
     assert isinstance(expression, Call)
-    signature = inspect.signature(FUNCTIONS[_available(expression.function)])
+    signature = _signature(_available(expression.function))
+    if expression.function == "C":
+        expression = _quoting_schemes(expression)
     arguments = [evaluate(argument, data, memory) for argument in expression.arguments]
     keywords: dict[str, Any] = {}
     for name, argument in expression.keywords:
         keywords[name.replace(".", "_")] = evaluate(argument, data, memory)
     if "memory" in signature.parameters:
         keywords["memory"] = memory.setdefault(expression.text, {})
+    if expression.function == "cbind":
+        keywords["labels"] = [getattr(each, "name", "") for each in expression.arguments]
     try:
         signature.bind(*arguments, **keywords)
     except TypeError:
@@ -52,9 +65,28 @@ def evaluate(expression: Expression, data: pd.DataFrame, memory: dict[str, Any])
     return _apply(expression.function, arguments, keywords, expression)
 
 
+@cache
+def _signature(function: str) -> inspect.Signature:
+    return inspect.signature(FUNCTIONS[function])
+
+
+def _quoting_schemes(call: Call) -> Call:
+    """In C(g, sum), the second name is that of some contrasts, and not of a column."""
+
+    def quoted(part: Expression) -> Expression:
+        is_a_scheme = isinstance(part, Name) and part.name.removeprefix("contr.") in SCHEMES
+        return Constant(part.text, part.text) if is_a_scheme else part
+
+    arguments = (*call.arguments[:1], *map(quoted, call.arguments[1:]))
+    keywords = tuple((name, quoted(part)) for name, part in call.keywords)
+    return Call(call.text, call.function, arguments, keywords)
+
+
 def _available(function: str) -> str:
     if function not in FUNCTIONS:
-        known = ", ".join(sorted(name for name in FUNCTIONS if name[0].isalpha()))
+        known = ", ".join(
+            sorted(name for name in FUNCTIONS if name[0].isalpha() and ":" not in name)
+        )
         raise FormulaError(
             f"{function} is not available in formulas. Compute it as a column, or use: {known}."
         )
@@ -91,16 +123,15 @@ def _constant(value: bool | int | float | str) -> Value:
     return Numbers(values)
 
 
-def _column(data: pd.DataFrame, name: str, memory: dict[str, Any]) -> Value:
+def _column(data: Variables, name: str, memory: dict[str, Any]) -> Value:
     """A column as the value that the harness would hand to R."""
-    if name not in data:
-        choices = ", ".join(data.columns[:30])
-        raise FormulaError(f"There is no column {name!r}. Choose from: {choices}.")
     column = data[name]
     if isinstance(column, pd.DataFrame):
-        raise FormulaError(
-            f"There are {column.shape[1]} columns named {name!r}. Rename all but one."
-        )
+        matrix = checks.doubles(f"The matrix {name!r}", column)
+        is_named = column.columns.dtype.kind != "i"
+        return Columns(matrix, list(map(str, column.columns))) if is_named else numbered(matrix)
+    if column.dtype == np.float64:
+        return Numbers(column.to_numpy())
     if isinstance(column.dtype, pd.CategoricalDtype):
         return factor(column, column.dtype.categories)
 

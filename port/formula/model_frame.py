@@ -1,16 +1,18 @@
 """R's `model.frame`: a formula's variables, worked out on the complete rows of a table."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from port.errors import FormulaError, InputError
+from port.formula import contrasts, rows
+from port.formula.data import Data, Variables
 from port.formula.evaluation import evaluate
+from port.formula.rows import Call
+from port.formula.syntax import Name, parse_expression
 from port.formula.terms import Terms, expand
 from port.formula.values import (
     Columns,
@@ -27,9 +29,11 @@ from port.formula.values import (
 from port.numerics import checks
 from port.numerics.checks import Booleans, Floats
 
-Data = pd.DataFrame | Mapping[str, Any]
 Predictor = Columns | pd.Categorical
 
+WEIGHTS = -1
+OFFSET = -2
+"""The positions of those two arguments among the variables."""
 LOGICAL_LEVELS = pd.CategoricalDtype(["FALSE", "TRUE"])
 
 
@@ -41,6 +45,11 @@ class Recipe:
     memory: dict[str, Any]
     levels: dict[int, pd.CategoricalDtype]
     """For each predictor that is a factor, by its position among the variables."""
+    contrasts: dict[int, Columns | None]
+    """For the same predictors. None stands for treatment contrasts."""
+    call: Call
+    constants: dict[str, Any]
+    """The values given by name that are not one a row, such as a degree."""
 
 
 @dataclass(frozen=True)
@@ -52,9 +61,11 @@ class ModelFrame:
     predictors: dict[int, Predictor]
     """By their positions among the formula's variables."""
     offset: Floats | float
-    response: Floats | None = None
+    response: Numbers | Columns | None = None
     weights: Floats | None = None
     rows_dropped: int = 0
+    padding: tuple[pd.Index, Booleans] | None = None
+    """Under `na.exclude`: all the rows, and which of them are complete."""
 
     def incomplete_rows(self) -> Booleans:
         """Which rows lack a predictor. Only a frame for prediction has any."""
@@ -64,61 +75,76 @@ class ModelFrame:
         return incomplete
 
 
-def model_frame(formula: str, data: Data, weights: ArrayLike | str | None = None) -> ModelFrame:
-    """Work out a formula on a table, and drop the rows that have a missing value."""
-    table = as_table(data)
-    terms = expand(formula, tuple(table.columns))
+def model_frame(call: Call) -> ModelFrame:
+    """Work out a formula on a table, take its subset, and drop the rows with a missing value."""
+    data = Variables(call.data, call.values)
+    data.refuse_other_orders()
+    terms = expand(call.formula, data.names)
+    call.refuse_unused_values(terms.variables)
     memory: dict[str, Any] = {}
-    values = {i: _variable(terms, i, table, memory) for i in range(len(terms.variables))}
-    if not isinstance(values[0], Numbers):
-        raise InputError(
-            f"The response {terms.variables[0].text} must be one column of numbers. Convert it."
-        )
-    row_weights = _weights(weights, table)
+    values = {i: evaluate(variable, data, memory) for i, variable in enumerate(terms.variables)}
+    if is_text(values[0]):
+        raise InputError(f"The response {terms.variables[0].text} must be numbers. Convert it.")
+    index = data.index(length(values[0]))
+    _refuse_other_lengths(terms, values, index)
+    for position, name in ((WEIGHTS, "weights"), (OFFSET, "offset")):
+        if getattr(call, name) is not None:
+            values[position] = Numbers(rows.numbers(name, getattr(call, name), data, index))
 
+    constants = {name: each for name, each in data.others.items() if len(data[name]) != len(index)}
+    missing = np.zeros(len(index), bool)
+    if call.subset is not None:
+        chosen, missing = rows.subset(call.subset, data, index)
+        index = index[chosen]
+        values = {i: take_rows(value, chosen) for i, value in values.items()}
     # Most columns are all finite, which is quicker to learn than where any gaps are.
     doubtful = [i for i, value in values.items() if not _is_finite(value)]
-    missing = np.zeros(len(table), bool) if row_weights is None else np.isnan(row_weights)
     for i in doubtful:
         missing |= is_missing(values[i])
-    if missing.all():
-        worst = max(values, key=lambda i: is_missing(values[i]).sum())
-        raise InputError(
-            f"No row is complete in the columns used; {terms.variables[worst].text} has most "
-            "gaps. Fill it in or take it out."
-        )
-    index = table.index
-    if missing.any():
+    all_rows = index
+    if missing.any() or len(index) == 0:
+        _refuse_gaps(terms, values, missing, call)
         index = index[~missing]
         values = {i: take_rows(value, ~missing) for i, value in values.items()}
-    if row_weights is not None:
-        row_weights = checks.weights(row_weights[~missing])
-    for i in sorted({0, *terms.predictors, *terms.offsets}.intersection(doubtful)):
-        _refuse_infinite(terms.variables[i].text, values[i], index)
+    for i in sorted({0, OFFSET, *terms.predictors, *terms.offsets}.intersection(doubtful)):
+        _refuse_infinite("offset" if i == OFFSET else terms.variables[i].text, values[i], index)
 
     predictors = {i: _predictor(terms.variables[i].text, values[i]) for i in terms.predictors}
-    levels = {}
-    for i, predictor in predictors.items():
-        if isinstance(predictor, pd.Categorical):
-            levels[i] = predictor.dtype
+    factors = {i: each for i, each in predictors.items() if isinstance(each, pd.Categorical)}
+    levels = {i: factor.dtype for i, factor in factors.items()}
+    response = values[0]
+    assert isinstance(response, Numbers | Columns)
+    is_padded = call.na_action == "exclude" and len(index) < len(all_rows)
     return ModelFrame(
-        Recipe(terms, memory, levels),
+        Recipe(
+            terms, memory, levels, _contrasts(terms, factors, call, data, memory), call, constants
+        ),
         index,
         predictors,
         offset=_total_offset(terms, values),
-        response=as_doubles(values[0]),
-        weights=row_weights,
-        rows_dropped=len(table) - len(index),
+        response=response,
+        weights=checks.weights(as_doubles(values[WEIGHTS])) if WEIGHTS in values else None,
+        rows_dropped=len(all_rows) - len(index),
+        padding=(all_rows, ~missing) if is_padded else None,
     )
 
 
-def prediction_frame(recipe: Recipe, data: Data) -> ModelFrame:
+def prediction_frame(recipe: Recipe, new_data: Data) -> ModelFrame:
     """Work out a fitted formula's right-hand side on new rows, keeping every one."""
-    table = as_table(data)
+    call = recipe.call
+    data = Variables(new_data, recipe.constants)
     terms = recipe.terms
     values = {
-        i: _variable(terms, i, table, recipe.memory) for i in terms.predictors + terms.offsets
+        i: evaluate(terms.variables[i], data, recipe.memory)
+        for i in terms.predictors + terms.offsets
     }
+    index = data.index(max(map(length, values.values()), default=len(data.table)))
+    _refuse_other_lengths(terms, values, index)
+    if isinstance(call.offset, str):
+        values[OFFSET] = Numbers(rows.numbers("offset", call.offset, data, index))
+    elif call.offset is not None:
+        raise InputError("New rows have no offset. Give lm the offset as a column's name.")
+
     predictors: dict[int, Predictor] = {}
     for i in terms.predictors:
         name = terms.variables[i].text
@@ -128,50 +154,55 @@ def prediction_frame(recipe: Recipe, data: Data) -> ModelFrame:
             raise InputError(f"{name} was numbers in the fit, but is text here. Convert it.")
         else:
             predictors[i] = _as_columns(values[i])
-    return ModelFrame(recipe, table.index, predictors, _total_offset(terms, values))
+    return ModelFrame(recipe, index, predictors, _total_offset(terms, values))
 
 
-def as_table(data: Data) -> pd.DataFrame:
-    """Return the data as a DataFrame whose column names are text, spelt as a formula's are."""
-    if isinstance(data, Mapping):
-        data = {name: _keeping_dates(column) for name, column in data.items()}
-    if not isinstance(data, pd.DataFrame):
-        try:
-            data = pd.DataFrame(data)
-        except (ValueError, TypeError):
-            raise InputError(
-                'The data must be a DataFrame, or a dict of equally long lists such as {"a": [1]}.'
-            ) from None
-    given = data.columns.tolist()
-    names = [unicodedata.normalize("NFC", str(name)) for name in given]
-    if names == given:
-        return data
-    return data.set_axis(names, axis="columns")
+def _contrasts(
+    terms: Terms,
+    factors: dict[int, pd.Categorical],
+    call: Call,
+    data: Variables,
+    memory: dict[str, Any],
+) -> dict[int, Columns | None]:
+    """Those that the call names, or else those that C() chose, or else R's defaults."""
+    given = {
+        parse_expression(name).text if "(" in name else Name.of(name).text: each
+        for name, each in call.contrasts.items()
+    }
+    chosen = {}
+    for i, factor in factors.items():
+        name = terms.variables[i].text
+        choice = given.pop(name, memory.get(name, {}).get("contrasts"))
+        if isinstance(choice, str) and "(" in choice:
+            choice = evaluate(parse_expression(choice), data, {})
+        chosen[i] = contrasts.chosen(name, factor, choice)
+    if given and not call.is_derived:
+        names = ", ".join(terms.variables[i].text for i in factors) or "none"
+        raise InputError(
+            f"contrasts names {next(iter(given))}, but the model's factors are: {names}."
+        )
+    return chosen
 
 
-def _keeping_dates(column: Any) -> Any:
-    """pandas would turn NumPy's dates into times, which count seconds where dates count days."""
-    if isinstance(column, np.ndarray) and column.dtype == "datetime64[D]":
-        return column.astype(object)
-    return column
+def _refuse_other_lengths(terms: Terms, values: Mapping[int, Value], index: pd.Index) -> None:
+    for i, value in values.items():
+        if length(value) != len(index):
+            raise FormulaError(
+                f"{terms.variables[i].text} does not have one value a row. Take it out."
+            )
 
 
-def _variable(terms: Terms, i: int, table: pd.DataFrame, memory: dict[str, Any]) -> Value:
-    value = evaluate(terms.variables[i], table, memory)
-    if length(value) != len(table):
-        raise FormulaError(f"{terms.variables[i].text} does not have one value a row. Take it out.")
-    return value
-
-
-def _weights(weights: ArrayLike | str | None, table: pd.DataFrame) -> Floats | None:
-    if weights is None:
-        return None
-    if isinstance(weights, str):
-        if weights not in table:
-            raise InputError(f"There is no column {weights!r} for the weights. Check its spelling.")
-        weights = table[weights]
-    checks.same_order(table, weights=weights)
-    return checks.vector("weights", weights, len(table), "rows")
+def _refuse_gaps(terms: Terms, values: Mapping[int, Value], missing: Booleans, call: Call) -> None:
+    if not missing.all() and call.na_action != "fail":
+        return
+    if len(missing) == 0:
+        raise InputError("There are no rows to fit. Check the data, and any subset.")
+    worst = max((i for i in values if i >= 0), key=lambda i: is_missing(values[i]).sum())
+    what = "No row is complete in" if missing.all() else "na.fail refuses the missing values in"
+    raise InputError(
+        f"{what} the columns used; {terms.variables[worst].text} has most gaps. "
+        "Fill it in or take it out."
+    )
 
 
 def _is_finite(value: Value) -> bool:
@@ -225,6 +256,6 @@ def _as_columns(value: Value) -> Columns:
 
 def _total_offset(terms: Terms, values: dict[int, Value]) -> Floats | float:
     total: Floats | float = 0.0
-    for i in terms.offsets:
+    for i in values.keys() & {OFFSET, *terms.offsets}:
         total = total + as_doubles(values[i])
     return total

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from port.errors import InputError
-from port.formula.contrasts import Column, contrasts, indicators
-from port.formula.model_frame import ModelFrame, Predictor, Recipe
+from port.formula.contrasts import Column, coded, indicators
+from port.formula.model_frame import ModelFrame, Recipe
 from port.formula.terms import Terms
 from port.formula.values import Columns
 from port.numerics.checks import MAX_COLUMNS, MAX_LENGTH, Floats
@@ -41,19 +41,19 @@ def model_matrix(frame: ModelFrame) -> ModelMatrix:
     codings = _codings(frame.recipe)
     widths = []
     for term in codings:
-        widths.append(math.prod(_width(frame.predictors[each.position], each) for each in term))
+        widths.append(math.prod(_width(frame, each) for each in term))
     _check_size(terms, widths, rows)
 
     # Each column of the matrix is a product, with one factor for each variable in its term.
     products: list[tuple[Column, ...]] = []
     assign = []
     if terms.intercept:
-        products.append((Column("(Intercept)", np.broadcast_to(1.0, rows)),))
+        products.append((Column("(Intercept)", np.ones(rows, bool)),))
         assign.append(0)
-    coded = {coding: _columns(frame, coding) for coding in set(itertools.chain(*codings))}
+    columns = {coding: _columns(frame, coding) for coding in set(itertools.chain(*codings))}
     for number, term in enumerate(codings, start=1):
         # R varies the first variable fastest, and itertools the last.
-        for backwards in itertools.product(*(coded[coding] for coding in reversed(term))):
+        for backwards in itertools.product(*(columns[coding] for coding in reversed(term))):
             products.append(backwards[::-1])
             assign.append(number)
 
@@ -95,25 +95,25 @@ def _codings(recipe: Recipe) -> list[list[_Coding]]:
     return codings
 
 
-def _width(predictor: Predictor, coding: _Coding) -> int:
+def _width(frame: ModelFrame, coding: _Coding) -> int:
+    predictor = frame.predictors[coding.position]
     if isinstance(predictor, Columns):
         return len(predictor.suffixes)
     if coding.keeps_all_levels:
         return len(predictor.categories)
-    return len(predictor.categories) - 1
+    contrasts = frame.recipe.contrasts[coding.position]
+    return len(predictor.categories) - 1 if contrasts is None else len(contrasts.suffixes)
 
 
 def _columns(frame: ModelFrame, coding: _Coding) -> list[Column]:
     name = frame.recipe.terms.variables[coding.position].text
     predictor = frame.predictors[coding.position]
     if isinstance(predictor, Columns):
-        return [
-            Column(name + suffix, predictor.values[:, j])
-            for j, suffix in enumerate(predictor.suffixes)
-        ]
+        suffixes = predictor.suffixes if len(predictor.suffixes) > 1 else [""]
+        return [Column(name + suffix, predictor.values[:, j]) for j, suffix in enumerate(suffixes)]
     if coding.keeps_all_levels:
         return indicators(name, predictor)
-    return contrasts(name, predictor)
+    return coded(name, predictor, frame.recipe.contrasts[coding.position])
 
 
 def _check_size(terms: Terms, widths: list[int], rows: int) -> None:

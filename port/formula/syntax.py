@@ -105,15 +105,21 @@ class Chain(Expression):
         return (self.first, *(operand for _, operand in self.rest))
 
 
-def parse(formula: str) -> tuple[Expression, Expression]:
-    """Return the two sides of a formula."""
-    if not isinstance(formula, str) or len(formula) > MAX_LENGTH:
+def parse_expression(text: str) -> Expression:
+    """Read any one expression, such as a formula or a condition on the rows."""
+    if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise FormulaError(
             f'A formula is a string of up to {MAX_LENGTH:,} characters, such as "y ~ a + b".'
         )
-    parser = _Parser(unicodedata.normalize("NFC", formula))
+    parser = _Parser(unicodedata.normalize("NFC", text))
     whole = parser.expression(0)
     parser.expect("")
+    return whole
+
+
+def parse(formula: str) -> tuple[Expression, Expression]:
+    """Return the two sides of a formula."""
+    whole = parse_expression(formula)
     if not isinstance(whole, Chain) or whole.rest[0][0] != "~":
         raise FormulaError(
             f'{formula[:60]!r} has no ~. Write the response first, as in "y ~ a + b".'
@@ -205,6 +211,9 @@ class _Parser:
             return Constant(f'"{escaped}"', content)
         if token.text in ("TRUE", "FALSE"):
             return Constant(token.text, token.text == "TRUE")
+        if token.text == "splines" and self.peek() == "::" and self.peek(2) == "(":
+            self.take()
+            return self.call(f"splines::{self.take().text}")
         if token.kind == "name" and self.peek() == "(":
             return self.call(token.text)
         if token.kind == "name":

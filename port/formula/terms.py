@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from port.errors import FormulaError
-from port.formula.syntax import Call, Chain, Constant, Expression, Name, parse
+from port.formula.syntax import (
+    TOKEN,
+    Call,
+    Chain,
+    Constant,
+    Expression,
+    Name,
+    parse,
+    parse_expression,
+)
 from port.numerics.checks import MAX_COLUMNS
 
 MAX_PAIRINGS = 2_000_000
@@ -46,6 +55,16 @@ class Terms:
         """The positions of the variables that are in some term."""
         return sorted({position for term in self.terms for position in term})
 
+    @cached_property
+    def labels(self) -> list[str]:
+        """The name of each term."""
+        return [self.label(term) for term in self.terms]
+
+    @cached_property
+    def factors(self) -> list[frozenset[str]]:
+        """The variables of each term, by which it can be known in another formula."""
+        return [frozenset(self.variables[i].text for i in term) for term in self.terms]
+
     def label(self, term: tuple[int, ...]) -> str:
         """A term's name, such as "a:b"."""
         return ":".join(self.variables[position].text for position in term)
@@ -57,8 +76,28 @@ def expand(formula: str, columns: tuple[str, ...]) -> Terms:
     response, right = parse(formula)
     in_response = set(response.names())
     expansion = _Expansion(response, [name for name in columns if name not in in_response])
-    found = expansion.sum(right, outermost=True)
+    return _terms(expansion, right)
 
+
+def updated(old: Terms, change: str) -> str:
+    """R's `update.formula`. In `change`, a dot stands for that side of the old formula."""
+    is_one_sided = isinstance(change, str) and change.lstrip().startswith("~")
+    left, right = parse(f". {change}" if is_one_sided else change)
+    if any(
+        isinstance(part, Call) and part.function[0].isalpha() and "." in part.names()
+        for part in right.walk()
+    ):
+        raise FormulaError(f"{change} has a . inside a call on its right. Name the variable.")
+    old_response = old.variables[0].text
+    response = TOKEN.sub(lambda token: old_response if token[0] == "." else token[0], left.text)
+    new = _terms(_Expansion(parse_expression(response), [], old), right)
+    summands = " + ".join([*new.labels, *(new.variables[i].text for i in new.offsets)]) or "1"
+    return f"{response} ~ {summands}" if new.intercept else f"{response} ~ {summands} - 1"
+
+
+def _terms(expansion: "_Expansion", right: Expression) -> Terms:
+    found = expansion.sum(right, outermost=True)
+    response = expansion.variables[0]
     offsets = []
     for position, variable in enumerate(expansion.variables):
         if isinstance(variable, Call) and variable.function == "offset":
@@ -72,7 +111,10 @@ def expand(formula: str, columns: tuple[str, ...]) -> Terms:
 class _Expansion:
     """The algebra of terms. It stops as soon as a result passes the limits."""
 
-    def __init__(self, response: Expression, other_columns: list[str]) -> None:
+    def __init__(
+        self, response: Expression, other_columns: list[str], old: Terms | None = None
+    ) -> None:
+        self.old = old
         self.other_columns = other_columns
         self.variables = [response]
         self.positions = {response.text: 0}
@@ -154,6 +196,13 @@ class _Expansion:
         return list(terms)
 
     def dot(self, part: Name) -> list[Term]:
+        if self.old is not None:
+            self.intercept &= self.old.intercept
+            variables = self.old.variables
+            parts = [*self.old.terms, *((i,) for i in self.old.offsets)]
+            for i in sorted({i for term in parts for i in term}):
+                self.main_effect(variables[i])
+            return [_union([self.main_effect(variables[i]) for i in term]) for term in parts]
         if not self.other_columns:
             raise FormulaError(
                 "The formula has a . but the table has no other columns. Write y ~ 1 for a mean."

@@ -1,7 +1,7 @@
 """The kinds of value that a part of a formula can have, and how R turns one into another."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -73,10 +73,11 @@ def length(value: Value) -> int:
     return len(value.values)
 
 
-def take_rows(value: Value, rows: Booleans) -> Value:
+def take_rows(value: Value, rows: NDArray[Any]) -> Value:
     """The value with only these rows."""
     if isinstance(value, Numbers):
-        return Numbers(value.values[rows], value.kind)
+        exact = None if value.exact is None else value.exact.iloc[rows]
+        return Numbers(value.values[rows], value.kind, exact)
     if isinstance(value, Text):
         return Text(value.values[rows])
     if isinstance(value, Columns):
@@ -91,6 +92,11 @@ def as_doubles(value: Value) -> Floats:
     if isinstance(value, Columns) and len(value.suffixes) > 1:
         raise ValueError("it has several columns")
     return value.values.ravel()
+
+
+def as_matrix(value: Value) -> Floats:
+    """Numbers in one column or in several."""
+    return value.values if isinstance(value, Columns) else as_doubles(value)[:, None]
 
 
 def as_text(value: Value) -> NDArray[np.object_]:

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
+from port.numerics.frames import as_pandas
+
 
 def is_unchanged(before: Any, after: Any) -> bool:
     """Whether a copy that was handed to a function still equals its original exactly."""
@@ -14,6 +16,8 @@ def is_unchanged(before: Any, after: Any) -> bool:
         return True
     if type(before) is not type(after):
         return False
+    before = as_pandas(before)
+    after = as_pandas(after)
     if isinstance(before, Mapping):
         return list(before) == list(after) and is_unchanged([*before.values()], [*after.values()])
     if isinstance(before, list | tuple):

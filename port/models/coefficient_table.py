@@ -30,8 +30,8 @@ def cells(table: Floats, names: list[str], kept: list[int]) -> list[list[str]]:
     headings = ["", *HEADINGS]
     dropped = ["NA"] * len(HEADINGS)
     if has_stars(table):
-        stars = [_stars(p) for p in table[:, 3]]
-        columns.append([each.ljust(max(map(len, stars))) for each in stars])
+        marks = [stars(p) for p in table[:, 3]]
+        columns.append([each.ljust(max(map(len, marks))) for each in marks])
         headings.append("")
         dropped.append("")
 
@@ -51,5 +51,6 @@ def _estimates_and_errors(values: Floats) -> tuple[list[str], list[str]]:
     return padded[: len(values)], padded[len(values) :]
 
 
-def _stars(p: float) -> str:
+def stars(p: float) -> str:
+    """The mark of a p-value."""
     return next((mark for level, mark in STARS.items() if p <= level), "")

@@ -1,6 +1,9 @@
-"""The t and F distributions. SciPy is slow to import, so it loads only when one is needed."""
+"""The distributions of the tests. SciPy is slow to import, so it loads only when one is needed."""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from port.numerics.checks import Floats
 
@@ -19,8 +22,15 @@ def t_critical_value(level: float, df: int) -> float:
     return -float(stdtrit(df, (1 - level) / 2))
 
 
-def f_p_value(f: float, df_model: int, df_residual: int) -> float:
+def f_p_values(f: ArrayLike, df_model: ArrayLike, df_residual: ArrayLike) -> Any:
     """The chance of an F statistic at least this large."""
     from scipy.special import fdtrc
 
-    return float(fdtrc(df_model, float(df_residual), f))
+    return fdtrc(np.float64(df_model), np.float64(df_residual), f)  # type: ignore[arg-type]
+
+
+def chi_squared_p_values(statistic: Floats, df: Floats) -> Floats:
+    """The chance of a chi-squared statistic at least this large."""
+    from scipy.special import chdtrc
+
+    return chdtrc(df, statistic)

@@ -2,86 +2,39 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from port.base.formatting import format_named, format_numbers
-from port.errors import FormulaError
-from port.formula.model_frame import Data, Recipe, model_frame, prediction_frame
+from port.errors import InputError
+from port.formula.data import Data
+from port.formula.model_frame import model_frame
 from port.formula.model_matrix import model_matrix
-from port.models.lm_fit import LinearFit, least_squares
-from port.numerics.checks import Floats
-from port.numerics.problem import Problem
+from port.formula.rows import Call
+from port.formula.syntax import parse_expression
+from port.formula.terms import updated
+from port.formula.values import Columns, as_matrix
+from port.models.lm_fit import least_squares
+from port.models.model import LinearModel
+from port.models.responses import MultipleModel
+from port.numerics.problem import Problem, text_index
 from port.numerics.rank import DEFAULT_TOL
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class LinearModel(LinearFit):
-    """What `lm` returns: a `LinearFit` that knows its formula, and so can predict from a table.
-
-    Attributes
-    ----------
-    assign : list of int
-        The number of each coefficient's term in the formula, with 0 for the intercept.
-
-    Notes
-    -----
-    It prints as R's does, except that the call shows only the formula.
-
-    Examples
-    --------
-    >>> from port import lm
-    >>> fit = lm("y ~ x", {"x": [1, 2, 3], "y": [1, 2, 2]})
-    >>> fit.predict({"x": [4]}).round(4).tolist()
-    [2.6667]
-    """
-
-    coefficients: pd.Series
-    recipe: Recipe
-    assign: list[int]
-    offset: Floats | float
-
-    @property
-    def formula(self) -> str:
-        """The formula, as R spells it."""
-        return self.recipe.terms.text
-
-    @property
-    def call(self) -> str:
-        """The call that heads a printed summary."""
-        return f"lm(formula = {self.formula})"
-
-    @property
-    def has_intercept(self) -> bool:
-        """Whether the formula has an intercept."""
-        return self.recipe.terms.intercept
-
-    @cached_property
-    def fitted_values(self) -> pd.Series:
-        """The model's value for each fitted row, with any offset."""
-        fitted = self.problem.y - self.exact_residuals + self.offset
-        return pd.Series(fitted, self.problem.index, copy=False)
-
-    def _new_rows(self, X: Any) -> tuple[Floats, pd.Series]:
-        frame = prediction_frame(self.recipe, X)
-        rows = model_matrix(frame).values
-        rows[frame.incomplete_rows()] = np.nan
-        predicted = rows @ np.nan_to_num(self.coefficients) + frame.offset
-        return rows, pd.Series(predicted, frame.index)
-
-    def __repr__(self) -> str:
-        texts = [text.replace("NaN", "NA") for text in format_numbers(self.coefficients, 4)]
-        lines = ["Call:", self.call, "", "Coefficients:", *format_named(self.names, texts)]
-        return "\n".join(lines)
-
-
 def lm(
-    formula: str, frame: Data, *, weights: ArrayLike | str | None = None, tol: float = DEFAULT_TOL
+    formula: str,
+    data: Data = None,
+    *,
+    subset: ArrayLike | str | None = None,
+    weights: ArrayLike | str | None = None,
+    offset: ArrayLike | str | None = None,
+    contrasts: Mapping[str, Any] | None = None,
+    na_action: str = "na.omit",
+    tol: float = DEFAULT_TOL,
+    **values: Any,
 ) -> LinearModel:
     """Fit a linear model by least squares, as R's `lm` does.
 
@@ -90,22 +43,32 @@ def lm(
     formula : str
         As in R, such as "y ~ a * b + log(c)". It means what it does in R, or else the part that
         is not ported is refused by name. It can run no code.
-    frame : DataFrame or dict of columns
-        Every variable comes from here. Rows with a missing value are dropped.
-    weights : array_like or str, optional
-        One weight for each row, or the name of a column.
+    data : table or dict
+        A pandas, Polars or Arrow table. A dict may hold matrices as well as columns.
+    subset : str or array_like, optional
+        The rows to use: a condition in R's words, such as "age > 30", a mask, or positions from 0.
+    weights, offset : str or array_like, optional
+        A number for each row, a column's name, or an expression such as "1 / x^2".
+    contrasts : dict, optional
+        For each factor: "contr.sum", "contr.helmert", "contr.poly", "contr.SAS", a pair such as
+        ("contr.treatment", "placebo") that names the base, or a matrix with a row for each level.
+    na_action : {"na.omit", "na.exclude", "na.fail"}
+        Rows with a missing value are dropped. "na.exclude" keeps their places in the residuals.
     tol : float
         A column is dropped if less than this share of it is unexplained by earlier columns.
+    **values
+        What the formula names and the data lack, such as the `k` of "y ~ poly(x, k)".
 
     Returns
     -------
     LinearModel
+        For several responses, as in "cbind(y, z) ~ x", it is a `MultipleModel`.
 
     Notes
     -----
     Unlike R's, the coefficients are the exact solution, rounded, however ill-conditioned the
     data. A column far from zero, such as timestamps, is kept where R would drop it. Text levels
-    always sort as in English, and a name that is not in the table is never sought elsewhere.
+    always sort as in English, and a name is never sought among the caller's variables.
 
     Examples
     --------
@@ -118,18 +81,66 @@ def lm(
     (Intercept)           x
          0.6667      0.5000
     """
-    model = model_frame(formula, frame, weights)
-    matrix = model_matrix(model)
-    if not matrix.names:
-        raise FormulaError(f"{formula} has nothing to fit. Add a term.")
-    assert model.response is not None
-    problem = Problem(
-        X=matrix.values,
-        y=model.response - model.offset,
-        weights=model.weights,
-        names=pd.Index(matrix.names),
-        index=model.index,
-        rows_dropped=model.rows_dropped,
+    if isinstance(data, pd.DataFrame):
+        data = data.copy(deep=False)  # so that `update` finds it as it is now
+    return _fitted(
+        Call(formula, data, subset, weights, offset, contrasts or {}, na_action, tol, values)
     )
-    fit = least_squares(problem, tol)
-    return LinearModel(**vars(fit), recipe=model.recipe, assign=matrix.assign, offset=model.offset)
+
+
+def update(fit: LinearModel, formula: str = "~ .", **changes: Any) -> LinearModel:
+    """Fit a model again, with some changes.
+
+    Parameters
+    ----------
+    fit : LinearModel
+    formula : str
+        A dot stands for that side of the old formula, as in "log(.) ~ . - x".
+    **changes
+        Any of the other arguments of `lm`.
+
+    Returns
+    -------
+    LinearModel
+
+    Notes
+    -----
+    R looks its data up again by name, and so sees later changes to them. This uses the table as
+    it was, unless you pass `data`.
+
+    Examples
+    --------
+    >>> from port import lm, update
+    >>> update(lm("y ~ x", {"x": [1, 2, 3], "y": [1, 2, 2]}), "log(.) ~ . - 1").formula
+    'log(y) ~ x - 1'
+    """
+    if not isinstance(fit, LinearModel | MultipleModel):
+        raise InputError(f"update takes what lm returns, and not a {type(fit).__name__}.")
+    recipe = fit.first.recipe if isinstance(fit, MultipleModel) else fit.recipe
+    names = {each.name for each in fields(Call)} - {"values", "is_derived"}
+    values = {name: changes.pop(name) for name in changes.keys() - names}
+    call = replace(recipe.call, formula=updated(recipe.terms, formula), is_derived=True, **changes)
+    checked = replace(call, values=values, is_derived=False)
+    checked.refuse_unused_values([parse_expression(call.formula)])
+    return _fitted(replace(call, values={**call.values, **values}))
+
+
+def _fitted(call: Call) -> Any:
+    frame = model_frame(call)
+    matrix = model_matrix(frame)
+    names = text_index(tuple(matrix.names))
+    assert frame.response is not None
+    fits = []
+    for y in as_matrix(frame.response).T:
+        problem = Problem(
+            matrix.values, y - frame.offset, frame.weights, names, frame.index, frame.rows_dropped
+        )
+        parts = {"recipe": frame.recipe, "assign": matrix.assign, "offset": frame.offset}
+        fit = least_squares(problem, call.tol)
+        fits.append(LinearModel(**vars(fit), **parts, padding=frame.padding))  # type: ignore[arg-type]
+    if len(fits) == 1 or not isinstance(frame.response, Columns):
+        return fits[0]
+    labels = [label or f"Y{j + 1}" for j, label in enumerate(frame.response.suffixes)]
+    if len(set(labels)) < len(labels):
+        raise InputError("Two responses have one name. Name them, as in cbind(a = y, b = y).")
+    return MultipleModel(dict(zip(labels, fits, strict=True)))

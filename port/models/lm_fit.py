@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,15 +14,30 @@ from numpy.typing import ArrayLike
 from port.base.formatting import format_numbers
 from port.errors import InputError
 from port.models import distributions
+from port.models.influence import Influence
 from port.models.summary import Summary
 from port.numerics import checks
 from port.numerics.checks import Floats
+from port.numerics.frames import as_pandas
+from port.numerics.inverse import Basis
 from port.numerics.problem import Fit, Problem, Vector, constant_columns
 from port.numerics.qr import lengths, triangular
 from port.numerics.rank import DEFAULT_TOL, independent
 from port.numerics.refinement import refined
 
+if TYPE_CHECKING:
+    from port.figures.diagnostics import DiagnosticPlots
+
 Interval = Literal["confidence", "prediction"]
+
+
+class Prediction(NamedTuple):
+    """What `predict(se_fit=True)` returns, under R's names."""
+
+    fit: Any
+    se_fit: Vector
+    df: int
+    residual_scale: float
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,7 +66,7 @@ class LinearFit(Fit):
     @cached_property
     def residuals(self) -> Vector:
         """y − Xβ for the exact solution, before that was rounded."""
-        return self.problem.by_row(self.exact_residuals)
+        return self._by_row(self.exact_residuals)
 
     @property
     def call(self) -> str:
@@ -78,7 +93,7 @@ class LinearFit(Fit):
     @property
     def weights(self) -> Vector | None:
         """The weight of each complete row, if there are any."""
-        return None if self.problem.weights is None else self.problem.by_row(self.problem.weights)
+        return None if self.problem.weights is None else self._by_row(self.problem.weights)
 
     @property
     def df_residual(self) -> int:
@@ -107,8 +122,103 @@ class LinearFit(Fit):
     @cached_property
     def _standard_errors(self) -> Floats:
         errors = np.full(len(self.names), np.nan)
-        errors[self.kept] = self.sigma * lengths(np.linalg.inv(self.R).T)
+        errors[self.kept] = self.sigma * lengths(self.basis.W.T)
         return errors
+
+    @cached_property
+    def basis(self) -> Basis:
+        """The orthonormal basis of the kept columns."""
+        return Basis(self.problem, self.kept, self.R)
+
+    @cached_property
+    def effects(self) -> Floats:
+        """Qᵀy. The square of each is what one more kept column explains."""
+        return np.linalg.solve(self.basis.W, np.asarray(self.coefficients)[self.kept])
+
+    def model_matrix(self) -> pd.DataFrame:
+        """Return R's `model.matrix(fit)`, with a row for each complete row of the data."""
+        return pd.DataFrame(self.problem.X, self.problem.index, self.names)
+
+    def vcov(self) -> pd.DataFrame:
+        """Return the covariance of the coefficients. A dropped one's row and column are NaN."""
+        return pd.DataFrame(self.sigma**2 * self.unscaled_covariance(), self.names, self.names)
+
+    def unscaled_covariance(self) -> Floats:
+        """Return (XᵀWX)⁻¹, with NaN for the columns that were dropped."""
+        covariance = np.full((len(self.names), len(self.names)), np.nan)
+        covariance[np.ix_(self.kept, self.kept)] = self.basis.W @ self.basis.W.T
+        return covariance
+
+    def deviance(self) -> float:
+        """Return the weighted residual sum of squares."""
+        return self.residual_length**2
+
+    def log_lik(self) -> float:
+        """Return R's `logLik(fit)`. Rows with no weight do not count."""
+        n = self.df_residual + len(self.kept)
+        weights = self.problem.weights
+        scaling = 0 if weights is None else np.log(weights[weights > 0]).sum()
+        log_variance = (
+            2 * math.log(self.residual_length) - math.log(n) if self.residual_length else -math.inf
+        )
+        return float(scaling - n * (math.log(2 * math.pi) + 1 + log_variance)) / 2
+
+    def aic(self, k: float = 2) -> float:
+        """Return R's `AIC(fit, k=)`. Unlike statsmodels, R counts the variance as a parameter."""
+        return k * (len(self.kept) + 1) - 2 * self.log_lik()
+
+    def bic(self) -> float:
+        """Return R's `BIC(fit)`."""
+        return self.aic(math.log(self.df_residual + len(self.kept)))
+
+    @cached_property
+    def influence(self) -> Influence:
+        """What the measures of influence below share."""
+        return Influence(self.basis, self.exact_residuals, self.sigma, self.df_residual)
+
+    def hatvalues(self) -> Vector:
+        """Return the leverages. As in R, this and the next five leave out rows with no weight."""
+        return self._by_row(self.influence.hat.copy(), 0, is_weighted=True)
+
+    def rstandard(self) -> Vector:
+        """Return the standardised residuals."""
+        return self._by_row(self.influence.standardised.copy(), is_weighted=True)
+
+    def rstudent(self) -> Vector:
+        """Return the studentised residuals, each scaled by a fit that lacks its row."""
+        return self._by_row(self.influence.studentised.copy(), is_weighted=True)
+
+    def cooks_distance(self) -> Vector:
+        """Return Cook's distances."""
+        return self._by_row(self.influence.cooks_distances(), is_weighted=True)
+
+    def dffits(self) -> Vector:
+        """Return how far each row moves its own fitted value, in standard errors."""
+        return self._by_row(self.influence.dffits(), is_weighted=True)
+
+    def dfbetas(self) -> pd.DataFrame:
+        """Return how far each row moves each kept coefficient, in standard errors."""
+        table = pd.DataFrame(
+            self._by_row(self.influence.dfbetas(), 0, is_weighted=True), copy=False
+        )
+        return table.set_axis([self.names[j] for j in self.kept], axis="columns")
+
+    def plot(self) -> DiagnosticPlots:
+        """Return the four diagnostic plots of R's `plot(fit)`, to `show`, `save` or change."""
+        from port.figures.diagnostics import diagnostic_plots  # plotnine is slow to load
+
+        return diagnostic_plots(self)
+
+    def _by_row(self, values: Floats, gap: float = np.nan, *, is_weighted: bool = False) -> Any:
+        """Label the complete rows' values. `gap` fills any places that are kept for the rest."""
+        index = self.problem.index
+        weights = self.problem.weights
+        if is_weighted and weights is not None and not weights.all():
+            values = values[weights > 0]
+            index = None if index is None else index[weights > 0]
+        if index is None:
+            return values
+        return (pd.Series if values.ndim == 1 else pd.DataFrame)(values, index, copy=False)
 
     def summary(self) -> Summary:
         """Return R's `summary(fit)`: the table of coefficients, R² and the F statistic."""
@@ -138,15 +248,14 @@ class LinearFit(Fit):
         bounds = np.column_stack([beta - half_width, beta + half_width])
         return pd.DataFrame(bounds, self.names, labels)
 
-    @overload
-    def predict(self, X: object = None, *, interval: None = None, level: float = ...) -> Vector: ...
-    @overload
     def predict(
-        self, X: object = None, *, interval: Interval, level: float = ...
-    ) -> pd.DataFrame: ...
-    def predict(
-        self, X: object = None, *, interval: Interval | None = None, level: float = 0.95
-    ) -> Vector | pd.DataFrame:
+        self,
+        X: object = None,
+        *,
+        interval: Interval | None = None,
+        level: float = 0.95,
+        se_fit: bool = False,
+    ) -> Any:
         """Predict the response, as R's `predict` does.
 
         Parameters
@@ -155,36 +264,45 @@ class LinearFit(Fit):
             New rows, in the form that the fit was given. By default they are the fitted rows.
         interval : {"confidence", "prediction"}, optional
         level : float
+        se_fit : bool
+            Also give the standard error of each prediction's mean.
 
         Returns
         -------
         ndarray, Series or DataFrame
-            With an interval, it has the columns fit, lwr and upr.
+            With an interval, it has the columns fit, lwr and upr. With `se_fit`, it is the `fit`
+            of a named tuple that also has `se_fit`, `df` and `residual_scale`.
         """
-        if X is None:
-            rows = self.problem.X
-            predicted = self.fitted_values
-        else:
-            rows, predicted = self._new_rows(X)
-        if interval is None:
-            return predicted
-        if interval not in ("confidence", "prediction"):
+        if interval not in (None, "confidence", "prediction"):
             raise InputError(f'interval must be "confidence" or "prediction", not {interval!r}.')
+        rows, predicted = (self.problem.X, self.fitted_values) if X is None else self._new_rows(X)
+        if interval is None and not se_fit:
+            return predicted
 
         with np.errstate(all="ignore"):
-            variance = np.sum((rows[:, self.kept] @ np.linalg.inv(self.R)) ** 2, axis=1)
-            if interval == "prediction" and X is None and self.problem.weights is not None:
-                variance += 1 / self.problem.weights
-            elif interval == "prediction":
-                variance += 1
-        half_width = self._t_quantile(level) * self.sigma * np.sqrt(variance)
-        return pd.DataFrame(
-            {"fit": predicted, "lwr": predicted - half_width, "upr": predicted + half_width}
-        )
+            variance: Any = np.sum(self.basis.coordinates(rows) ** 2, axis=1)
+            noise = (
+                1 / self.problem.weights if X is None and self.problem.weights is not None else 1
+            )
+        total = variance + noise if interval == "prediction" else variance
+        if X is None:
+            variance = self._by_row(variance)
+            total = np.asarray(self._by_row(total))
+        elif isinstance(predicted, pd.Series):
+            variance = pd.Series(variance, predicted.index)
+        result: Any = predicted
+        if interval is not None:
+            half_width = self._t_quantile(level) * self.sigma * np.sqrt(total)
+            bounds = {"lwr": predicted - half_width, "upr": predicted + half_width}
+            result = pd.DataFrame({"fit": predicted, **bounds})
+        if se_fit:
+            return Prediction(result, self.sigma * np.sqrt(variance), self.df_residual, self.sigma)
+        return result
 
     def _new_rows(self, X: Any) -> tuple[Floats, Vector]:
         """The model matrix for new data, and the predictions from it."""
         names = self.problem.names
+        X = as_pandas(X)
         if isinstance(X, pd.DataFrame) and names is not None and names.is_unique:
             absent = names.difference(X.columns)
             if len(absent):
@@ -244,7 +362,7 @@ def least_squares(problem: Problem, tol: float) -> LinearFit:
     """Factor X, drop its dependent columns, and refine the solution for the rest."""
     tol = checks.number("tol", tol, least=0)
     R, qty = triangular(problem.X, problem.y, weights=problem.weights)
-    kept, R, qty = independent(problem.X, R, qty, tol)
+    kept, R, qty = independent(problem.X.T, R, qty, tol)
     beta, residuals = refined(problem.X, problem.y, problem.weights, kept, R, qty)
     coefficients = np.full(problem.X.shape[1], np.nan)
     coefficients[kept] = beta

@@ -16,11 +16,11 @@ from port.base.formatting import (
     format_p_values,
     format_table,
 )
-from port.base.rounding import MOST_DIGITS, r_round
+from port.base.rounding import zapsmall
 from port.models import coefficient_table, distributions
 from port.models.coefficient_table import DIGITS
 from port.numerics.checks import Floats
-from port.numerics.problem import Problem
+from port.numerics.problem import Problem, text_index
 
 COLUMNS = pd.Index(coefficient_table.HEADINGS)
 
@@ -76,8 +76,9 @@ class Summary:
 
         t_values = estimates / standard_errors
         p_values = distributions.t_p_values(t_values, df_residual)
-        table = np.column_stack([estimates, standard_errors, t_values, p_values])
-        self.coefficients = pd.DataFrame(table, [names[j] for j in kept], COLUMNS)
+        table = np.array([estimates, standard_errors, t_values, p_values]).T
+        labels = text_index(tuple(names[j] for j in kept))
+        self.coefficients = pd.DataFrame(table, labels, COLUMNS.view(), copy=False)
 
         self.r_squared = 0.0
         self.adj_r_squared = 0.0
@@ -91,11 +92,11 @@ class Summary:
             self.r_squared = float(1 / (1 + unexplained_ratio))
             self.adj_r_squared = 1 - (1 - self.r_squared) * (df + df_model) / df
             self.fstatistic = (f, df_model, df_residual)
-            self.f_p_value = distributions.f_p_value(f, df_model, df_residual)
+            self.f_p_value = float(distributions.f_p_values(f, df_model, df_residual))
 
     def __repr__(self) -> str:
         lines = ["", "Call:", self._call, "", *self._residual_lines(), "", self._table_title()]
-        lines += format_table(self._cells())
+        lines += format_table(self._cells()) if self._names else []
         if self._has_stars():
             lines += ["---", coefficient_table.LEGEND]
         lines += ["", *self._closing_lines(), ""]
@@ -125,6 +126,8 @@ class Summary:
 
     def _table_title(self) -> str:
         dropped = len(self._names) - len(self._kept)
+        if not self._names:
+            return "No Coefficients"
         if dropped:
             return f"Coefficients: ({dropped} not defined because of singularities)"
         return "Coefficients:"
@@ -144,22 +147,14 @@ class Summary:
                 f"ALL {len(self._kept)} residuals are 0: no residual degrees of freedom!",
             ]
         if self.df_residual <= 5:
-            return [title, *format_named(self._row_names(), format_numbers(residuals, DIGITS))]
+            names = list(map(str, self._problem.row_labels()))
+            return [title, *format_named(names, format_numbers(residuals, DIGITS))]
         quartiles = np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1])
-        size = np.abs(quartiles).max()
-        if size > 0:  # hide what is mere rounding beside the largest
-            decimals = max(0, math.floor(DIGITS + 1.5 - math.log10(size)))
-            quartiles = r_round(quartiles, min(decimals, MOST_DIGITS))
         names = ["Min", "1Q", "Median", "3Q", "Max"]
-        return [title, *format_named(names, format_numbers(quartiles, DIGITS))]
-
-    def _row_names(self) -> list[str]:
-        index = self._problem.index
-        if index is None:
-            index = pd.RangeIndex(len(self._residuals))
-        if index.dtype.kind in "iu" and not index.name:  # R numbers its rows from 1
-            index = index + 1
-        return [str(name) for name in index]
+        return [
+            title,
+            *format_named(names, format_numbers(zapsmall(quartiles, DIGITS + 1), DIGITS)),
+        ]
 
     def _closing_lines(self) -> list[str]:
         sigma = format_number(float(f"{self.sigma:.{DIGITS}g}"))

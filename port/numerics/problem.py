@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from port.errors import InputError
 from port.numerics import checks
 from port.numerics.checks import Floats
+from port.numerics.frames import as_pandas
 from port.numerics.qr import lengths
 from port.numerics.threads import sum_of_squares
 
@@ -35,6 +36,7 @@ class Problem:
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Self:
         """Check the inputs, pair their rows by position, and drop incomplete rows as `lm` does."""
+        X, y, weights = map(as_pandas, (X, y, weights))
         checks.same_order(X, y=y, weights=weights)
         arrays = {"X": checks.design("X", X)}
         n = len(arrays["X"])
@@ -61,13 +63,21 @@ class Problem:
     def length(self, values: Floats, *, centred: bool = False) -> float:
         """The root of the weighted sum of squares, about the weighted mean if `centred`."""
         if centred:
-            values = values - np.average(values, weights=self.weights)
+            is_plain = self.weights is None
+            values = values - (
+                values.sum() / len(values) if is_plain else np.average(values, weights=self.weights)
+            )
         if self.weights is not None:
             values = values * np.sqrt(self.weights)
         squares = sum_of_squares(values)
         if 1e-280 < squares < 1e280:
             return math.sqrt(squares)
         return float(lengths(values))
+
+    def row_labels(self) -> pd.Index:
+        """The rows' labels as R has them, which numbers its rows from 1."""
+        index = pd.RangeIndex(len(self.y)) if self.index is None else self.index
+        return index + 1 if index.dtype.kind in "iu" and not index.name else index
 
     def by_column(self, values: Floats) -> Vector:
         """Label one value for each column, if the columns have labels."""
@@ -122,6 +132,16 @@ class Fit:
     def rows_dropped(self) -> int:
         """How many rows had a missing value."""
         return self.problem.rows_dropped
+
+
+def text_index(names: tuple[str, ...]) -> pd.Index:
+    """An index of these names. To make a new one takes longer than a small model does to fit."""
+    return _shared_index(names).view()
+
+
+@lru_cache(maxsize=64)
+def _shared_index(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names, dtype="str")
 
 
 def constant_columns(X: Floats) -> list[int]:

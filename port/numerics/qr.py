@@ -130,7 +130,7 @@ class _Data:
 
     def _blocks(self, part: slice) -> Iterator[tuple[Floats, Floats]]:
         p = self.X.shape[1]
-        height = min(part.stop - part.start, max(BLOCK_CELLS // p, 8 * p))
+        height = min(part.stop - part.start, max(BLOCK_CELLS // max(p, 1), 8 * p))
         centres = None
         if self.centre is not None and self.centre.any():
             centres = np.empty_like(self.X[:height])  # NumPy is slow to broadcast a short row

@@ -10,18 +10,22 @@ from port.numerics.qr import lengths
 ROUNDING_NOISE = 1e-13
 """What storing and factoring can leave of an exact dependence, with room to spare."""
 
+Columns = Floats | list[Floats]
+
 DEFAULT_TOL = 1e-7  # R's
 PANEL_WIDTH = 32
 
 
-def independent(X: Floats, R: Floats, qty: Floats, tol: float) -> tuple[list[int], Floats, Floats]:
-    """Return the columns of X to keep, and R and Qᵀy for those alone.
+def independent(
+    columns: Columns, R: Floats, qty: Floats, tol: float
+) -> tuple[list[int], Floats, Floats]:
+    """Return which of X's columns to keep, and R and Qᵀy for those alone.
 
     Dropping a column leaves R no longer triangular, so Householder reflections restore it. They
     are found for one panel of columns at a time, and applied to the later columns all at once.
     """
     height, width = R.shape
-    judge = _Judge(X, lengths(R), tol)
+    judge = _Judge(columns, lengths(R), tol)
     if height == width and (np.abs(R.diagonal()) > judge.cuts).all():
         return list(range(width)), R, qty
 
@@ -54,8 +58,8 @@ class _Judge:
     Its rounding can then pass for signal in later columns, so they must stand above noise too.
     """
 
-    def __init__(self, X: Floats, sizes: Floats, tol: float) -> None:
-        self.X = X
+    def __init__(self, columns: Columns, sizes: Floats, tol: float) -> None:
+        self.columns = columns
         self.sizes = sizes
         self.tol = tol
         self.cuts = max(tol, ROUNDING_NOISE / 100) * sizes
@@ -68,7 +72,7 @@ class _Judge:
             return True
         if unexplained <= ROUNDING_NOISE * self.sizes[j]:
             return False
-        if not r_keeps and unexplained <= self.tol * self.sizes[j] * _spread(self.X[:, j]):
+        if not r_keeps and unexplained <= self.tol * self.sizes[j] * _spread(self.columns[j]):
             return False
         if unexplained <= ROUNDING_NOISE * self._cancellation(j, R, kept):
             return False

@@ -45,7 +45,7 @@ class SquaredLoss:
         self.XtX = self._R.T @ self._R
         self.Xty = self._R.T @ qty
 
-        kept, kept_R, kept_qty = independent(X, self._R, qty, DEFAULT_TOL)
+        kept, kept_R, kept_qty = independent(X.T, self._R, qty, DEFAULT_TOL)
         self.rank = len(kept)
         self.minimiser = np.zeros(X.shape[1])
         self.minimiser[kept] = np.linalg.solve(kept_R, kept_qty)

@@ -81,7 +81,7 @@ def sampler(
     one_loop = HotLoop(one, microseconds * 1e-6, ())
     fill_loop = HotLoop(fill, microseconds * 1e-6, ())
 
-    draw_one: Callable[..., float]
+    draw_one: Any
 
     def first_draws(state: State, a: float, b: float, c: float) -> float:
         nonlocal draw_one

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from port.errors import InputError
 from port.numerics import checks
 from port.numerics.checks import Floats
+from port.numerics.frames import as_pandas
 from port.numerics.problem import Fit, Problem
 from port.numerics.qr import lengths, reduced
 from port.numerics.standardising import column_means
@@ -106,6 +107,7 @@ def prcomp(
     >>> prcomp([[1, 30], [2, 10], [4, 50]], scale=True).sdev.round(4)
     array([1.2863, 0.5877])
     """
+    X = as_pandas(X)
     values = checks.matrix("X", X)
     n, p = values.shape
     with np.errstate(all="ignore"):

@@ -6,8 +6,6 @@ from hypothesis import strategies as st
 
 from port import FormulaError, InputError, factor, lm, lm_fit
 from port.fidelity.lm import check_lm
-from port.formula.model_frame import model_frame
-from port.formula.model_matrix import model_matrix
 from tests.helpers import a, agree, b, design, y
 
 FORMULAS = [
@@ -131,9 +129,9 @@ def test_any_formula_gives_rs_model_matrix(r, mixed, before, side, after):
         f=formula,
         d=mixed,
     )
-    matrix = model_matrix(model_frame(formula, mixed))
-    assert (matrix.names, matrix.assign) == (names, assign)
-    agree(cells, matrix.values, atol=1e-12)
+    fit = lm(formula, mixed)
+    assert (fit.names, fit.assign) == (names, assign)
+    agree(cells, fit.model_matrix().to_numpy(), atol=1e-12)
 
 
 SMALL = pd.DataFrame({"y": y, "a": a, "b": b, "a2": 2 * a, "g": ["low", "mid", "high"] * 2})
@@ -280,7 +278,7 @@ def test_levels_sort_as_in_r(r):
     ("formula", "message"),
     [
         ("y ~ a + absent", "no column 'absent'"),
-        ("y ~ bs(a)", "bs is not available"),
+        ("y ~ loess(a)", "loess is not available"),
         ("y ~ __import__('os')", "cannot have '_'"),
         ("y ~ a + (1 | g)", r"1 \| g cannot be a term"),
         ("y ~ d$a", r"cannot have '\$'"),
@@ -289,12 +287,10 @@ def test_levels_sort_as_in_r(r):
         ("a + b", "has no ~"),
         ("~ a", "cannot have '~'"),
         ("y ~ log(g)", r"log\(g\).*text"),
-        ("y ~ poly(a, b)", "one variable"),
-        ("y ~ factor(a, labels = b)", r"arguments of factor\(a, labels = b\)"),
+        ("y ~ factor(a, exclude = b)", r"arguments of factor\(a, exclude = b\)"),
         ("y ~ mean(a)", "one value a row"),
-        ("g ~ a", "must be one column of numbers"),
+        ("g ~ a", "must be numbers"),
         ("y ~ factor(a > 0)", "only one level"),
-        ("y ~ 0", "nothing to fit"),
         ("y ~ " + "*".join(f"I(a^{k})" for k in range(19)), "too many"),
     ],
 )

@@ -25,6 +25,7 @@ from port.harness.convert.attributes import LEFT_OUT, RList, r_attributes, strin
 from port.harness.convert.converter import Flat
 from port.harness.convert.sparse import is_sparse
 from port.harness.convert.wire import NA_REAL
+from port.numerics.frames import as_pandas
 
 EXPRESSED_ATTRIBUTES = {"", "dim", "dimnames", "names", "row.names", "tsp"}
 """R's attributes that show in the cells or their labels, and so are compared with those."""
@@ -42,6 +43,7 @@ class Walk:
 
     def visit(self, r: Any, python: Any) -> None:
         """Compare the two values at this place."""
+        python = as_pandas(python)
         if _is_posixlt(r) and not _is_posixlt(python):
             self.findings.obstacles.append(f"{self.place.r} is a POSIXlt (as.POSIXct will do)")
             return

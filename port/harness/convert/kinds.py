@@ -17,6 +17,7 @@ from typing import Any
 from port.harness.convert import array, data_frame, lists, sparse, vector
 from port.harness.convert.converter import Converter, refusal
 from port.harness.convert.wire import Node
+from port.numerics.frames import as_pandas
 
 KINDS = [sparse, data_frame, array, vector, lists]
 """The first that takes a value has it."""
@@ -35,6 +36,7 @@ def to_r(value: object, place: str = "the value") -> Node:
     """Return a Python value as R's. `place` names it in a refusal."""
     if value is None:
         return Node("NULL")
+    value = as_pandas(value)
     for kind in KINDS:
         node: Node | None = kind.to_r(value, place, _CONVERTER)
         if node is not None:

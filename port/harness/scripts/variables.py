@@ -17,6 +17,7 @@ import pandas as pd
 
 from port.harness.comparison.counterparts import registry
 from port.harness.convert.sparse import is_sparse
+from port.numerics.frames import as_pandas
 
 SINGLE = (bool, int, float, complex, str, bytes, type(None), np.generic, decimal.Decimal, range)
 SINGLE += (fractions.Fraction, datetime.date, datetime.timedelta, type(pd.NA), type(pd.NaT))  # type: ignore[assignment]
@@ -54,6 +55,7 @@ def portable(value: Any, registered: Collection[str], depth: int = 0) -> Any:
     """
     if isinstance(value, SINGLE) and type(value).__module__ != "__main__":
         return value
+    value = as_pandas(value)
     if isinstance(value, PurePath):
         return value.as_posix()
     if portrait := registry.portrait(value):

@@ -14,6 +14,7 @@ import pandas as pd
 
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.trace.words import plain_name
+from port.numerics.frames import as_pandas
 
 Value = float | np.ndarray | dict[str, Any] | list[Any] | None
 """A number, an array of numbers or of text, named or unnamed parts, or None for anything else."""
@@ -38,6 +39,7 @@ def snapshot(value: Any, depth: int = 0) -> Value:
         return NOTHING
     if isinstance(value, str):
         return np.array([value], object)
+    value = as_pandas(value)
     if isinstance(value, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return _from_pandas(pd.Series(value))
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":

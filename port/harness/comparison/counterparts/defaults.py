@@ -70,7 +70,8 @@ def counted_parameters(name: str, r: object, python: object) -> Cause | None:
         return None
     is_one_more = math.isclose(gap, 2, abs_tol=1e-6)
     if criterion[0] == "bic":  # the gap is the logarithm of the number of rows
-        is_one_more = math.isclose(math.exp(gap), round(math.exp(gap)), rel_tol=1e-9)
+        rows = max(2, round(math.exp(gap)))
+        is_one_more = math.isclose(gap, math.log(rows), abs_tol=1e-9)
     if not is_one_more:
         return None
     return Cause(

@@ -23,8 +23,8 @@ SCIKIT_RTOL = 5e-3
 def _our_fit(fit: Any) -> Fields:
     return {
         "coefficients": fit.coefficients,
-        "residuals": np.asarray(fit.residuals),
-        "fitted.values": np.asarray(fit.fitted_values),
+        "residuals": fit.exact_residuals,
+        "fitted.values": np.asarray(pd.Series(fit.fitted_values).dropna()),
         "rank": fit.rank,
         ERRORS: fit.standard_errors,
         "df.residual": fit.df_residual,

@@ -1,28 +1,25 @@
-"""The functions and operators that a formula may use, with R's meanings.
-
-To add one, register it under its R name. It takes and returns `Value`s, and raises a ValueError
-that completes "Cannot work out f(x): …". One with a `memory` parameter gets a dict in which to
-keep what it learns from the fitted data, so that `predict` treats new rows alike.
-"""
+"""Arithmetic, logic and vectors."""
 
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from port.base.rounding import r_round
 from port.base.seq import seq
-from port.formula.polynomials import OrthogonalPolynomials
+from port.formula.functions.registry import (
+    common_kind,
+    is_true,
+    register,
+    register_each,
+    scalar,
+)
 from port.formula.values import (
-    Columns,
-    Kind,
     Numbers,
     Text,
     Value,
     as_doubles,
-    as_factor,
     as_text,
     is_kind,
     is_missing,
@@ -31,52 +28,13 @@ from port.formula.values import (
 from port.numerics import checks
 from port.numerics.checks import Floats
 
-Function = TypeVar("Function", bound=Callable[..., Value])
-Memory = dict[str, Any]
-
-MAX_DEGREE = 50
-
-FUNCTIONS: dict[str, Callable[..., Value]] = {}
-
-
-def register(*names: str) -> Callable[[Function], Function]:
-    """Make a function available in formulas under these names."""
-
-    def add(function: Function) -> Function:
-        for name in names:
-            FUNCTIONS[name] = function
-        return function
-
-    return add
-
-
-def _register_each(apply: Callable[..., Value], functions: dict[str, Callable[..., Any]]) -> None:
-    for name, function in functions.items():
-        FUNCTIONS[name] = partial(apply, function)
-
-
-def _scalar(value: Value) -> float:
-    return as_doubles(value).item()
-
-
-def _is_true(value: Value | None) -> bool:
-    return value is not None and bool(_scalar(value))
-
-
-def _common_kind(*values: Value) -> Kind:
-    """Whole numbers stay integers until they meet a double."""
-    if all(is_kind(value, "integer", "logical") for value in values):
-        return "integer"
-    return "double"
-
-
 # Arithmetic
 
 
 def _whole_arithmetic(operation: np.ufunc, a: Value, b: Value | None = None) -> Numbers:
     if b is None:  # a sign
-        return Numbers(operation(0.0, as_doubles(a)), _common_kind(a))
-    return Numbers(operation(as_doubles(a), as_doubles(b)), _common_kind(a, b))
+        return Numbers(operation(0.0, as_doubles(a)), common_kind(a))
+    return Numbers(operation(as_doubles(a), as_doubles(b)), common_kind(a, b))
 
 
 def _real_arithmetic(operation: np.ufunc, a: Value, b: Value) -> Numbers:
@@ -88,24 +46,24 @@ def _elementwise(function: np.ufunc, x: Value) -> Numbers:
 
 
 def _parallel_extreme(function: np.ufunc, *parts: Value) -> Numbers:
-    return Numbers(reduce(function, map(as_doubles, parts)), _common_kind(*parts))
+    return Numbers(reduce(function, map(as_doubles, parts)), common_kind(*parts))
 
 
 def _summary(
     function: Callable[[Floats], float], x: Value, *, na_rm: Value | None = None
 ) -> Numbers:
     values = as_doubles(x)
-    if _is_true(na_rm):
+    if is_true(na_rm):
         values = values[~np.isnan(values)]
     return Numbers(np.array([function(values)]))
 
 
-_register_each(
+register_each(
     _whole_arithmetic,
     {"+": np.add, "-": np.subtract, "*": np.multiply, "%%": np.mod, "%/%": np.floor_divide},
 )
-_register_each(_real_arithmetic, {"/": np.divide, "^": np.power})
-_register_each(
+register_each(_real_arithmetic, {"/": np.divide, "^": np.power})
+register_each(
     _elementwise,
     {
         "log2": np.log2,
@@ -123,8 +81,8 @@ _register_each(
         "ceiling": np.ceil,
     },
 )
-_register_each(_parallel_extreme, {"pmin": np.minimum, "pmax": np.maximum})
-_register_each(
+register_each(_parallel_extreme, {"pmin": np.minimum, "pmax": np.maximum})
+register_each(
     _summary,
     {
         "mean": np.mean,
@@ -138,7 +96,7 @@ _register_each(
 
 @register("abs")
 def _abs(x: Value) -> Numbers:
-    return Numbers(np.abs(as_doubles(x)), _common_kind(x))
+    return Numbers(np.abs(as_doubles(x)), common_kind(x))
 
 
 @register("log")
@@ -156,8 +114,8 @@ def _log(x: Value, base: Value | None = None) -> Numbers:
 
 @register("round")
 def _round(x: Value, digits: Value | None = None) -> Numbers:
-    places = 0 if digits is None else _scalar(digits)
-    return Numbers(np.asarray(r_round(as_doubles(x), places)), _common_kind(x))
+    places = 0 if digits is None else scalar(digits)
+    return Numbers(np.asarray(r_round(as_doubles(x), places)), common_kind(x))
 
 
 # Logic
@@ -173,7 +131,7 @@ def _comparison(operation: np.ufunc, a: Value, b: Value) -> Numbers:
     return Numbers(np.where(is_missing(a) | is_missing(b), np.nan, result), "logical")
 
 
-_register_each(
+register_each(
     _comparison,
     {
         "<": np.less,
@@ -231,7 +189,7 @@ def _ifelse(test: Value, yes: Value, no: Value) -> Value:
     chosen = np.where(np.isnan(truth), np.nan, chosen)
     if is_kind(yes, "logical") and is_kind(no, "logical"):
         return Numbers(chosen, "logical")
-    return Numbers(chosen, _common_kind(yes, no))
+    return Numbers(chosen, common_kind(yes, no))
 
 
 # Vectors
@@ -254,13 +212,13 @@ def _concatenate(*parts: Value) -> Value:
     values = np.concatenate([as_doubles(part) for part in parts])
     if all(is_kind(part, "logical") for part in parts):
         return Numbers(values, "logical")
-    return Numbers(values, _common_kind(*parts))
+    return Numbers(values, common_kind(*parts))
 
 
 @register(":")
 def _colon(start: Value, stop: Value) -> Numbers:
-    values = seq(_scalar(start), _scalar(stop))
-    return Numbers(values, "integer" if _scalar(start).is_integer() else "double")
+    values = seq(scalar(start), scalar(stop))
+    return Numbers(values, "integer" if scalar(start).is_integer() else "double")
 
 
 @register("as.numeric")
@@ -272,92 +230,21 @@ def _as_numeric(x: Value) -> Numbers:
     return Numbers(as_doubles(x))
 
 
-# Bases
-
-
-@register("poly")
-def _poly(
-    x: Value, degree: Value | None = None, *, raw: Value | None = None, memory: Memory
-) -> Columns:
-    values = as_doubles(x)
-    highest = 1
-    if degree is not None:
-        if len(as_doubles(degree)) > 1:
-            raise ValueError("it takes one variable")
-        highest = checks.whole("the degree", _scalar(degree), least=1, most=MAX_DEGREE)
-    powers = np.arange(1, highest + 1)
-    suffixes = [str(power) for power in powers] if highest > 1 else [""]
-    if _is_true(raw):
-        return Columns(values[:, None] ** powers, suffixes)
-
-    if not memory:
-        if not checks.all_finite(values) or len(np.unique(values)) <= highest:
-            raise ValueError(
-                "as in R, it needs more distinct values than its degree, and none missing"
-            )
-        memory["basis"] = OrthogonalPolynomials.fit(values, highest)
-    return Columns(memory["basis"].at(values), suffixes)
-
-
-@register("scale")
-def _scale(
-    x: Value, center: Value | None = None, scale: Value | None = None, *, memory: Memory
+@register("seq")
+def _seq(
+    start: Value, stop: Value, by: Value | None = None, *, length_out: Value | None = None
 ) -> Numbers:
+    if length_out is not None:
+        count = checks.whole("length.out", scalar(length_out))
+        return Numbers(np.linspace(scalar(start), scalar(stop), count))
+    return (
+        _colon(start, stop) if by is None else Numbers(seq(scalar(start), scalar(stop), scalar(by)))
+    )
+
+
+@register("quantile")
+def _quantile(x: Value, probs: Value | None = None, *, na_rm: Value | None = None) -> Numbers:
     values = as_doubles(x)
-    if not memory:
-        known = values[~np.isnan(values)]
-        centre = _scale_setting(center, if_true=known.mean(), if_false=0)
-        spread = np.sqrt(np.sum((known - centre) ** 2) / max(1, len(known) - 1))
-        memory["centre"] = centre
-        memory["scale"] = _scale_setting(scale, if_true=spread, if_false=1)
-    return Numbers((values - memory["centre"]) / memory["scale"])
-
-
-def _scale_setting(given: Value | None, *, if_true: float, if_false: float) -> float:
-    if given is None:
-        return if_true
-    if not is_kind(given, "logical"):
-        return _scalar(given)
-    return if_true if _is_true(given) else if_false
-
-
-# Factors
-
-
-@register("factor")
-def _factor(
-    x: Value, levels: Value | None = None, *, ordered: Value | None = None
-) -> pd.Categorical:
-    if ordered is None:
-        return as_factor(x, levels)
-    return as_factor(x, levels, ordered=_is_true(ordered))
-
-
-@register("as.factor")
-def _as_factor(x: Value) -> pd.Categorical:
-    if isinstance(x, pd.Categorical):
-        return x
-    return as_factor(x)
-
-
-@register("ordered")
-def _ordered(x: Value, levels: Value | None = None) -> pd.Categorical:
-    return as_factor(x, levels, ordered=True)
-
-
-@register("as.ordered")
-def _as_ordered(x: Value) -> pd.Categorical:
-    return as_factor(x, ordered=True)
-
-
-@register("relevel")
-def _relevel(x: Value, ref: Value) -> pd.Categorical:
-    if not isinstance(x, pd.Categorical) or x.ordered:
-        raise ValueError("it takes an unordered factor")
-    if is_text(ref):
-        baseline = as_text(ref).item()
-    else:
-        baseline = x.categories[checks.whole("ref", _scalar(ref), least=1) - 1]
-    if baseline not in x.categories:
-        raise ValueError(f"{baseline!r} is not a level")
-    return x.reorder_categories([baseline, *x.categories.drop(baseline)])
+    if np.isnan(values).any() and not is_true(na_rm):
+        raise ValueError("it has missing values, and na.rm is not TRUE")
+    return Numbers(np.nanquantile(values, np.arange(5) / 4 if probs is None else as_doubles(probs)))
