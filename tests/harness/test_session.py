@@ -174,4 +174,17 @@ def test_the_harness_knows_nothing_of_least_squares():
     loaded = [
         name for name in python("-c", script).stdout.split() if name.startswith(("port.", "rpy2"))
     ]
-    assert {name for name in loaded if ".harness" not in name} == {"port.errors", "port.files"}
+    assert {name for name in loaded if ".harness" not in name} == {
+        "port.errors",
+        "port.files",
+        "port.numerics",
+        "port.numerics.frames",
+        "port.random",
+        "port.random.kinds",
+    }
+
+
+def test_loading_a_package_reads_nothing_of_the_users():
+    with RSession() as r:
+        r.eval("MASS::ginv(diag(2))")
+        assert r.reads == []

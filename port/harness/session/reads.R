@@ -9,15 +9,14 @@ undecided <- new.env() # for a connection with no mode yet: when its file last c
 
 modified <- function(path) .Internal(file.info(path, FALSE))$mtime # file.info itself is watched
 
-# R looks for a file named NA whenever it loads a package.
 absolute <- function(paths) {
   if (!is.character(paths)) return(character())
-  paths <- paths[!is.na(paths) & paths != "NA" & validUTF8(paths) & nchar(paths, "bytes") %in% 1:1000]
+  paths <- paths[!is.na(paths) & validUTF8(paths) & nchar(paths, "bytes") %in% 1:1000]
   paths <- path.expand(sub("^file://", "", paths))
   is.relative <- !startsWith(paths, "/")
   paths[is.relative] <- file.path(getwd(), paths[is.relative])
   for (own in c(R.home(), .libPaths(), tempdir())) {
-    paths <- paths[!startsWith(paste0(paths, "/"), paste0(own, "/"))]
+    paths <- paths[!startsWith(paste0(paths, "/", recycle0 = TRUE), paste0(own, "/"))]
   }
   paths
 }
