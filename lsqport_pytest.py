@@ -1,17 +1,21 @@
-"""The pytest plugin. pytest loads it for every project, so the harness loads only on demand."""
+"""The pytest plugin of lsqport.
+
+pytest loads it for every project, and a project may have a `port` of its own. So it stands outside
+that package, and imports it only for a test that asks for a fixture. Its hook wrappers are of the
+kind that every version of pluggy knows.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from port import harness
-from port.harness.records import folders
-
 if TYPE_CHECKING:
+    from port import harness
     from port.harness.session.caller import Caller
 
 REMEDY = "Where R is installed, run: pytest --r-mode=record"
@@ -80,7 +84,22 @@ def _run(config: pytest.Config) -> _Run:
     return run
 
 
+def _harness() -> Any:
+    __tracebackhide__ = True
+    import port
+
+    if not Path(port.__file__ or "").with_name("harness").is_dir():
+        pytest.fail(
+            f"{port.__file__} hides lsqport's package, which is also called port. Rename it.",
+            pytrace=False,
+        )
+    return import_module("port.harness")
+
+
 def _record_path(item: pytest.Item) -> Path:
+    _harness()
+    from port.harness.records import folders
+
     return folders.record_path(item.path, item.nodeid.split("::", 1)[-1])
 
 
@@ -99,6 +118,7 @@ class _Run:
         self, original: str, port: Callable[..., Any], /, *arguments: Any, **keywords: Any
     ) -> Any:
         __tracebackhide__ = True
+        harness = _harness()
         from port.harness.original import split_target
 
         item = self._present_test()
@@ -114,14 +134,14 @@ class _Run:
         __tracebackhide__ = True
         item = self._present_test()
         folder = item.path.parent
-        result = harness.check_script(
+        result = _harness().check_script(
             folder / original, folder / port, **self._options(item) | options
         )
         return _passed(result, item, Path(original).name)
 
     def _present_test(self) -> pytest.Item:
         if self.item is None:
-            raise harness.RecordError(
+            raise _harness().RecordError(
                 "r_check belongs in a test's body. Move it out of the fixture."
             )
         return self.item
@@ -134,14 +154,15 @@ class _Run:
     def session(self, purpose: str) -> harness.RSession:
         """Checks have an R apart from `r_session`, since each of them resets it."""
         if self.mode == "replay":
-            raise harness.RUnavailableError(
+            raise _harness().RUnavailableError(
                 'This test needs R itself. Leave it out with -m "not r_live".'
             )
         if purpose not in self._sessions:
-            self._sessions[purpose] = harness.RSession()
+            self._sessions[purpose] = _harness().RSession()
         return self._sessions[purpose]
 
     def _open(self, item: pytest.Item) -> Caller:
+        from port import harness
         from port.harness.session.installation import r_is_installed
 
         if self.mode == "live" or item.get_closest_marker("r_live"):
@@ -163,21 +184,22 @@ class _Run:
         if searches or "r_session" in fixtures:
             item.add_marker("r_live")
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, None]:
         self.item = item
         self._caller = None
-        try:
-            yield
-            self._save(finished=True)
-        except AssertionError:  # R's answer is worth keeping when it is the port that is wrong
-            self._save(finished=False)
-            raise
-        finally:
-            self.item = None
+        outcome = yield
+        self.item = None
+        failure = outcome.excinfo and outcome.excinfo[1]
+        # R's answer is worth keeping when it is the port that is wrong.
+        if self._caller and (not failure or isinstance(failure, AssertionError)):
+            try:
+                self._save(finished=not failure)
+            except Exception as problem:
+                outcome.force_exception(problem)
 
     def _save(self, *, finished: bool) -> None:
-        if self._caller and isinstance(self._caller, harness.Recorder):
+        if isinstance(self._caller, _harness().Recorder):
             self._caller.save(finished=finished)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -203,7 +225,7 @@ def _passed(result: harness.Comparison, item: pytest.Item, subject: str) -> Any:
     """Return R's result, or fail the test."""
     __tracebackhide__ = True
     if result.status == "could not run":
-        raise harness.ComparisonError(str(result))
+        raise _harness().ComparisonError(str(result))
     if not result.ok:
         raise AssertionError(str(result))
     for what in result.uncompared[:5]:
@@ -238,23 +260,23 @@ class _Pruner:
         self.in_use: set[Path] = set()
         self.deleted: list[Path] = []
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_make_collect_report(
-        self, collector: pytest.Collector
-    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
-        report = yield
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+        report = (yield).get_result()
         if not report.passed:
             self.doubtful_files.add(collector.path)
         elif isinstance(collector, pytest.Module):
             self.files.add(collector.path)
         elif isinstance(collector, pytest.Directory):
             self.folders.add(collector.path)
-        return report
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         self.in_use.add(_record_path(item))
 
     def pytest_collection_finish(self) -> None:
+        _harness()
+        from port.harness.records import folders
+
         self.deleted = folders.orphans(self.folders, self.files - self.doubtful_files, self.in_use)
         for record in self.deleted:
             record.unlink()
