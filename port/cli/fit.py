@@ -87,6 +87,8 @@ def _fit_lm(arguments: argparse.Namespace) -> dict[str, LinearModel]:
             _refuse_near_twins(frame, formula, arguments)
         fit: LinearModel | MultipleModel = lm(formula, frame, weights=arguments.weights)
         if isinstance(fit, MultipleModel):
+            if arguments.anova:
+                raise InputError("--anova takes models of one response. Give each its own command.")
             fits |= {f"{name} of {each.formula}": each for name, each in fit.fits.items()}
         else:
             fits[fit.formula] = fit

@@ -1,5 +1,7 @@
 """R's `anova` for linear models."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from port.errors import InputError
@@ -83,14 +85,16 @@ def _sequential(fit: LinearModel) -> AnovaTable:
 @np.errstate(all="ignore")
 def _between(fits: list[LinearModel]) -> AnovaTable:
     """Each change is judged by the residuals of the largest model."""
-    if len({fit.recipe.terms.variables[0].text for fit in fits}) > 1:
-        raise InputError("These models have different responses, so they cannot be compared.")
     if not all(fit.problem.row_labels().equals(fits[0].problem.row_labels()) for fit in fits):
         counts = " and ".join(dict.fromkeys(f"{len(fit.problem.y):,}" for fit in fits))
         raise InputError(
             f"These models were fitted to different rows ({counts} of them). "
             "Drop the rows that any of them lacks, and fit them again."
         )
+    responses = [fit.problem.y + fit.offset for fit in fits]
+    rounding = 1e-14 * max(np.abs(fit.problem.y).max() + np.abs(fit.offset).max() for fit in fits)
+    if any(np.abs(response - responses[0]).max() > rounding for response in responses):
+        raise InputError("These models have different responses, so they cannot be compared.")
     residual_df = np.array([fit.df_residual for fit in fits], float)
     rss = np.array([fit.deviance() for fit in fits])
     df = -np.diff(residual_df, prepend=np.nan)

@@ -105,7 +105,7 @@ class LinearFit(Fit):
     @cached_property
     def residual_length(self) -> float:
         """The root of the weighted residual sum of squares."""
-        return self.problem.length(self.exact_residuals)
+        return self.problem.length(self.exact_residuals) if self.df_residual else 0.0
 
     @property
     def sigma(self) -> float:

@@ -1,7 +1,7 @@
 """A model of several responses: R's `mlm`."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,12 @@ class MultipleModel:
     """
 
     fits: dict[str, LinearModel]
+
+    def __getattr__(self, name: str) -> NoReturn:
+        remedy = ""
+        if not name.startswith("_") and hasattr(LinearModel, name):
+            remedy = f" Ask one response's fit, as in model.fits[{next(iter(self.fits))!r}].{name}."
+        raise AttributeError(f"A model of several responses has no {name}.{remedy}")
 
     @property
     def first(self) -> LinearModel:

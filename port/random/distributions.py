@@ -192,6 +192,10 @@ def _normal_run(state: State, n: int, mean: Floats, sd: Floats, _: Floats) -> Fl
     return _in_blocks(fill_normal, state, n, mean.item(), sd.item()) if is_fixed else None
 
 
+MOST_TRIALS = 1e15
+"""Beyond this, SciPy's quantiles fail."""
+
+
 def _huge_binomials(state: State, n: int, sizes: Floats, probs: Floats, _: Floats) -> Any:
     """For more trials than its integers hold, R inverts the upper tail."""
     if not _is_huge(sizes).any():
@@ -204,6 +208,11 @@ def _huge_binomials(state: State, n: int, sizes: Floats, probs: Floats, _: Float
             out.append(binomial(state, None, math.nan if _is_huge(size) else size, prob))
         elif prob in (0, 1):
             out.append(int(size * prob))
+        elif size > MOST_TRIALS:
+            raise InputError(
+                f"rbinom takes at most {MOST_TRIALS:g} trials. For more, have R draw, as in "
+                'r.call("rbinom", ..., rng=rng).'
+            )
         else:
             out.append(int(binom.isf(uniform(state, None, 0.0, 1.0), size, prob)))
     return np.array(out)

@@ -66,7 +66,7 @@ def test_a_dropped_column_and_a_dropped_row(fit):
         (["y ~ log(a)"], "log(a) is infinite at line 6"),
         (["y ~ a + twice.a", "--method", "normal"], "singular"),
         (["y ~ a", "--lam", "1"], "--lam is for --method ridge"),
-        (["y ~ a", "--weights", "id"], "real numbers"),
+        (["y ~ a", "--weights", "id"], "is text"),
         (["y"], "has no ~"),
     ],
 )

@@ -293,3 +293,17 @@ def test_the_command(cli):
 def test_the_count_of_parameters_is_named_only_for_its_own_gap(gap, named):
     result = compare({"bic": 170.25 + gap}, {"bic": 170.25}, ulps=0)
     assert ("one parameter more" in str(result)) == named
+
+
+def test_two_responses_are_not_tested_against_each_other(cli):
+    model = lm("cbind(mpg, qsec) ~ wt", CARS)
+    with pytest.raises(InputError, match="different responses"):
+        anova(*model.fits.values())
+    status, _, error = cli("fit", ROOT / "docs/cars.csv", "cbind(mpg, qsec) ~ wt", "--anova")
+    assert status == 2 and "one response" in error
+    with pytest.raises(AttributeError, match=r"fits\['mpg'\].aic"):
+        model.aic()
+
+
+def test_a_saturated_model_has_no_finite_likelihood():
+    assert lm("y ~ a", table(0, 2)).aic() == -np.inf
