@@ -58,7 +58,7 @@ def _figures(command: argparse.ArgumentParser) -> None:
     add("--figure5", action="store_true", help="also draw mini-batch's and Newton's paths")
 
     add = command.add_argument_group("your own table").add_argument
-    add("--data", type=Path, metavar="FILE", help="a CSV or TSV file")
+    add("--data", type=Path, metavar="FILE", help="CSV, TSV, a workbook, .rds, .RData or Parquet")
     add("--x", metavar="COLUMN", help="the predictor")
     add("--y", metavar="COLUMN", help="the response")
     _table_options(command)
@@ -98,7 +98,7 @@ def _figures(command: argparse.ArgumentParser) -> None:
 
 def _fit(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("file", type=Path, metavar="FILE", help="a CSV or TSV file")
+    add("file", type=Path, metavar="FILE", help="CSV, TSV, a workbook, .rds, .RData or Parquet")
     add("formulas", nargs="+", metavar="FORMULA", help='as in R: "y ~ a + b"; or several')
     add(
         "--anova", action="store_true", help="also test the terms, or the models against each other"
@@ -122,7 +122,7 @@ def _lecture(command: argparse.ArgumentParser) -> None:
 
 def _playground(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--port", type=int, default=0, metavar="N", help="on this machine only (any free one)")
+    add("--port", type=int, metavar="N", help="on this machine only (8526, or any free one)")
     add("--no-browser", action="store_true", help="only print the address")
 
 
@@ -189,4 +189,6 @@ def _output_options(command: argparse.ArgumentParser) -> None:
 def _table_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("reading tables").add_argument
     add("--decimal", choices=["point", "comma"], help="the decimal mark, if it is in doubt")
+    add("--dates", choices=["dmy", "mdy", "ymd"], help="the order in a date, if it is in doubt")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, or a data frame of an .RData file")
     add("--encoding", default="utf-8", help="of the file (utf-8)")

@@ -61,6 +61,10 @@ def _account(study: Study) -> list[str]:
         rows += f" ({line.rows_dropped:,} with missing values dropped)"
     intercept, slope = line.control
     lines = [f"{rows}. Control, by lm: intercept {intercept:.8g}, slope {slope:.8g}"]
+    if line.x_unit:
+        lines.append(
+            f"As in R, the slope is per {line.x_unit}, and the intercept is at 1970-01-01."
+        )
     if line.standardised:
         lines.append(
             "The descent ran on standardised data. "

@@ -11,6 +11,14 @@ from port.tables.numerals import MARKS
 def read(
     file: str | os.PathLike[str], wanted: Collection[str], arguments: argparse.Namespace
 ) -> Table:
-    """`read_table`, with --decimal and --encoding."""
+    """`read_table`, with the options for reading tables."""
     decimal = MARKS.get(arguments.decimal)
-    return read_table(file, wanted=wanted, decimal=decimal, encoding=arguments.encoding)
+    is_new_rows = file == getattr(arguments, "predict", None) != getattr(arguments, "file", None)
+    return read_table(
+        file,
+        wanted=wanted,
+        decimal=decimal,
+        dates=arguments.dates,
+        sheet=None if is_new_rows else arguments.sheet,
+        encoding=arguments.encoding,
+    )

@@ -1,5 +1,7 @@
 """The two backdrops that figures are drawn on: the points, and the loss surface."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from mizani.breaks import breaks_extended
@@ -18,6 +20,7 @@ from plotnine import (
 )
 
 from port.figures import style
+from port.figures.date_axis import date_marks
 from port.figures.surface import Surface
 from port.figures.thinning import MOST_POINTS, visible_points
 from port.numerics.checks import Floats
@@ -29,11 +32,19 @@ def scatter(line: SimpleRegression, x_title: str, y_title: str) -> ggplot:
     points = visible_points(line.x, line.y)
     size = style.POINT * min(1, max(0.45, (500 / len(points)) ** 0.5))
     dots = geom_point(size=size, stroke=0.25 * size, raster=len(points) > MOST_POINTS)
-    return _canvas(points, x_title, y_title) + dots
+    plot = _canvas(points, x_title, y_title) + dots
+    if line.x_unit:
+        marks, labels = date_marks((line.x.min(), line.x.max()), line.x_unit)
+        scale: Any = plot.scales.get_scales("x")
+        scale.breaks = list(marks)
+        scale.labels = labels
+    return plot
 
 
-def loss_surface(line: SimpleRegression, surface: Surface) -> ggplot:
+def loss_surface(line: SimpleRegression, surface: Surface, *, as_in_post: bool = True) -> ggplot:
     """The loss in colour, with its contours and a cross at the optimum."""
+    legend = "error.vector" if as_in_post else "Sum of\nsquares"
+    across, up = ("X_1: intercept", "X_2: slope") if as_in_post else ("Intercept", "Slope")
     units = " (standardised data)" if line.standardised else ""
     curves = surface.contours()
     contours = _points(np.vstack([np.empty((0, 2)), *curves]))
@@ -41,10 +52,10 @@ def loss_surface(line: SimpleRegression, surface: Surface) -> ggplot:
     optimum = _points(np.array([line.optimum]))
     breaks = list(breaks_extended(n=5)(surface.fill_limits))
     fill = style.blended(
-        scale_fill_cmap, "viridis", name="error.vector", limits=surface.fill_limits, breaks=breaks
+        scale_fill_cmap, "viridis", name=legend, limits=surface.fill_limits, breaks=breaks
     )
     return (
-        _canvas(surface.cells(), f"X_1: intercept{units}", f"X_2: slope{units}")
+        _canvas(surface.cells(), across + units, up + units)
         + geom_raster(aes(fill="loss"), interpolation="bilinear")
         + geom_path(aes(group="curve"), contours, color="white", size=style.LINE)
         + geom_point(data=optimum, shape="x", color="white", size=style.POINT * 1.1, stroke=0.28)

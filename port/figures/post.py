@@ -148,7 +148,7 @@ def figure4(study: Study | None = None) -> ggplot:
 
 
 def _path_on_surface(study: Study, trace: pd.DataFrame) -> ggplot:
-    plot = loss_surface(study.line, study.surface)
+    plot = loss_surface(study.line, study.surface, as_in_post=study.generated)
     if not trace.empty:
         shown = visible_epochs(len(trace) + 1)
         corners = study.path(trace)[shown]
@@ -158,6 +158,10 @@ def _path_on_surface(study: Study, trace: pd.DataFrame) -> ggplot:
         # One group keeps the segments in the order of their epochs.
         mapping = aes(xend="xend", yend="yend", color="parity", group=1)
         plot += geom_segment(mapping, segments, size=style.LINE)
-        plot += scale_color_manual(PARITY_COLOURS, name="even.odd")
+        if study.generated:
+            plot += scale_color_manual(PARITY_COLOURS, name="even.odd")
+        else:
+            words = {"EVEN": "even", "ODD": "odd"}
+            plot += scale_color_manual(PARITY_COLOURS, name="Epoch", labels=words)
         plot += guides(color=guide_legend(order=2))
     return plot + end_labels(study.surface)

@@ -27,7 +27,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
 def render(plot: ggplot, format: str) -> bytes:
     """One plot as a PNG, an SVG or a PDF."""
     file = io.BytesIO()
-    with plt.rc_context({"svg.hashsalt": "lsqport"}):
+    with plt.style.context(["default", {"svg.hashsalt": "lsqport"}]):  # and not a matplotlibrc's
         plot.save(file, format=format, verbose=False, **OPTIONS[format])
     return file.getvalue()
 

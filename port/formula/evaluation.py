@@ -16,6 +16,7 @@ from port.formula.syntax import Call, Chain, Constant, Expression, Name
 from port.formula.values import Columns, Numbers, Text, Value, is_kind
 from port.harness.convert.attributes import is_r_date
 from port.numerics import checks
+from port.numerics.dates import since_1970
 
 CONSTANTS: dict[str, float | bool] = {
     "pi": np.pi,
@@ -140,9 +141,8 @@ def _column(data: Variables, name: str, memory: dict[str, Any]) -> Value:
         return Text(np.where(column.isna(), np.array(None), column.to_numpy(object)))
     if content in ("date", "datetime", "datetime64"):
         counts_days = content == "date" or is_r_date(column)
-        unit = memory.setdefault(f"unit of {name}", "D" if counts_days else "s")
-        since_1970 = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-        return Numbers(np.asarray(since_1970 / pd.Timedelta(1, unit), np.float64), "time")
+        unit = memory.setdefault(f"unit of {name}", "day" if counts_days else "second")
+        return Numbers(since_1970(column, unit), "time")
     numeric = ("boolean", "integer", "floating", "mixed-integer-float", "empty")
     if column.dtype.kind not in "biuf" and content not in numeric:
         raise FormulaError(

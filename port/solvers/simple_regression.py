@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from port.errors import InputError
 from port.experiment import POST, Sample
 from port.models.lm_fit import lm_fit
-from port.numerics import checks
+from port.numerics import checks, dates
 from port.numerics.checks import Floats
 from port.numerics.problem import Problem
 from port.numerics.squared_loss import SquaredLoss
@@ -53,10 +53,15 @@ class SimpleRegression:
     y_name: str = "y"
     standardised: bool = False
     rows_dropped: int = 0
+    x_unit: str | None = None
+    """If x was dates or times, it now counts each "day" or "second" from 1970."""
 
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, x_name: str = "x", y_name: str = "y") -> Self:
         """Check the points, and drop those with a missing value."""
+        unit = dates.unit_of(x)
+        if isinstance(x, pd.Series) and unit:
+            x = dates.since_1970(x, unit)
         xs = checks.doubles(x_name, x).ravel()
         ys = checks.vector(y_name, y, len(xs), f"values of {x_name}")
         if len(xs) < 2:
@@ -70,7 +75,7 @@ class SimpleRegression:
                 f"{x_name} is {xs[0]:g} in every complete row, so there is no slope. "
                 "Choose another."
             )
-        return cls(xs, complete.y, x_name, y_name, rows_dropped=complete.rows_dropped)
+        return cls(xs, complete.y, x_name, y_name, rows_dropped=complete.rows_dropped, x_unit=unit)
 
     @classmethod
     def generated(cls, seed: int = POST.seed, sample: Sample = POST.sample) -> Self:

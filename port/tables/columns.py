@@ -1,4 +1,4 @@
-"""What one column of a table holds: numbers, logical values or text."""
+"""What one column of a table holds: numbers, logical values, dates or text."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from port.errors import InputError
-from port.tables import numerals
+from port.tables import dates, numerals
 from port.tables.fields import Fields
 
 LOGICALS = {
@@ -16,6 +16,7 @@ LOGICALS = {
     **dict.fromkeys(["FALSE", "False", "false", "F"], False),
 }
 PLACEHOLDERS = ["-", "–", "—", ".", "?"]  # for zero or for missing: only the user knows
+DATES_SAMPLED = 100
 ASK_FOR_THE_MARK = "Say which mark is the decimal one (--decimal point or --decimal comma)"
 
 
@@ -60,8 +61,18 @@ class Column:
         return all(cell in LOGICALS for cell in self.counts.index)
 
     @cached_property
+    def is_date(self) -> bool:
+        """Whether most of its first spellings have the shape of dates."""
+        if self.is_plain or self.is_category:
+            return False
+        first = self.counts.iloc[:DATES_SAMPLED]
+        return bool(2 * first[[*map(dates.looks_like_date, first.index)]].sum() > first.sum())
+
+    @cached_property
     def is_text(self) -> bool:
         """Whether it is text. A few words among many numbers are slips instead."""
+        if self.is_date:
+            return True
         if self.is_plain or self.must_be_numbers or len(self.number_spellings) == len(self.counts):
             return False
         if self.is_category or not self.number_spellings:
@@ -111,6 +122,22 @@ class Column:
     def as_text(self) -> pd.Series:
         """Its text. As in R, only NA is missing."""
         return self.text.mask(self.text == "NA")
+
+    def as_dates(self, order: str | None) -> pd.Series:
+        """Its dates, in the one order of day and month that suits them all."""
+        readings = dates.readings(self.counts.index.tolist(), order)
+        best, *others = sorted(readings, key=lambda reading: reading.isna().sum())
+        if best.hasnans:
+            raise self.fault(
+                str(best.isna().idxmax()),
+                "is not a date as the rest are. Correct it, or write NA if it is missing; "
+                "or if the column holds categories, put factor() around its name",
+            )
+        for other in others:
+            if not other.hasnans and not other.equals(best):
+                problem = f"could have its day or its month first. {dates.ASK_FOR_THE_ORDER}"
+                raise self.fault(str(other.ne(best).idxmax()), problem)
+        return best.reindex(self.text).set_axis(self.text.index)
 
     def as_logical(self) -> pd.Series:
         """Its logical values."""

@@ -67,8 +67,11 @@ class Fields:
         except pd.errors.ParserError as problem:
             if found := re.search(r"in line (\d+)", str(problem)):
                 raise self._too_wide(int(found[1]) - 1 + self.layout.lines_before_data) from None
+            found = re.search(r"at row (\d+)", str(problem))
+            where = f", line {int(found[1]) + self.layout.lines_before_data}" if found else ""
             raise InputError(
-                f"{self.source} has a quotation mark that is never closed. Close or remove it."
+                f"{self.source}{where} has a quotation mark that is never closed. "
+                "Close or remove it."
             ) from None
         return cells.iloc[1:]
 

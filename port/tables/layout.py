@@ -67,14 +67,18 @@ class _Score(NamedTuple):
 
 
 def find_layout(
-    lines: list[str], source: str, wanted: Collection[str], unnamed: Sequence[str] = ()
+    lines: list[str],
+    source: str,
+    wanted: Collection[str],
+    unnamed: Sequence[str] = (),
+    separators: Sequence[str] = SEPARATORS,
 ) -> Layout:
     """Try each separator, and return the layout that fits best.
 
     The names `wanted` from the table help to find its header. If `unnamed` holds names, the
     table may have no header, and they are then given to its columns of numbers.
     """
-    attempts = [_attempt(lines, separator, wanted, unnamed) for separator in SEPARATORS]
+    attempts = [_attempt(lines, separator, wanted, unnamed) for separator in separators]
     layouts = [layout for layout in attempts if layout is not None]
     if not layouts:
         raise InputError(

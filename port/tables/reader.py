@@ -1,4 +1,4 @@
-"""Read CSV and TSV as spreadsheets and R save them, or say why a file is in doubt."""
+"""Read tables as spreadsheets and R save them, or say why a file is in doubt."""
 
 from __future__ import annotations
 
@@ -7,14 +7,20 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from functools import partial
 from pathlib import Path
 
+import pandas as pd
+
 from port.errors import InputError
-from port.tables import numerals
+from port.tables import formats, numerals, workbooks
+from port.tables.dates import ORDERS
 from port.tables.fields import Fields
 from port.tables.footers import without_notes
-from port.tables.layout import find_layout, with_doubled_quotes
+from port.tables.layout import SEPARATORS, find_layout, with_doubled_quotes
+from port.tables.stored import StoredTable
 from port.tables.table import Table
+from port.tables.text_table import TextTable
 
 MAX_BYTES = 2**31
 SAMPLE_LINES = 2000
@@ -25,18 +31,24 @@ def read_table(
     *,
     wanted: Collection[str] = (),
     decimal: str | None = None,
+    dates: str | None = None,
+    sheet: str | None = None,
     encoding: str = "utf-8",
 ) -> Table:
-    """Read a CSV or TSV file, however it was saved.
+    """Read a CSV or TSV file however it was saved, a workbook, R's data or Parquet.
 
     Parameters
     ----------
     file : str or path
-        Up to 2 GB.
+        Up to 2 GB. The end of its name tells its format.
     wanted : collection of str
         The columns that you will use. Their names help to find the header.
     decimal : {".", ","}, optional
         The decimal mark, for a file that leaves it in doubt.
+    dates : {"dmy", "mdy", "ymd"}, optional
+        The order of day, month and year, for a file that leaves it in doubt.
+    sheet : str, optional
+        The name of a workbook's sheet, or of a data frame in an .RData file.
     encoding : str
 
     Returns
@@ -67,7 +79,24 @@ def read_table(
         content = Path(file).read_bytes()
     except OSError as problem:
         raise InputError(f"Cannot read {file}: {problem.strerror}. Check the path.") from None
-    return parse_table(content, str(file), wanted=wanted, decimal=decimal, encoding=encoding)
+    source = str(file)
+    parse = partial(parse_table, wanted=wanted, decimal=decimal, dates=dates)
+    format = formats.format_of(source)
+    if format is None:
+        if sheet is not None:
+            raise InputError(f"{source} is text, and has no sheets. Name none.")
+        return parse(content, source, encoding=encoding)
+
+    tables = format.tables(content, source)
+    suitable = [name for name, table in tables.items() if _has_columns(table, wanted)]
+    table = tables[formats.chosen(list(tables), suitable, sheet, source)]
+    if isinstance(table, pd.DataFrame):
+        return StoredTable(table, source)
+    return parse(workbooks.as_text(table, decimal or ".").encode(), source, separators=["\t"])
+
+
+def _has_columns(table: pd.DataFrame | workbooks.Sheet, wanted: Collection[str]) -> bool:
+    return workbooks.has_columns([[*table]] if isinstance(table, pd.DataFrame) else table, wanted)
 
 
 def parse_table(
@@ -76,18 +105,22 @@ def parse_table(
     *,
     wanted: Collection[str] = (),
     decimal: str | None = None,
+    dates: str | None = None,
     encoding: str = "utf-8",
     unnamed: Sequence[str] = (),
+    separators: Sequence[str] = SEPARATORS,
 ) -> Table:
-    """Do as `read_table` does, for bytes.
+    """Do as `read_table` does, for the bytes of a text.
 
     `source` names them in messages. `unnamed` names the columns of a table with no header.
     """
     if decimal not in (None, ".", ","):
         raise InputError(f'decimal must be "." or ",", not {decimal!r}.')
+    if dates not in (None, *ORDERS):
+        raise InputError(f"dates must be one of {', '.join(ORDERS)}, not {dates!r}.")
     text = _decoded(content, source, encoding)
     lines = [line[0] for line in itertools.islice(re.finditer(r".*\n|.+", text), SAMPLE_LINES)]
-    layout = find_layout(lines, source, wanted, unnamed)
+    layout = find_layout(lines, source, wanted, unnamed, separators)
 
     body = text[sum(map(len, lines[: layout.lines_before_data])) :]
     if layout.has_quoted_header:
@@ -96,10 +129,7 @@ def parse_table(
     likely_mark = numerals.evident_mark(itertools.chain(*layout.sample))
     mark = decimal or likely_mark or numerals.usual_mark(layout.separator)
     fields = Fields(without_notes(body, layout), layout, mark, source)
-
-    positions = [j for j, name in enumerate(layout.header) if name]
-    names = [" ".join(layout.header[j].split()) for j in positions]
-    return Table(names, fields, positions, wanted, decimal)
+    return TextTable(fields, wanted, decimal, dates)
 
 
 def _decoded(content: bytes, source: str, encoding: str) -> str:

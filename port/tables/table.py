@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from port.errors import InputError
 from port.tables import names as column_names
-from port.tables.columns import Column
-from port.tables.fields import Fields
-from port.tables.footers import SummaryRow, summary_rows
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(ABC):
     """What `read_table` returns.
 
     Attributes
@@ -40,14 +34,15 @@ class Table:
     [2.5, 4.0]
     """
 
-    names: list[str]
-    fields: Fields = field(repr=False)
-    positions: list[int] = field(repr=False)
-    wanted: Collection[str] = field(repr=False)
-    decimal: str | None = field(repr=False)
+    def __init__(self, names: list[str], source: str) -> None:
+        self.names = names
+        self.source = source
 
-    def __len__(self) -> int:
-        return len(self.fields.cells)
+    def __repr__(self) -> str:
+        return f"Table(names={self.names})"
+
+    @abstractmethod
+    def __len__(self) -> int: ...
 
     def frame(
         self,
@@ -65,26 +60,17 @@ class Table:
         categories : collection of str
             Columns in which words among numbers are categories. Elsewhere they are refused.
         numeric : bool
-            Whether every column has to hold finite numbers, which are then doubles.
+            Whether every column has to hold finite numbers, which are then doubles, or dates.
         """
-        asked = []
-        for name in self.names if names is None else names:
-            position = self._position(name)
-            asked.append(Column(self.fields, position, name, numeric, name in categories))
-        used = asked + self._also_wanted(asked)
+        return self._frame(self.names if names is None else names, categories, numeric)
 
-        labels = {column.position for column in used if column.is_text}
-        for row in self._summary_rows:
-            if row.is_total and row.column not in labels:
-                raise self._summary_fault(row)
-        frame = pd.DataFrame({column.name: self._values(column, used) for column in asked})
-        for row in self._summary_rows:
-            if self._sums_up(row, frame, roughly=row.column not in labels):
-                raise self._summary_fault(row)
-        return frame
+    @abstractmethod
+    def _frame(
+        self, names: Iterable[str], categories: Collection[str], numeric: bool
+    ) -> pd.DataFrame: ...
 
     def column(self, name: str) -> pd.Series:
-        """Return one column: numbers, logical values or text."""
+        """Return one column: numbers, logical values, dates or text."""
         return self.frame([name])[name]
 
     def numbers(self, name: str) -> pd.Series:
@@ -94,15 +80,12 @@ class Table:
     def all_names(self, preferred: Collection[str]) -> list[str]:
         """Return every column's name, in the `preferred` spelling for those that have one."""
         spellings = {self._position(name): name for name in preferred}
-        names = [
-            spellings.get(position, name)
-            for position, name in zip(self.positions, self.names, strict=True)
-        ]
+        names = [spellings.get(position, name) for position, name in enumerate(self.names)]
         return names + [name for name in preferred if name not in names]
 
     def _position(self, name: str) -> int:
         found = column_names.find(name, self.names)
-        source = self.fields.source
+        source = self.source
         if not found:
             listed = ", ".join(self.names[:30])
             if len(self.names) > 30:
@@ -112,47 +95,4 @@ class Table:
             raise InputError(
                 f"{source} has {len(found)} columns named {name!r}. Rename all but one."
             )
-        return self.positions[found[0]]
-
-    def _also_wanted(self, asked: list[Column]) -> list[Column]:
-        """The columns that the table was read for, apart from those asked for now."""
-        taken = {column.position for column in asked}
-        columns = []
-        for name in self.wanted:
-            for found in column_names.find(name, self.names):
-                if self.positions[found] not in taken:
-                    columns.append(Column(self.fields, self.positions[found], name))
-        return columns
-
-    def _values(self, column: Column, used: list[Column]) -> pd.Series:
-        if column.is_logical:
-            values = column.as_logical()
-        elif column.is_text:
-            values = column.as_text()
-        else:
-            values = column.as_numbers(self.decimal or column.decimal_mark(used))
-        if not column.must_be_numbers:
-            return values
-        values = pd.Series(values.to_numpy(float, na_value=np.nan), values.index, copy=False)
-        infinite = values.index[np.isinf(values)]
-        if len(infinite):
-            problem = "is not finite. Correct it, or leave it empty"
-            raise column.fault(str(values[infinite[0]]), problem, infinite[0])
-        return values
-
-    @cached_property
-    def _summary_rows(self) -> list[SummaryRow]:
-        return summary_rows(self.fields.cells)
-
-    def _sums_up(self, row: SummaryRow, frame: pd.DataFrame, *, roughly: bool) -> bool:
-        first = self._summary_rows[0].line
-        for _, column in frame.select_dtypes("number").astype(float).items():
-            if row.sums_up(column, first, roughly=roughly):
-                return True
-        return False
-
-    def _summary_fault(self, row: SummaryRow) -> InputError:
-        return InputError(
-            f"{self.fields.source}, line {row.line} is a row of totals ({row.label!r}). "
-            "Delete it, or rename it if it is an observation."
-        )
+        return found[0]

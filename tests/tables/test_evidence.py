@@ -92,7 +92,7 @@ makers <- list(
   function() round(rnorm(n), 3), function() round(runif(n, 1, 9), 3), function() rnorm(n) * 1e5,
   function() some(c(1:20, NA)), function() seq_len(n), function() some(c(0.5, 1e-8, 1e6, NA)),
   function() some(c(TRUE, FALSE, NA)), function() c("first", some(words)[-1]),
-  function() some(words[1:7]), function() format(as.Date("2020-01-01") + seq_len(n))
+  function() some(words[1:7]), function() as.Date("2020-01-01") + seq_len(n)
 )
 d <- list2DF(lapply(sample(makers, columns, replace = TRUE), function(make) make()))
 names(d) <- sample(c("x", "mpg", "city name", "a,b", "2001", "Größe"), columns)

@@ -1,0 +1,121 @@
+"""Workbooks, R's own files and Parquet; and dates in any of them."""
+
+import datetime
+import json
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from port import InputError, read_table
+from port.figures import figure1, figure2, table_study
+from port.tables import formats, parse_table
+from tests.helpers import agree
+
+IN_R = """
+d <- data.frame(
+  y = c(1.5, 2.25, NA, 4, 7.125, 6, 9), n = c(1L, NA, 3:7), s = c("é", "b", "b", "é", "b", "é", "b"),
+  g = factor(c("lo", "hi", "lo", "hi", "hi", "lo", "lo"), c("lo", "hi")),
+  day = as.Date("2024-01-01") + c(0, 3, 9, 20, 31, NA, 90)
+)
+d$time <- as.POSIXct("2024-01-01", "UTC") + 3600 * (1:7)^2"""
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("formula", ["y ~ g + day", "y ~ s + n", "y ~ time"])
+@pytest.mark.parametrize("suffix", ["rds", "RData", "parquet", "xlsx", "csv"])
+def test_every_format_gives_rs_fit(r, cli, suffix, formula):
+    file = Path(f"d.{suffix}").resolve()
+    frame = r.eval(f"{IN_R}; d")
+    frame.attrs.clear()
+    frame["day"] = frame["day"].dt.date
+    frame["time"] = frame["time"].dt.tz_localize(None)
+    if suffix == "rds":
+        r.eval("saveRDS(tibble::as_tibble(d), file)", file=str(file), d=r.eval(f"{IN_R}; d"))
+    elif suffix == "RData":
+        r.eval(f"{IN_R}; other <- cars; k <- 1; save(d, other, k, file = file)", file=str(file))
+    else:
+        getattr(frame, "to_" + suffix.replace("xlsx", "excel"))(file, index=False)
+    as_text = "d$g <- as.character(d$g)" if suffix in ("xlsx", "csv") else "NULL"
+    from_r = r.eval(f"{IN_R}; {as_text}; coef(lm({formula}, d))")
+    status, out, error = cli("fit", file, formula, "--json")
+    assert (status, error) == (0, "")
+    agree(from_r, pd.Series(json.loads(out)["coefficients"]), rtol=1e-7)
+
+
+def test_sheets(tmp_path):
+    data = [
+        ["Survey, 2024"],
+        [],
+        [None, "x", "y"],
+        [None, 1, 1.234],
+        [None, 2, "oops"],
+        [None, 3, 5],
+    ]
+    file = workbook(tmp_path / "b.xlsx", notes=[["Read me"], ["first"]], data=data)
+    with pytest.raises(InputError, match=r"'notes', 'data'.*--sheet"):
+        read_table(file)
+    with pytest.raises(InputError, match="line 5: 'oops'"):
+        read_table(file, wanted=["x", "y"]).frame()
+    data[4][2] = "2,5"
+    table = read_table(workbook(file, data=data), sheet="data", decimal=",")
+    assert table.column("y").to_dict() == {4: 1.234, 5: 2.5, 6: 5}
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.rds", "a.parquet"])
+def test_a_damaged_file_and_a_missing_extra(tmp_path, monkeypatch, name):
+    (tmp_path / name).write_text("x,y\n1,2")
+    with pytest.raises(InputError, match="cannot be read as"):
+        read_table(tmp_path / name)
+    monkeypatch.setattr(formats, "find_spec", lambda _: None)
+    with pytest.raises(InputError, match=r"\[files\]"):
+        read_table(tmp_path / name)
+
+
+def dates_of(cells, **options):
+    text = "d;y\n" + "".join(f"{cell};1\n" for cell in cells.split("|"))
+    return parse_table(text.encode(), "t", **options).column("d").tolist()
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "2024-02-01|2024-02-13",
+        "2024/2/1|2024/2/13",
+        "01/02/2024|13/02/2024",
+        "2/1/24|2/13/24",
+        "01.02.2024|13.02.2024",
+        "01-Feb-24|13-Feb-24",
+        "1 February 2024|13 February 2024",
+        "Feb 1, 2024|Feb 13, 2024",
+    ],
+)
+def test_dates_as_people_write_them(cells):
+    assert dates_of(cells) == [datetime.date(2024, 2, 1), datetime.date(2024, 2, 13)]
+
+
+def test_dates_in_doubt():
+    with pytest.raises(InputError, match=r"line 3: '01/02/2024'.*--dates dmy"):
+        dates_of("01/01/2024|01/02/2024")
+    assert dates_of("01/02/2024 1:30 PM", dates="mdy") == [pd.Timestamp("2024-01-02 13:30")]
+    for cells in ["13/02/2024|14/02/2024|02/13/2024", "2024-02-01|2024-02-02|2024-02-30"]:
+        with pytest.raises(InputError, match=r"line 4.*not a date"):
+            dates_of(cells)
+
+
+def test_figures_of_a_table_have_a_date_axis_and_legends_in_words():
+    days = pd.date_range("2020-01-01", periods=5, freq="YS").date
+    study = table_study(pd.DataFrame({"day": days, "y": [1, 3, 2, 5, 4]}), "day", "y")
+    labels = [label.get_text() for label in figure1(study).draw().axes[0].get_xticklabels()]
+    assert labels == ["2020", "2021", "2022", "2023", "2024"]
+    assert {scale.name for scale in figure2(study).scales} == {None, "Sum of\nsquares", "Epoch"}
