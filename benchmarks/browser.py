@@ -26,18 +26,24 @@ def playground() -> Iterator[webdriver.Firefox]:
     )
     libraries = os.environ | {"LD_LIBRARY_PATH": str(prefix / "lib")}
     service = webdriver.FirefoxService(str(prefix / "bin/geckodriver"), env=libraries)
-    command = [sys.executable, "-m", "port", "playground", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with webdriver.Firefox(options, service) as browser, server() as address:
+        browser.set_window_size(1440, 1100)
+        browser.get(address)
+        settle(browser)
+        yield browser
+
+
+@contextlib.contextmanager
+def server(port: int = 0) -> Iterator[str]:
+    """Serve the page, and give its address."""
+    command = [sys.executable, "-m", "port", "playground", "--no-browser", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            assert server.stdout
-            [address] = re.findall(r"http://\S+", server.stdout.readline())
-            with webdriver.Firefox(options, service) as browser:
-                browser.set_window_size(1440, 1100)
-                browser.get(address)
-                settle(browser)
-                yield browser
+            assert process.stdout
+            [address] = re.findall(r"http://\S+", process.stdout.readline())
+            yield address
         finally:
-            server.terminate()
+            process.terminate()
 
 
 def settle(browser: webdriver.Firefox) -> None:

@@ -23,6 +23,7 @@ def about_run(pictures: Pictures, points: pd.DataFrame) -> dict[str, Any]:
     adjective = "safe" if run.method == "minibatch" else "stable"
     control_intercept, control_slope = run.line.control
     sign = "−" if control_slope < 0 else "+"
+    units = ", in the data's units" if run.line.standardised else ""
     return {
         "epochs": len(run.trace),
         "diverges": run.diverges,
@@ -32,7 +33,9 @@ def about_run(pictures: Pictures, points: pd.DataFrame) -> dict[str, Any]:
         "used": {name: f"{value:.6g}" for name, value in used.items()},
         "markup": pictures.backdrops(),
         "text": {
-            "rows": _about_rows(points),
+            "w0-label": f"w0{units}",
+            "w1-label": f"w1{units}",
+            "rows": _about_rows(points, run.line.x_unit),
             "limit": f"{adjective} up to {shown_below(run.step_limit)}",
             "verdict": run.verdict(),
             "control": f"y = {control_intercept:.6g} {sign} {abs(control_slope):.6g}·x",
@@ -57,12 +60,18 @@ def about_click(pictures: Pictures, across: float, up: float) -> dict[str, str]:
     intercept, slope = pictures.start_at(across, up)
     x = pictures.run.line.x
     digits = 4 + len(f"{abs(x.mean()) / x.std():.0f}")  # x far from zero magnifies rounding
-    return {"intercept": f"{intercept:.{digits}g}", "slope": f"{slope:.{digits}g}"}
+    return {
+        "intercept": f"{intercept:.{digits}g}",
+        "slope": f"{slope:.{digits}g}",
+        "view": pictures.view,
+    }
 
 
-def _about_rows(points: pd.DataFrame) -> str:
+def _about_rows(points: pd.DataFrame, x_unit: str | None) -> str:
     gaps = points.index[points.isna().any(axis=1)]
     text = f"{len(points) - len(gaps):,} points"
     if len(gaps):
         text += f"; {len(gaps):,} with a missing value left out, first on line {gaps[0]}"
+    if x_unit:
+        text += f"; x counts {x_unit}s from 1970"
     return f"{text}."

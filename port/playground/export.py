@@ -20,7 +20,7 @@ start = [{start}]
 
 {descent}
 print(trace)
-"""
+{ending}"""
 
 R = """\
 x <- c({x})
@@ -44,7 +44,7 @@ trace <- data.frame(
   even.odd = c("EVEN", "ODD")[epoch %% 2 + 1]
 )
 print(tail(trace))
-"""
+{ending}"""
 
 
 def trace_csv(run: Run) -> str:
@@ -99,13 +99,25 @@ def _data(run: Run, assign: str) -> dict[str, str]:
     """The parts that both programs spell alike, but for their sign of assignment."""
     line = run.line
     standardising = ""
+    ending = ""
     if line.standardised:
         scaling = line.scaling
         standardising = (
             f"x {assign} (x - {scaling.centre[1]}) / {scaling.scale[1]}  # standardise\n"
             f"y {assign} (y - {scaling.response_centre}) / {scaling.response_scale}\n"
         )
+        first, second = ("w[0]", "w[1]") if assign == "=" else ("w[1]", "w[2]")
+        ending = (
+            "\n# The last line, in the data's own units.\n"
+            + ('w = [start, *trace[["x_new", "y_new"]].to_numpy()][-1]\n' if assign == "=" else "")
+            + f"slope {assign} {second} * {scaling.response_scale} / {scaling.scale[1]}\n"
+            f"intercept {assign} {scaling.response_centre} + {first} * {scaling.response_scale}"
+            f" - slope * {scaling.centre[1]}\n"
+            + ("print" if assign == "=" else "cat")
+            + '("intercept", intercept, "slope", slope)\n'
+        )
     return {
+        "ending": ending,
         "x": _numbers(line.x),
         "y": _numbers(line.y),
         "start": _numbers(run.start),

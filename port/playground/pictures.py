@@ -4,6 +4,7 @@ They are SVG written directly, since plotnine takes too long over a figure to dr
 """
 
 import base64
+import contextlib
 import io
 import itertools
 
@@ -12,8 +13,10 @@ from matplotlib.image import imsave
 from mizani.breaks import breaks_extended, breaks_log
 from numpy.typing import ArrayLike
 
+from port.errors import InputError
+from port.figures.date_axis import date_marks
 from port.figures.style import numerals
-from port.figures.surface import Surface, surface_around
+from port.figures.surface import surface_around
 from port.figures.thinning import visible_epochs, visible_points
 from port.numerics.checks import Floats
 from port.playground.run import FARTHEST, Run
@@ -29,10 +32,13 @@ Limits = tuple[float, float]
 class Pictures:
     """The points with their lines, the loss surface with the path, and the loss by epoch."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, view: str = "") -> None:
+        """`view` is that of an earlier run, whose surface is to stay as it was."""
         line = run.line
         self.run = run
-        self.surface = _steady_surface(run)
+        corners = _given_corners(view) if view else _corners(run)
+        self.view = " ".join(map(repr, corners.ravel().tolist()))
+        self.surface = surface_around(line, corners[0], [corners])
         floor = 1e-30 * line.loss.fitted_length**2 or 1e-200
         self.log_losses = np.log10(np.clip(run.losses, floor, 1e200))
         self.log_least = np.log10(max(line.loss.minimum, 10 ** (self.log_losses.min() - 4)))
@@ -40,9 +46,10 @@ class Pictures:
         units = " (standardised)" if line.standardised else ""
         intercepts = self.surface.intercepts
         slopes = self.surface.slopes
-        self.data = Panel(
-            _x_axis(_padded(line.x), line.x_name), _axis(_padded(line.y), line.y_name)
-        )
+        across = _x_axis(_padded(line.x), line.x_name)
+        if line.x_unit:
+            across = Axis(across.limits, *date_marks(across.limits, line.x_unit), line.x_name)
+        self.data = Panel(across, _axis(_padded(line.y), line.y_name))
         self.plane = Panel(
             _x_axis((intercepts[0], intercepts[-1]), f"w0: intercept{units}"),
             _axis((slopes[0], slopes[-1]), f"w1: slope{units}"),
@@ -127,18 +134,30 @@ class Pictures:
         return self.loss.line(np.log10(1 + shown), self.log_losses[shown], look)
 
 
-def _steady_surface(run: Run) -> Surface:
+def _corners(run: Run) -> Floats:
     """A view that depends on the data alone, so that it holds still, unless it has to widen."""
     line = run.line
-
-    def around_first_step(start: Floats) -> Surface:
-        following = start - line.good_step() * line.loss.half_gradient(start)
-        return surface_around(line, start, [np.array([start, following])])
-
     if run.diverges and np.abs(run.path).max() < FARTHEST:  # stand back, to see it fly apart
-        return surface_around(line, run.start, [run.path])
-    usual = around_first_step(line.good_start())
-    return usual if usual.holds(run.start) else around_first_step(run.start)
+        return _around(line.optimum, run.path)
+    start = line.good_start()
+    following = start - line.good_step() * line.loss.half_gradient(start)
+    usual = _around(line.optimum, np.array([start, following]))
+    own = _around(line.optimum, run.path[:1] if run.diverges else run.path)
+    return usual if (own[1] <= usual[1]).all() else own
+
+
+def _around(optimum: Floats, points: Floats) -> Floats:
+    """Two corners with the optimum midway, so that a zigzag has room on both sides."""
+    reach = np.abs(points - optimum).max(axis=0)
+    return np.array([optimum - reach, optimum + reach])
+
+
+def _given_corners(view: str) -> Floats:
+    with contextlib.suppress(ValueError):
+        corners = np.array(view.split(), float).reshape(2, 2)
+        if (np.abs(corners) < 10 * FARTHEST).all():
+            return corners
+    raise InputError("The view in this address is damaged. Change any setting to replace it.")
 
 
 def _padded(values: ArrayLike) -> Limits:

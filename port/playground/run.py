@@ -68,6 +68,8 @@ class Run:
         if np.abs(start).max() > FARTHEST:
             raise InputError("The start is too far away to draw. Bring it nearer the data.")
 
+        unused = {"batch": ["batch"], "minibatch": [], "newton": ["batch", "step"]}[method]
+        form = {name: value for name, value in form.items() if name not in unused}
         n = len(line.b)
         size = checks.whole("The batch size", _field(form, "batch", max(1, n // 5)), least=1)
         step = checks.number("The step", _field(form, "step", line.good_step()), above=0)
@@ -137,6 +139,11 @@ class Run:
             )
         if self.errors[-1] <= self.tolerance:
             return f"Meets the tolerance after {epochs}."
+        if self._is_badly_scaled:
+            return (
+                f"Still short of the tolerance after {epochs}. x lies so far from zero, or on such "
+                "a scale, that the surface is a long, thin valley. No step will do: standardise."
+            )
         if self.method == "minibatch" and np.mean(np.diff(self.losses[-100:]) > 0) > 0.2:
             return (
                 f"Stopped after {epochs}. "
@@ -145,12 +152,21 @@ class Run:
         if isinstance(self._outcome.failure, UnreachableToleranceError):
             return (
                 f"After {epochs}, rounding keeps the error from falling further. "
-                "Raise the tolerance, or standardise."
+                "Raise the tolerance."
             )
-        return (
-            f"Still short of the tolerance after {epochs}. "
-            "Try a larger step, or standardise the data."
-        )
+        advice = "Raise the tolerance, or start nearer."
+        if self.step < self.step_limit / 2:
+            advice = "Try a larger step."
+        elif self.step > 0.99 * self.step_limit:
+            advice = "At the limit, each move undoes the last. Try a smaller step."
+        return f"Still short of the tolerance after {epochs}. {advice}"
+
+    @property
+    def _is_badly_scaled(self) -> bool:
+        """Whether even the largest step would hardly move along the valley, in all the epochs."""
+        greatest, least = self.line.loss.curvature.values
+        epochs = MAX_EPOCHS if self.method == "batch" else MAX_SHUFFLED_EPOCHS
+        return bool(greatest > 100 * least and self.step_limit * least * epochs < 5)
 
     @cached_property
     def _outcome(self) -> _Outcome:

@@ -1,6 +1,11 @@
-"""The server. Posting the form makes a run; the page then asks for its epochs and exports."""
+"""The server. A run is named by a digest of its form, so a name never stands for another run.
 
-import itertools
+The runs that it keeps only save time. When one has gone, the page posts the form again.
+"""
+
+import hashlib
+import json
+import mimetypes
 import re
 from pathlib import Path
 from typing import Any
@@ -11,7 +16,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -24,19 +29,22 @@ from port.solvers.simple_regression import SimpleRegression
 from port.tables.numerals import MARKS
 
 RUNS_KEPT = 6
+GONE = 410
 
 
 def application() -> Starlette:
     """The playground, for a server on this machine only."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    mimetypes.add_type("text/css", ".css")
     runs = _Runs()
     return Starlette(
         routes=[
             Route("/presets", lambda _: JSONResponse(data.presets())),
             Route("/upload", _upload, methods=["POST"]),
             Route("/runs", runs.create, methods=["POST"]),
-            Route("/runs/{run:int}/epochs/{epoch:int}", runs.epoch),
-            Route("/runs/{run:int}/start/{across:float}/{up:float}", runs.start),
-            Route("/runs/{run:int}/{name}", runs.export),
+            Route("/runs/{run}/epochs/{epoch:int}", runs.epoch),
+            Route("/runs/{run}/start/{across:float}/{up:float}", runs.start),
+            Route("/runs/{run}/{name}", runs.export),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ],
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])],
@@ -45,23 +53,24 @@ def application() -> Starlette:
 
 
 class _Runs:
-    """The latest runs, by number, and the requests about them."""
+    """The latest runs, and the requests about them."""
 
     def __init__(self) -> None:
-        self.kept: dict[int, Pictures] = {}
-        self.numbers = itertools.count(1)
+        self.kept: dict[str, Pictures] = {}
 
     async def create(self, request: Request) -> Response:
-        await _body(request, "application/json")
+        body = await _body(request, "application/json")
         answer: dict[str, Any] = {}
         try:
-            pictures = await run_in_threadpool(_begin, await request.json(), answer)
+            pictures = await run_in_threadpool(_begin, _form(body), answer)
         except PortError as problem:
             return _refusal(problem, answer)
-        number = next(self.numbers)
-        self.kept[number] = pictures
-        self.kept.pop(number - RUNS_KEPT, None)
-        return JSONResponse(answer | {"id": number})
+        digest = hashlib.sha256(body).hexdigest()
+        self.kept.pop(digest, None)
+        self.kept[digest] = pictures
+        if len(self.kept) > RUNS_KEPT:
+            del self.kept[next(iter(self.kept))]
+        return JSONResponse(answer | {"id": digest})
 
     def epoch(self, request: Request) -> Response:
         return JSONResponse(answers.about_epoch(self._find(request), request.path_params["epoch"]))
@@ -74,47 +83,61 @@ class _Runs:
         write = EXPORTS.get(request.path_params["name"])
         if write is None:
             raise HTTPException(404)
-        return PlainTextResponse(write(self._find(request).run))
+        return JSONResponse({"content": write(self._find(request).run)})
 
     def _find(self, request: Request) -> Pictures:
         pictures = self.kept.get(request.path_params["run"])
         if pictures is None:
-            message = "This run has been forgotten. Go back to the page and press Step."
-            raise HTTPException(410, message)
+            raise HTTPException(GONE)
         return pictures
+
+
+def _form(body: bytes) -> Form:
+    try:
+        form = json.loads(body)
+    except (ValueError, RecursionError):
+        form = None
+    if not isinstance(form, dict):
+        raise InputError("The request is not a JSON object. Send the form's fields as one.")
+    return form
 
 
 def _begin(form: Form, answer: dict[str, Any]) -> Pictures:
     """Make a run. `answer` fills as it goes, so that other columns can be chosen if these fail."""
     content = str(form.get("data", "")).encode(errors="replace")
-    table = data.read(content, "The data", MARKS.get(str(form.get("decimal"))))
+    decimal = MARKS.get(str(form.get("decimal")))
+    table = data.read(content, "The data", decimal, str(form.get("dates", "")) or None)
     x, y = data.choose(table, str(form.get("x", "")), str(form.get("y", "")))
     answer.update(columns=table.names, x=x, y=y)
 
     points = table.frame([x, y], numeric=True)
-    pictures = Pictures(Run.of(SimpleRegression.of(points[x], points[y], x, y), form))
+    run = Run.of(SimpleRegression.of(points[x], points[y], x, y), form)
+    pictures = Pictures(run, str(form.get("view", "")))
     answer.update(answers.about_run(pictures, points))
     return pictures
 
 
 async def _upload(request: Request) -> Response:
     content = await _body(request, "application/octet-stream")
-    await run_in_threadpool(data.read, content, "The file", None)
-    return JSONResponse({"data": content.decode("utf-8-sig")})
+    name = request.query_params.get("name", "")
+    sheet = request.query_params.get("sheet")
+    return JSONResponse(await run_in_threadpool(data.uploaded, content, name, sheet))
 
 
 async def _body(request: Request, content_type: str) -> bytes:
     """The request's content. Browsers let no other site send these types of it."""
-    headers = request.headers
-    if headers.get("content-type") != content_type or "content-length" not in headers:
+    if request.headers.get("content-type") != content_type:
         raise HTTPException(415)
-    if int(headers["content-length"]) > data.MAX_BYTES:
-        async for _ in request.stream():  # a browser shows no answer until it has sent everything
-            pass
-        raise InputError("The playground takes up to 10 MB. For more, use lsqport figures --data.")
-    return await request.body()
+    body = bytearray()
+    async for chunk in request.stream():  # a browser shows no answer until it has sent everything
+        if len(body) <= data.MAX_BYTES:
+            body += chunk
+    data.refuse_too_large(body)
+    return bytes(body)
 
 
 def _refusal(problem: Exception, answer: dict[str, Any]) -> Response:
     message = re.sub(r" \(--.*?\)", "", str(problem))  # the page has no command-line options
+    if found := re.match(r"The data, line (\d+)", message):
+        answer = answer | {"line": int(found[1])}
     return JSONResponse(answer | {"problem": message}, 400)

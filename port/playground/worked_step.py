@@ -17,7 +17,26 @@ def worked_step(run: Run, epoch: int) -> str:
         lines = _batches(run, epoch)
     else:
         lines = _whole_step(run, epoch)
+    if run.line.standardised:
+        lines = ["Here x, y and w are standardised.", *lines, *_in_data_units(run, epoch)]
     return "\n".join(lines)
+
+
+def _in_data_units(run: Run, epoch: int) -> list[str]:
+    scaling = run.line.scaling
+    w = run.path[epoch]
+    intercept, slope = scaling.to_data_units(w)
+    spread = scaling.response_scale
+    digits = _digits([scaling.response_centre, w[0] * spread, slope * scaling.centre[1]], intercept)
+    mean_y, w0, sd_y, w1, mean_x = (
+        _term(each, digits)
+        for each in (scaling.response_centre, w[0], spread, slope, scaling.centre[1])
+    )
+    return [
+        "In the data's units, by their means and standard deviations:",
+        f"  w1 = {_term(w[1])} × {_term(spread)} / {_term(scaling.scale[1])} = {slope:.6g}",
+        f"  w0 = {mean_y} + {w0} × {sd_y} − {w1} × {mean_x} = {intercept:.6g}",
+    ]
 
 
 def _start(run: Run) -> list[str]:
@@ -63,17 +82,19 @@ def _whole_step(run: Run, epoch: int) -> list[str]:
     g = loss.half_gradient(old)
     lines = ["g = AᵀAw − Aᵀb, half the loss's gradient"]
     for j in range(2):
-        products = " + ".join(f"{_term(loss.XtX[j, k])} × {_term(old[k])}" for k in range(2))
-        lines.append(f"  g{j} = {products} − {_term(loss.Xty[j])} = {g[j]:.6g}")
+        digits = _digits([*loss.XtX[j] * old, loss.Xty[j]], g[j])
+        products = [f"{_term(loss.XtX[j, k], digits)} × {_term(old[k], digits)}" for k in range(2)]
+        lines.append(f"  g{j} = {' + '.join(products)} − {_term(loss.Xty[j], digits)} = {g[j]:.6g}")
 
     if run.method == "newton":
         lines.append("w ← w − d, where AᵀA·d = g")
         moves = [_term(move) for move in old - new]
     else:
         lines.append("w ← w − step × g")
-        moves = [f"{run.step:g} × {_term(part)}" for part in g]
+        moves = [f"{run.step:.12g} × {_term(part)}" for part in g]
     for j, move in enumerate(moves):
-        lines.append(f"  w{j} = {old[j]:.6g} − {move} = {new[j]:.6g}")
+        digits = max(6, _digits([old[j]], old[j] - new[j]) - 3)  # so that the move shows
+        lines.append(f"  w{j} = {old[j]:.{digits}g} − {move} = {new[j]:.{digits}g}")
 
     error = run.errors[epoch]
     relation = "within" if error <= run.tolerance else "above"
@@ -81,8 +102,17 @@ def _whole_step(run: Run, epoch: int) -> list[str]:
     return lines
 
 
-def _term(value: float) -> str:
-    return f"({value:.6g})" if value < 0 else f"{value:.6g}"
+def _digits(terms: list[float], total: float) -> int:
+    """How many digits the terms need if their total is to have six, after what cancels."""
+    largest = max(map(abs, terms))
+    if not 0 < abs(total) < largest < math.inf:
+        return 6
+    return min(17, 6 + math.ceil(math.log10(largest) - math.log10(abs(total))))
+
+
+def _term(value: float, digits: int = 6) -> str:
+    text = f"{value:.{digits}g}"
+    return f"({text})" if value < 0 else text
 
 
 def _pair(values: Floats) -> str:

@@ -10,16 +10,42 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from benchmarks.browser import playground, settle
+from benchmarks.browser import playground, server, settle
 from port import grad_desc
 from tests.helpers import agree, design
 
 pytestmark = pytest.mark.xdist_group("browser")
 
+HANDS = """
+const click = (selector) => document.querySelector(selector).click();
+const set = (selector, value) => {
+  const field = document.querySelector(selector);
+  field.value = value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+};
+"""
+
 
 class Page:
     def __init__(self, browser):
         self.browser = browser
+
+    def open(self, address):
+        self.browser.get("about:blank")
+        self.browser.get(address)
+        settle(self.browser)
+        return self
+
+    def at_once(self, code):
+        """Act before the server can answer. `set` and `click` stand for the user's hands."""
+        self.browser.execute_script(HANDS + code)
+        settle(self.browser)
+
+    def download(self, name):
+        self.at_once("window.saved = null; HTMLAnchorElement.prototype.click = () => {};")
+        self.at_once("URL.createObjectURL = (blob) => { window.saved = blob; return 'blob:' };")
+        self.click(f"[data-export='{name}']")
+        return self.browser.execute_script("return window.saved?.text()")
 
     def find(self, selector):
         return self.browser.find_element("css selector", selector)
@@ -59,11 +85,14 @@ def browser():
         yield browser
 
 
+@pytest.fixture(scope="module")
+def home(browser):
+    return browser.current_url.partition("#")[0]
+
+
 @pytest.fixture
-def page(browser):
-    browser.get(browser.current_url)
-    settle(browser)
-    return Page(browser)
+def page(browser, home):
+    return Page(browser).open(home)
 
 
 def test_type_three_points_and_step(page):
@@ -78,10 +107,7 @@ def test_type_three_points_and_step(page):
     page.click("#back")
     page.click("#back")
     assert "w1 = 0 − 0.05 × (-11) = 0.55" in page.text("arithmetic")
-    with urllib.request.urlopen(
-        page.find("[data-export='trace.csv']").get_property("href")
-    ) as download:
-        agree(trace, pd.read_csv(io.BytesIO(download.read())), ulps=0)
+    agree(trace, pd.read_csv(io.StringIO(page.download("trace.csv"))), ulps=0)
     page.click("[data-code='descent.py'] summary")
     WebDriverWait(page.browser, 30).until(
         lambda _: "port.grad_desc(A, y, 0.05, 0.001, start)" in page.find("details pre").text
@@ -206,16 +232,155 @@ def test_the_width_of_a_phone(page):
     assert page.text("epoch") == "1 of 526"
     assert page.browser.execute_script("return document.documentElement.scrollWidth") <= 360
     assert page.find("#surface-view").size["width"] > 300
+    page.browser.execute_script("scrollTo(0, 0)")
+    page.type(step="0.0012")
+    for part in ("[name=step]", "#verdict", "#surface-view"):
+        box = page.browser.execute_script(
+            f"return document.querySelector('{part}').getBoundingClientRect()"
+        )
+        assert box["top"] >= 0 and box["bottom"] <= 640
     page.browser.switch_to.default_content()
 
 
 @pytest.mark.parametrize(
     ("headers", "status"), [({"Host": "example.org"}, 400), ({"Content-Type": "text/plain"}, 415)]
 )
-def test_other_sites_cannot_use_the_server(browser, headers, status):
+def test_other_sites_cannot_use_the_server(home, headers, status):
     request = urllib.request.Request(
-        browser.current_url + "runs", b"{}", {"Content-Type": "application/json"} | headers
+        home + "runs",
+        b"{}",
+        {"Content-Type": "application/json"} | headers,
     )
     with pytest.raises(urllib.error.HTTPError) as caught:
         urllib.request.urlopen(request)
     assert caught.value.code == status
+
+
+@pytest.mark.parametrize(
+    ("body", "words"), [(b"{", "JSON"), (b"[]", "JSON"), (iter([b" " * 10**6] * 11), "10 MB")]
+)
+def test_bad_requests_are_refused_clearly(home, body, words):
+    address = home + "runs"
+    with pytest.raises(urllib.error.HTTPError) as caught:
+        urllib.request.urlopen(
+            urllib.request.Request(address, body, {"Content-Type": "application/json"})
+        )
+    assert caught.value.code == 400 and words in caught.value.read().decode()
+
+
+@pytest.mark.parametrize("preset", ["post", "lecture", "scaled"])
+def test_a_first_click_puts_the_dot_under_the_pointer(page, preset):
+    page.click(f"[data-preset={preset}]")
+    axes = page.find("#surface-view").text
+    panel = page.find("#surface-view .panel")
+    box = panel.rect
+    ActionChains(page.browser).move_to_element_with_offset(panel, 90, -40).click().perform()
+    settle(page.browser)
+    dot = page.find("#surface-marks .here").rect
+    centres = [
+        [each["x"] + each["width"] / 2, each["y"] + each["height"] / 2] for each in (box, dot)
+    ]
+    agree([centres[0][0] + 90.0, centres[0][1] - 40.0], centres[1], atol=2)
+    assert page.find("#surface-view").text == axes
+
+
+def test_two_tabs_across_a_restart(page):
+    browser = page.browser
+    first = browser.current_window_handle
+    with server() as address:
+        page.open(address)
+    page.click("#forward")
+    assert "has stopped" in page.text("problem")
+    with server(int(address.rstrip("/").rpartition(":")[2])):
+        browser.switch_to.new_window("tab")
+        page.open(address + "#preset=lecture")
+        for step in range(1, 9):
+            page.at_once(f"set('[name=step]', '0.0{step}'); click('#forward')")
+        browser.close()
+        browser.switch_to.window(first)
+        page.click("#forward")
+        assert (page.text("epoch"), page.text("problem")) == ("2 of 526", "")
+        assert len(page.download("trace.csv").splitlines()) == 527
+
+
+def test_a_reload_and_a_link_keep_the_run(page):
+    page.type(data="a,b,c\n1,1,5\n2,2,3\n3,2,1.5", step="0.02")
+    page.choose("y", "c")
+    page.click("#forward")
+    shown = [page.text(name) for name in ("epoch", "w1", "control")]
+    page.browser.refresh()
+    settle(page.browser)
+    assert [page.text(name) for name in ("epoch", "w1", "control")] == shown
+    WebDriverWait(page.browser, 30).until(lambda browser: "y=c" in browser.current_url)
+    page.open(page.browser.current_url).click("#forward")
+    assert [page.text(name) for name in ("epoch", "w1", "control")] == shown
+
+
+def test_the_last_action_wins(page):
+    page.type(data="a,b,c\n1,1,5\n2,2,3\n3,2,1.5")
+    page.at_once("set('[name=x]', 'c'); set('[name=y]', 'a')")
+    assert (page.value("x"), page.value("y")) == ("c", "a")
+    page.at_once("click('[data-preset=post]'); click('#end'); click('#back')")
+    assert page.text("epoch") == "525 of 526"
+    page.at_once("set('[name=step]', '0.0005'); click('#play')")
+    WebDriverWait(page.browser, 30).until(lambda _: int(page.text("epoch").split()[0]) > 2)
+    assert page.text("play") == "Pause"
+
+
+def test_settings_come_back_and_do_not_outlive_their_data(page):
+    page.click("[name=standardise]")
+    page.click("#forward")
+    assert "data's units" in page.text("w0-label") and "standardised" in page.text("arithmetic")
+    page.click("[name=standardise]")
+    assert (page.value("step"), page.value("tolerance")) == ("0.001", "0.1")
+    page.choose("method", "newton")
+    page.click("#end")
+    assert "tolerance 0.1." in page.text("arithmetic")
+    page.click("[data-preset=lecture]")
+    assert page.value("method") == "batch"
+    page.choose("decimal", "comma")
+    page.at_once(
+        r"set('[name=data]', 'x\ty\r\n1\t1.125\r\n2\t2.250\r\n')"
+    )  # as a spreadsheet copies
+    assert page.text("control").endswith("+ 1.125·x")
+
+
+def test_only_the_run_on_screen_is_taken_away(page):
+    page.at_once("set('[name=step]', '0.0007')")
+    assert "0.0007" in page.download("descent.py")
+    page.type(data="1, 2\n3, x")
+    assert page.download("descent.py") is None
+    assert page.find("[name=data].marked").value_of_css_property("--line") == "2"
+
+
+def test_the_dial_and_the_remedy_work_beside_a_wrong_field(page):
+    page.type(step="0")
+    page.at_once("set('#dial', 0)")
+    assert "Meets the tolerance" in page.text("verdict") and page.text("problem") == ""
+    page.type(step="0.0012")
+    page.type(tolerance="tight")
+    page.click("#remedy")
+    assert page.value("step") == "0.00099" and "'tight'" in page.text("problem")
+
+
+def test_numbers_do_not_collide(page):
+    page.browser.set_window_size(920, 900)
+    page.at_once("click('[data-preset=scaled]'); click('#end')")
+    overflows = (
+        "return [...document.querySelectorAll('dd')].some((dd) => dd.scrollWidth > dd.clientWidth)"
+    )
+    is_overflowing = page.browser.execute_script(overflows)
+    page.browser.set_window_size(1440, 1100)
+    assert not is_overflowing
+
+
+def test_a_workbook_with_two_sheets_and_dates(page, tmp_path):
+    days = pd.date_range("2024-01-01", periods=3, freq="100D").date
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        pd.DataFrame({"x": [1, 2], "y": [3, 5]}).to_excel(book, sheet_name="one", index=False)
+        pd.DataFrame({"day": days, "y": [1, 2, 3]}).to_excel(book, sheet_name="two", index=False)
+    page.upload(tmp_path / "t.xlsx")
+    assert page.text("control") == "y = 1 + 2·x"
+    Select(page.find("#sheet")).select_by_value("two")
+    settle(page.browser)
+    assert page.text("control").endswith("0.01·x") and " 2024" in page.find("#data-view").text

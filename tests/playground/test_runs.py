@@ -39,6 +39,10 @@ def test_the_exported_programs_give_the_pages_trace(r, preset, changes):
     for trace in (variables["trace"], r.eval(f"local({{\n{r_code(run)}\ntrace }})")):
         agree(trace, run.trace, rtol=1e-10, atol=1e-13 * run.first_error)
     assert run.diverges == ("step" in changes)
+    if run.line.standardised:
+        ends = [r.eval(f"local({{\n{r_code(run)}\nc(intercept, slope) }})")]
+        for end in [*ends, [variables["intercept"], variables["slope"]]]:
+            agree(end, run.line.scaling.to_data_units(run.path[-1]))
 
 
 def test_the_batches_shown_lead_to_the_epochs_end():
@@ -80,8 +84,11 @@ def test_pairs_as_people_type_them(text):
         ("a\n1\n2", "does not split"),
         ("1,2\n3,4,5\n6,7", "line 2"),
         ("1,2\n" * 100_001, "100,000"),
+        ("oops\n1, 2\n3, 4", "line 1 is neither"),
+        ("(1, 2)\n(3, 4), (5, 6)\n(7, 8)", "line 2 has several pairs"),
+        ('x,y\n1,2\n"3,4\n5,6', "line 3 has a quotation mark"),
     ],
-    ids=range(4),
+    ids=range(7),
 )
 def test_pairs_that_are_refused(text, message):
     with pytest.raises(InputError, match=message):
@@ -134,3 +141,20 @@ def test_years_can_head_columns():
 def test_typed_pairs_with_two_readings_get_a_question(text, message):
     with pytest.raises(InputError, match=message):
         data.read(text.encode(), "data", None).frame(numeric=True)
+
+
+@pytest.mark.parametrize("changes", [{}, {"standardise": "on"}])
+def test_every_printed_sum_holds(changes):
+    run = run_of("post", **changes)
+    lines = [line for epoch in range(len(run.path)) for line in worked_step(run, epoch).split("\n")]
+    sums = [line.split(" = ")[1:] for line in lines if re.match(r"  [gw]\d = ", line)]
+    assert len(sums) >= 4 * len(run.trace)
+    for terms, total in sums:
+        assert eval(terms.replace("×", "*").replace("−", "-")) == pytest.approx(
+            float(total), rel=1e-4
+        )
+
+
+@pytest.mark.parametrize("changes", [{}, {"method": "minibatch"}])
+def test_a_bad_scale_gets_the_blame(changes):
+    assert "No step will do: standardise" in run_of("scaled", **changes).verdict()

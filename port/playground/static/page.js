@@ -1,189 +1,238 @@
-// Sends the form to the server and shows what comes back. All the numbers and pictures are the server's.
+// An action only changes the form or notes a wish. One loop then brings the page up to date with them,
+// and drops any answer to a form that has since changed. So the last action always wins.
 
-const byId = (id) => document.getElementById(id);
-const form = byId("settings");
-const fields = form.elements;
-const SETTINGS = ["step", "tolerance", "intercept", "slope", "batch"];
+import { ask, askAbout, makeRun, upload } from "./server.js";
+import * as settings from "./settings.js";
+import { byId, download, show, showChoices, showColumns, showProblem, showRun } from "./view.js";
 
-let run = null; // the server's description of the current run
+const { form, fields, NUMBERS } = settings;
+const TYPING_PAUSE = 350; // milliseconds
+const presets = await ask("presets");
+
+let run = null; // the run of the form that was last answered, or null if that was refused
+let lastGoodRun = null; // its limit serves the dial while a field is wrong
+let answered = null; // that form
 let epoch = 0;
-let playing = false;
+let moves = []; // each takes an epoch and the run, and gives the next epoch
+let errands = []; // each needs the run that is on screen
+let playing = null;
 let typing = null;
+let sharing = null;
+let isWorking = false;
+let isBehind = false;
 let filled = {}; // what the last preset put in the form
+let inOtherUnits = {}; // the step and tolerance from before Standardise was last switched
+let uploaded = null;
+let edits = 0;
 
-// One job runs at a time, in order. A newer job of the same kind replaces one that is still waiting.
-const waiting = new Map();
-let working = false;
+const currentForm = () => JSON.stringify(settings.readSettings());
 
-async function enqueue(kind, job) {
-  waiting.delete(kind);
-  waiting.set(kind, job);
-  if (working) return;
-  working = true;
-  document.body.setAttribute("aria-busy", "true");
-  for (const [name, next] of waiting) {
-    waiting.delete(name);
-    await next().catch(complain);
+async function refresh() {
+  isBehind = true;
+  document.body.ariaBusy = "true";
+  if (isWorking) return;
+  isWorking = true;
+  while (isBehind && typing === null) {
+    isBehind = false;
+    await update().catch(complain);
   }
-  working = false;
-  document.body.setAttribute("aria-busy", String(typing !== null));
+  isWorking = false;
+  document.body.ariaBusy = String(typing !== null);
 }
 
-async function ask(path, options) {
-  const response = await fetch(path, options).catch(() => {
-    throw { problem: "The playground has stopped. Start it again with: lsqport playground" };
-  });
-  if (response.status === 410) return null;
-  const answer = await response.json().catch(() => ({ problem: "The playground could not do that. See its terminal." }));
-  if (!response.ok) throw answer;
-  return answer;
+async function update() {
+  if (currentForm() !== answered && !(await startRun())) return;
+  const wishes = moves.splice(0);
+  const jobs = errands.splice(0);
+  if (!run) return setPlaying(false);
+  for (const move of wishes) epoch = Math.max(0, Math.min(move(epoch, run), run.epochs));
+  show(await askAbout(run, `epochs/${epoch}`));
+  showProblem({});
+  if (!moves.length) byId("scrubber").value = epoch;
+  for (const details of document.querySelectorAll("[data-code][open]")) {
+    const code = details.querySelector("pre");
+    code.textContent ||= (await askAbout(run, details.dataset.code)).content;
+  }
+  for (const job of jobs) await job(run);
 }
 
-const post = (path, type, body) => ask(path, { method: "POST", headers: { "Content-Type": type }, body });
+// Returns whether the answer was still wanted when it came.
+async function startRun() {
+  const sent = currentForm();
+  const answer = await makeRun(sent).catch((refusal) => refusal);
+  if (sent !== currentForm()) return false;
+  showColumns(answer);
+  run = answer.id ? answer : null;
+  lastGoodRun = run ?? lastGoodRun;
+  answered = run ? currentForm() : null;
+  showRun(run);
+  showProblem(answer);
+  return true;
+}
 
 function complain(answer) {
   setPlaying(false);
-  showColumns(answer);
-  byId("problem").textContent = answer.problem ?? String(answer);
-  document.querySelector("main").classList.toggle("stale", !run);
+  showProblem({ problem: answer.problem ?? String(answer) });
 }
 
-function show({ markup, text }) {
-  for (const [id, value] of Object.entries(markup)) byId(id).innerHTML = value;
-  for (const [id, value] of Object.entries(text)) byId(id).textContent = value;
+// Whoever is looking at the end of a run sees the end of the next, and so does anyone whose run flies apart.
+function changed({ restart = false, pause = 0 } = {}) {
+  const staysAtEnd = !restart && lastGoodRun && epoch > 0 && epoch >= lastGoodRun.epochs;
+  edits += 1;
+  setPlaying(false);
+  moves = [(_, next) => (staysAtEnd || next.diverges ? Infinity : 0)];
+  errands = [];
+  fields.batch.disabled = fields.method.value !== "minibatch";
+  fields.step.disabled = byId("dial").disabled = fields.method.value === "newton";
+  clearTimeout(sharing);
+  sharing = setTimeout(() => settings.keepInAddress(presets), 250); // browsers limit how often
+  clearTimeout(typing);
+  typing = pause ? setTimeout(catchUp, pause) : null;
+  refresh();
 }
 
-function showColumns(answer) {
-  for (const axis of answer.columns ? ["x", "y"] : []) {
-    fields[axis].replaceChildren(...answer.columns.map((name) => new Option(name, name, false, name === answer[axis])));
-  }
-}
-
-async function startRun() {
-  run = await post("runs", "application/json", JSON.stringify(Object.fromEntries(new FormData(form)))).catch((answer) => {
-    run = null; // what is on show no longer matches the form
-    throw answer;
-  });
-  byId("problem").textContent = "";
-  document.querySelector("main").classList.remove("stale");
-  show(run);
-  showColumns(run);
-  for (const name of SETTINGS) fields[name].placeholder = run.used[name];
-  if (document.activeElement !== byId("dial")) byId("dial").value = Math.log10(run.step / run.limit);
-  byId("scrubber").max = run.epochs;
-  byId("lesson").classList.toggle("diverges", run.diverges);
-  byId("remedy").hidden = !run.diverges;
-  byId("remedy").textContent = `Use ${run.remedy}`;
-  for (const link of document.querySelectorAll("[data-export]")) link.href = `runs/${run.id}/${link.dataset.export}`;
-  await Promise.all([...document.querySelectorAll("[data-code]")].map(showCode));
-  if (run.diverges) epoch = run.epochs; // the lesson is in seeing it fly apart
-  await showEpoch();
-}
-
-async function showEpoch() {
-  if (!run) return;
-  byId("problem").textContent = "";
-  byId("scrubber").value = epoch = Math.min(epoch, run.epochs);
-  const frame = await ask(`runs/${run.id}/epochs/${epoch}`);
-  return frame ? show(frame) : startRun();
-}
-
-async function showCode(details) {
-  if (details.open && run) details.querySelector("pre").textContent = await (await fetch(`runs/${run.id}/${details.dataset.code}`)).text();
-}
-
-// Whoever is looking at the end of a run sees the end of the next. Anyone else starts from its beginning.
-function changed({ restart = false } = {}) {
+function catchUp() {
   clearTimeout(typing);
   typing = null;
-  setPlaying(false);
-  epoch = !restart && run && epoch > 0 && epoch >= run.epochs ? Infinity : 0;
-  const method = fields.method.value;
-  fields.batch.disabled = method !== "minibatch";
-  fields.step.disabled = fields.tolerance.disabled = byId("dial").disabled = method === "newton";
-  enqueue("run", startRun);
+  refresh();
 }
 
-function goTo(target) {
-  if (typing !== null) changed({ restart: true });
-  epoch = Math.max(0, target());
-  enqueue("epoch", showEpoch);
+function goTo(move) {
+  moves.push(move);
+  catchUp();
+}
+
+function withRun(job) {
+  errands.push(job);
+  catchUp();
 }
 
 function setPlaying(on) {
   clearInterval(playing);
-  playing = on && setInterval(advance, 150);
+  playing = on ? setInterval(advance, 150) : null;
   byId("play").textContent = on ? "Pause" : "Play";
-  byId("readout").setAttribute("aria-live", on ? "off" : "polite");
+  byId("readout").ariaLive = on ? "off" : "polite";
 }
 
 function advance() {
+  if (isWorking) return;
   if (!run || epoch >= run.epochs) return setPlaying(false);
-  goTo(() => epoch + Math.max(1, Math.floor(epoch / 15))); // faster as there is less to see
+  goTo((now) => now + Math.max(1, Math.floor(now / 15))); // faster as there is less to see
 }
 
 function fill(values) {
   filled = { ...values };
-  for (const name of ["data", "x", "y", "decimal", ...SETTINGS]) fields[name].value = values[name] ?? "";
-  fields.standardise.checked = false;
+  inOtherUnits = {};
+  answered = null;
+  byId("sheets").hidden = true;
+  settings.writeSettings(values);
   changed({ restart: true });
+}
+
+// A preset's settings suit only its own data, and so does a way of reading them. What the user typed stays.
+function dataChanged() {
+  for (const name of NUMBERS) {
+    if (fields[name].value === filled[name]) fields[name].value = "";
+  }
+  filled = {};
+  inOtherUnits = {};
+  fields.decimal.value = fields.dates.value = "";
+}
+
+function switchUnits() {
+  for (const name of ["step", "tolerance"]) {
+    [fields[name].value, inOtherUnits[name]] = [inOtherUnits[name] ?? "", fields[name].value];
+  }
+}
+
+async function load(file, sheet) {
+  const editsBefore = ++edits;
+  document.body.ariaBusy = "true";
+  const answer = await upload(file, sheet).catch((refusal) => refusal);
+  if (edits !== editsBefore) return;
+  if (answer.problem) {
+    document.body.ariaBusy = String(isWorking);
+    return complain(answer);
+  }
+  uploaded = file;
+  fill({ data: answer.data });
+  showChoices(byId("sheet"), answer.sheets, answer.sheet);
+  byId("sheets").hidden = answer.sheets.length < 2;
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", ({ target }) => {
-  if (target.id === "upload") return;
-  if (target.id === "dial" && run) fields.step.value = Number((run.limit * 10 ** target.value).toPrecision(3));
-  if (target.name === "standardise") fields.step.value = fields.tolerance.value = ""; // they were in other units
-  if (target.name === "data") {
-    // A preset's settings suit only its own data. Those that the user typed stay.
-    for (const name of SETTINGS) if (fields[name].value === filled[name]) fields[name].value = "";
-    filled = {};
+  if (target.id === "upload" || target.id === "sheet") return;
+  if (target.id === "dial" && lastGoodRun) {
+    const step = 0.99 * lastGoodRun.limit * 10 ** target.value; // so that the limit's own mark still works
+    fields.step.value = Number(step.toPrecision(3));
   }
-  if (!target.matches("textarea, input:not([type])")) return changed();
-  clearTimeout(typing);
-  typing = setTimeout(() => changed({ restart: target.name === "data" }), 350);
-  document.body.setAttribute("aria-busy", "true");
+  if (target.name === "standardise") switchUnits();
+  if (target.name === "data") dataChanged();
+  fields.view.value = "";
+  const isTyped = target.matches("textarea, input:not([type])");
+  changed({ restart: target.name === "data", pause: isTyped ? TYPING_PAUSE : 0 });
 });
 
-const moves = { reset: () => 0, back: () => epoch - 1, forward: () => epoch + 1, end: () => Infinity };
-for (const [id, target] of Object.entries(moves)) {
+const buttons = { reset: () => 0, back: (now) => now - 1, forward: (now) => now + 1, end: () => Infinity };
+for (const [id, move] of Object.entries(buttons)) {
   byId(id).addEventListener("click", () => {
     setPlaying(false);
-    goTo(target);
+    goTo(move);
   });
 }
-byId("scrubber").addEventListener("input", ({ target }) => goTo(() => Number(target.value)));
+byId("scrubber").addEventListener("input", ({ target }) => {
+  const chosen = Number(target.value);
+  goTo(() => chosen);
+});
 byId("play").addEventListener("click", () => {
-  if (!playing && run && epoch >= run.epochs) goTo(() => 0);
   setPlaying(!playing);
+  if (playing) goTo((now, { epochs }) => (now >= epochs ? 0 : now));
 });
 byId("remedy").addEventListener("click", () => {
-  fields.step.value = run.remedy;
+  fields.step.value = lastGoodRun.remedy;
   byId("forward").focus();
   changed();
 });
 byId("surface-view").addEventListener("click", ({ clientX, clientY }) => {
   const box = byId("surface-view").querySelector(".panel").getBoundingClientRect();
   const shares = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
-  if (!run || shares.some((share) => share < 0 || share > 1)) return;
-  enqueue("start", async () => {
-    const start = await ask(`runs/${run.id}/start/${shares.map((share) => share.toFixed(4)).join("/")}`);
-    for (const [name, value] of Object.entries(start ?? {})) fields[name].value = value;
+  if (shares.some((share) => share < 0 || share > 1)) return;
+  const editsBefore = edits;
+  withRun(async (shown) => {
+    const start = await askAbout(shown, `start/${shares.map((share) => share.toFixed(4)).join("/")}`);
+    if (edits !== editsBefore) return;
+    for (const [name, value] of Object.entries(start)) fields[name].value = value;
     changed();
+    moves = [() => 0];
   });
 });
 byId("upload").addEventListener("change", ({ target }) => {
-  const [file] = target.files;
-  if (file) enqueue("upload", async () => fill(await post("upload", "application/octet-stream", file).finally(() => (target.value = ""))));
+  if (target.files.length) load(target.files[0]).finally(() => (target.value = ""));
 });
-for (const details of document.querySelectorAll("[data-code]")) {
-  details.addEventListener("toggle", () => enqueue(details.dataset.code, () => showCode(details)));
+byId("sheet").addEventListener("change", ({ target }) => load(uploaded, target.value));
+for (const button of document.querySelectorAll("[data-preset]")) {
+  button.addEventListener("click", () => fill(presets[button.dataset.preset]));
 }
+for (const button of document.querySelectorAll("[data-export]")) {
+  const name = button.dataset.export;
+  button.addEventListener("click", () => withRun(async (shown) => download(name, (await askAbout(shown, name)).content)));
+}
+for (const details of document.querySelectorAll("[data-code]")) {
+  const button = details.querySelector("[data-copy]");
+  details.addEventListener("toggle", catchUp);
+  button.addEventListener("blur", () => (button.textContent = "Copy"));
+  button.addEventListener("click", () => {
+    withRun(async () => {
+      await navigator.clipboard.writeText(details.querySelector("pre").textContent);
+      button.textContent = "Copied";
+    });
+  });
+}
+addEventListener("hashchange", () => fill(settings.fromAddress(presets)));
+addEventListener("pagehide", () => settings.keepInTab(epoch));
 
-enqueue("presets", async () => {
-  const presets = await ask("presets");
-  for (const button of document.querySelectorAll("[data-preset]")) {
-    button.addEventListener("click", () => fill(presets[button.dataset.preset]));
-  }
-  fill(presets.post);
-});
+const kept = settings.fromTab();
+fill(kept?.values ?? settings.fromAddress(presets));
+filled = Object.values(presets).find((preset) => preset.data === fields.data.value) ?? {};
+if (kept) goTo(() => kept.epoch);
