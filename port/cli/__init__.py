@@ -1,6 +1,7 @@
 """The `lsqport` command. A command's module, and NumPy, load only once its arguments parse."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,9 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 for success, 1 if R and Python differ, and 2 if the command could not do its job."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would redirect in its own code page
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     arguments = parse(argv)
     try:
         if arguments.command == "compare":

@@ -1,5 +1,6 @@
 """Run the list of pairs: against live R, against a user's R, or against the shipped records."""
 
+import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -15,25 +16,45 @@ from port.harness import (
     Replayer,
     RError,
     RSession,
+    RUnavailableError,
     RWarning,
 )
 from port.harness.reports.report import Outcome, Report
 from port.harness.reports.versions import python_versions
 from port.harness.session.installation import r_is_installed
 
+PACKAGES = ("MASS", "tibble")
+
 
 def verify(*, reference: Path | None = None, replay: bool = False) -> Report:
     """Run every pair, or with a `reference` file only those of the post's three functions."""
     if reference is None and (replay or not r_is_installed()):
         return _replay()
+    try:
+        return _live(reference)
+    except RUnavailableError as problem:
+        if reference is not None:
+            raise
+        print(f"lsqport: {problem}", file=sys.stderr)
+        return _replay()
+
+
+def _live(reference: Path | None) -> Report:
     with RSession(echo=False) as r, warnings.catch_warnings(action="ignore", category=RWarning):
         if reference is None:
+            _require_packages(r)
             outcomes = [_outcome(pair.name, partial(pair.run, r)) for pair in PAIRS]
             outcomes += _against_the_listing()
         else:
             r.source(reference)
             outcomes = [_outcome(pair.name, partial(pair.check, r)) for pair in post.PAIRS]
         return Report(outcomes, r.versions() | python_versions())
+
+
+def _require_packages(r: RSession) -> None:
+    for name in PACKAGES:
+        if not r.call("system.file", package=name):
+            raise RUnavailableError(f'R lacks {name}. In R, run: install.packages("{name}")')
 
 
 def _replay() -> Report:

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from port.harness.errors import RUnavailableError
+from port.harness.session import libraries
 
 REMEDY = "In a clone, ./run test and ./run python bring their own R and rpy2, without root."
 HIDDEN_VARIABLES = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE", "PYTEST_CURRENT_TEST")
@@ -15,6 +16,10 @@ HIDDEN_VARIABLES = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE", "PYTEST_CURRENT
 
 def r_home() -> str:
     """R's folder: R_HOME, or the R of this Python environment, or the R on the PATH."""
+    if not hasattr(os, "fork"):
+        raise RUnavailableError(
+            "On Windows, lsqport cannot run R, and only replays its records. Use it under WSL."
+        )
     home = os.environ.get("R_HOME")
     if home and not Path(home, "bin", "R").exists():
         raise RUnavailableError(
@@ -43,9 +48,10 @@ def r_is_installed() -> bool:
 
 
 def inherited_variables() -> dict[str, str]:
-    """The environment variables that R takes from this process."""
+    """The environment variables that R takes from this process, and the user's libraries."""
     variables = os.environ.items()
-    return {name: value for name, value in variables if not name.startswith(HIDDEN_VARIABLES)}
+    kept = {name: value for name, value in variables if not name.startswith(HIDDEN_VARIABLES)}
+    return kept | libraries.variables(r_home())
 
 
 def own_variables(home: str, scratch: str) -> dict[str, str]:

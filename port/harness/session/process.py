@@ -40,6 +40,9 @@ def start_early() -> None:
 def ready_worker() -> "Worker":
     """A worker whose R has started."""
     worker = _started_early.pop() if _started_early else Worker()
+    if worker.inherited_variables != installation.inherited_variables():
+        worker.kill()
+        worker = Worker()
     worker.await_ready([])
     return worker
 

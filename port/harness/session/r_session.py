@@ -148,7 +148,10 @@ class RSession(Caller):
                 "Leave out that part, or set that attribute to NULL."
             )
         if reply.status == "error":
-            raise RError(f"R stopped: {reply.value.values[0]}")
+            message = reply.value.values[0]
+            if "there is no package called" in message:
+                message += ". Install it with install.packages(), so that Rscript finds it here."
+            raise RError(f"R stopped: {message}")
         return reply.value
 
     def run_script(

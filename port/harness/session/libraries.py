@@ -1,0 +1,40 @@
+"""Where the user's own R finds its packages, which start-up files and renv may decide."""
+
+import os
+import subprocess
+from functools import lru_cache
+from pathlib import Path
+
+MARK = "lsqport libraries:"
+QUESTION = f'cat("\\n{MARK}", paste(.libPaths(), collapse = .Platform$path.sep), "\\n", sep = "")'
+SECONDS = 60
+NAMING_FILES = ("R_ENVIRON", "R_ENVIRON_USER", "R_PROFILE", "R_PROFILE_USER")
+NAMING_LIBRARIES = ("R_LIBS", "R_LIBS_USER", "R_LIBS_SITE")
+
+
+def variables(home: str) -> dict[str, str]:
+    """Variables that give an R with no start-up files the libraries that Rscript has here."""
+    folders = (Path.cwd(), Path.home())
+    files = [folder / name for folder in folders for name in (".Renviron", ".Rprofile")]
+    files += [Path(home, "etc", name) for name in ("Renviron.site", "Rprofile.site")]
+    files += [Path(os.environ[name]) for name in NAMING_FILES if name in os.environ]
+    stamps = tuple((file, file.stat().st_mtime_ns) for file in files if os.path.isfile(file))  # noqa: PTH113
+    if not stamps:
+        return {}
+    paths = _asked(home, (stamps, tuple(map(os.environ.get, NAMING_LIBRARIES))))
+    return dict.fromkeys(NAMING_LIBRARIES, paths) if paths else {}
+
+
+@lru_cache(maxsize=16)
+def _asked(home: str, circumstances: object) -> str:
+    """It is asked again only in other circumstances. A profile that fails names no library."""
+    try:
+        done = subprocess.run(
+            [Path(home, "bin", "Rscript"), "-e", QUESTION],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return os.fsdecode(done.stdout).partition(MARK)[2].partition("\n")[0]
