@@ -1,7 +1,6 @@
 """Dates and times as people and spreadsheets write them."""
 
 import re
-from collections.abc import Sequence
 
 import pandas as pd
 
@@ -27,7 +26,7 @@ def looks_like_date(cell: str) -> bool:
     return _DATE.fullmatch(cell) is not None
 
 
-def readings(cells: Sequence[str], order: str | None) -> list[pd.Series]:
+def readings(cells: list[str], order: str | None) -> list[pd.Series]:
     """The cells under each order that they could have, with NaT for those that it cannot read.
 
     A year of two digits comes first only if the user says so.
