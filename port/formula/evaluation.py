@@ -16,7 +16,7 @@ from port.formula.syntax import Call, Chain, Constant, Expression, Name
 from port.formula.values import Columns, Numbers, Text, Value, is_kind
 from port.harness.convert.attributes import is_r_date
 from port.numerics import checks
-from port.numerics.dates import since_1970
+from port.numerics.dates import since_1970, unit_of
 
 CONSTANTS: dict[str, float | bool] = {
     "pi": np.pi,
@@ -131,6 +131,8 @@ def _column(data: Variables, name: str, memory: dict[str, Any]) -> Value:
         matrix = checks.doubles(f"The matrix {name!r}", column)
         is_named = column.columns.dtype.kind != "i"
         return Columns(matrix, list(map(str, column.columns))) if is_named else numbered(matrix)
+    if f"unit of {name}" in memory and column.notna().any() and not unit_of(column):
+        raise FormulaError(f"The model was fitted to dates in {name!r}. Give dates here too.")
     if column.dtype == np.float64:
         return Numbers(column.to_numpy())
     if isinstance(column.dtype, pd.CategoricalDtype):
@@ -142,6 +144,13 @@ def _column(data: Variables, name: str, memory: dict[str, Any]) -> Value:
     if content in ("date", "datetime", "datetime64"):
         counts_days = content == "date" or is_r_date(column)
         unit = memory.setdefault(f"unit of {name}", "day" if counts_days else "second")
+        zone = getattr(column.dtype, "tz", None)
+        fitted_zone = memory.setdefault(f"zone of {name}", zone)
+        if zone is None and str(fitted_zone) not in ("None", "UTC"):
+            raise FormulaError(
+                f"The model was fitted to times of {fitted_zone} in {name!r}, and these have no "
+                "zone. Give them one, as in 2024-01-31 09:00+01:00."
+            )
         return Numbers(since_1970(column, unit), "time")
     numeric = ("boolean", "integer", "floating", "mixed-integer-float", "empty")
     if column.dtype.kind not in "biuf" and content not in numeric:

@@ -1,5 +1,6 @@
 """The points on the page: presets, and whatever is typed, pasted or uploaded."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Sized
 
@@ -12,6 +13,7 @@ from port.numerics.dates import unit_of
 from port.random.generator import RRandom
 from port.solvers.simple_regression import SimpleRegression
 from port.tables import Table, formats, parse_table, workbooks
+from port.tables.stored import is_unreadable
 
 MAX_BYTES = 10_000_000
 MAX_ROWS = 100_000
@@ -57,6 +59,7 @@ def uploaded(content: bytes, name: str, sheet: str | None) -> dict[str, object]:
     sheet = formats.chosen(names, names[:1], sheet, "The file")
     table = tables[sheet]
     if isinstance(table, pd.DataFrame):
+        table = table.loc[:, [not is_unreadable(column) for _, column in table.items()]]
         text = table.to_csv(sep="\t", index=False, na_rep="NA")
     else:
         text = workbooks.as_text(table, ".")
@@ -99,6 +102,9 @@ def choose(table: Table, x: str, y: str) -> tuple[str, str]:
     names = table.names
     if len(names) > 2:
         names = sorted(names, key=lambda name: not _holds_numbers(table, name))
+    with contextlib.suppress(InputError):
+        if unit_of(table.column(names[1])):
+            return names[1], names[0]
     return names[0], names[1]
 
 

@@ -135,15 +135,12 @@ class Pictures:
 
 
 def _corners(run: Run) -> Floats:
-    """A view that depends on the data alone, so that it holds still, unless it has to widen."""
+    """A view with room for the path, and for a usual first step so that it mostly holds still."""
     line = run.line
     if run.diverges and np.abs(run.path).max() < FARTHEST:  # stand back, to see it fly apart
         return _around(line.optimum, run.path)
-    start = line.good_start()
-    following = start - line.good_step() * line.loss.half_gradient(start)
-    usual = _around(line.optimum, np.array([start, following]))
-    own = _around(line.optimum, run.path[:1] if run.diverges else run.path)
-    return usual if (own[1] <= usual[1]).all() else own
+    following = run.start - line.good_step() * line.loss.half_gradient(run.start)
+    return _around(line.optimum, np.vstack([run.start if run.diverges else run.path, following]))
 
 
 def _around(optimum: Floats, points: Floats) -> Floats:

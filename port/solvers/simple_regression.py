@@ -59,6 +59,8 @@ class SimpleRegression:
     @classmethod
     def of(cls, x: ArrayLike, y: ArrayLike, x_name: str = "x", y_name: str = "y") -> Self:
         """Check the points, and drop those with a missing value."""
+        if dates.unit_of(y):
+            raise InputError(f"{y_name} holds dates, which can only be x. Choose another y.")
         unit = dates.unit_of(x)
         if isinstance(x, pd.Series) and unit:
             x = dates.since_1970(x, unit)

@@ -137,6 +137,9 @@ class Column:
             if not other.hasnans and not other.equals(best):
                 problem = f"could have its day or its month first. {dates.ASK_FOR_THE_ORDER}"
                 raise self.fault(str(other.ne(best).idxmax()), problem)
+        if dates.spans_centuries(best):
+            latest = str(best.sort_values().index[-1])
+            raise self.fault(latest, "could be in either century. Write the years with four digits")
         return best.reindex(self.text).set_axis(self.text.index)
 
     def as_logical(self) -> pd.Series:

@@ -11,19 +11,36 @@ _DAY = r"""
     \d{4}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d{4} | \d\d?/\d\d?/\d\d | \d\d[-.]\d\d[-.]\d\d
     | \d\d?\.?[-\ ][A-Za-z]{3,9}\.?[-\ ]\d\d(?:\d\d)? | [A-Za-z]{3,9}\.?\ \d\d?,?\ \d{4}
 """
-_CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\ ?[AaPp][Mm])?(?:Z|[-+]\d\d:?\d\d)?"
-_DATE = re.compile(rf"(?P<day>{_DAY})(?:(?:T|,?\ )(?P<clock>{_CLOCK}))?", re.VERBOSE)
+_CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[AaPp][Mm])?"
+_ZONE = r"\ ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)"
+_DATE = re.compile(
+    rf"(?P<day>{_DAY})(?:(?:T|,?\ )(?P<clock>{_CLOCK}(?P<zone>{_ZONE})?))?", re.VERBOSE
+)
 _FORMATS = {
     "dmy": ["%d %m %Y", "%d %m %y"],
     "mdy": ["%m %d %Y", "%m %d %y"],
     "ymd": ["%y %m %d"],
 }
-_PLAIN_FORMATS = ["%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y"]
+_PLAIN_FORMATS = [
+    "%Y %m %d",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%d %b %y",
+    "%d %B %y",
+    "%b %d %Y",
+    "%B %d %Y",
+]
 
 
 def looks_like_date(cell: str) -> bool:
     """Whether a cell has the shape of a date, with or without a time."""
     return _DATE.fullmatch(cell) is not None
+
+
+def spans_centuries(dates: pd.Series) -> bool:
+    """Whether years of two digits, which run from 1969 to 2068, lie near both ends of that."""
+    years = [date.year for cell, date in dates.items() if not re.search(r"\d{4}", str(cell)[:18])]
+    return bool(years) and max(years) - min(years) > 75
 
 
 def readings(cells: list[str], order: str | None) -> list[pd.Series]:
@@ -33,13 +50,16 @@ def readings(cells: list[str], order: str | None) -> list[pd.Series]:
     """
     parts = pd.Series(cells, cells, object).str.extract(f"^(?:{_DATE.pattern})$", re.VERBOSE)
     days = parts["day"].fillna("").str.replace(r"[-/., ]+", " ", regex=True)
+    days = days.str.replace(r"\bSept\b", "Sep", regex=True)
+    clocks = parts["clock"].astype("string").str.replace(r"\s", " ", regex=True)
     found = []
     for each in [order] if order else ["dmy", "mdy"]:
         dates = pd.Series(index=days.index, dtype="datetime64[us]")
         for form in [*_PLAIN_FORMATS, *_FORMATS[each]]:
             unread = days[dates.isna()]
             dates = dates.fillna(pd.to_datetime(unread, format=form, errors="coerce"))
-        found.append(_with_clocks(dates, parts["clock"]))
+        dates = _with_clocks(dates, clocks)
+        found.append(dates.dt.tz_localize("UTC") if parts["zone"].notna().any() else dates)
     return found
 
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from port.errors import InputError
-from port.tables import stored, workbooks
+from port.tables import r_files, stored, workbooks
 
 
 class Format(NamedTuple):
@@ -29,7 +29,7 @@ class Format(NamedTuple):
         except Exception as problem:  # each library has errors of its own, and many
             raise InputError(
                 f"{source} cannot be read as {self.description} ({str(problem)[:80]}). "
-                "Save it again with no password, or as CSV."
+                "Check that it is whole and has no password, or save it as CSV."
             ) from None
         if not found:
             raise InputError(f"{source} holds no table. Check that it is the right file.")
@@ -38,7 +38,7 @@ class Format(NamedTuple):
 
 FORMATS = [
     Format("a workbook", workbooks.SUFFIXES, "python_calamine", workbooks.sheets),
-    Format("R's data", stored.R_SUFFIXES, "rdata", stored.r_frames),
+    Format("R's data", r_files.SUFFIXES, "rdata", r_files.frames),
     Format("Parquet", stored.PARQUET_SUFFIXES, "pyarrow", stored.parquet_frames),
 ]
 

@@ -1,20 +1,29 @@
 """Tables that were saved with their types: R's own files, and Parquet."""
 
 import io
-import warnings
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from port.errors import InputError
 from port.numerics.dates import unit_of
-from port.numerics.frames import as_pandas
 from port.tables.table import Table
 
-R_SUFFIXES = (".rds", ".rdata", ".rda")
 PARQUET_SUFFIXES = (".parquet", ".pq")
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Fills a column that cannot be read, which matters only if it is used."""
+
+    problem: str
+
+
+def is_unreadable(column: pd.Series) -> bool:
+    """Whether a column is filled with `Unreadable`."""
+    return len(column) > 0 and isinstance(column.iloc[0], Unreadable)
 
 
 class StoredTable(Table):
@@ -27,8 +36,13 @@ class StoredTable(Table):
     def __len__(self) -> int:
         return len(self._data)
 
-    def _frame(self, names: Iterable[str], categories: Collection[str], numeric: bool) -> Any:
+    def _frame(
+        self, names: Iterable[str], categories: Collection[str], numeric: bool
+    ) -> pd.DataFrame:
         columns = {name: self._data.iloc[:, self._position(name)] for name in names}
+        for name, column in columns.items():
+            if is_unreadable(column):
+                raise InputError(f"{self.source}: column {name!r} {column.iloc[0].problem}.")
         if numeric:
             columns = {name: self._numbers(name, each) for name, each in columns.items()}
         return pd.DataFrame(columns, self._data.index)
@@ -42,35 +56,10 @@ class StoredTable(Table):
 
 
 def parquet_frames(content: bytes) -> dict[str, pd.DataFrame]:
-    """The file's one table, less any row labels that pandas stored with no name."""
+    """The file's one table. Row labels that have a name become a column."""
     from pyarrow import parquet
 
-    frame = as_pandas(parquet.read_table(io.BytesIO(content)))
-    return {"": frame.drop(columns="__index_level_0__", errors="ignore")}
-
-
-def r_frames(content: bytes) -> dict[str, pd.DataFrame]:
-    """The data frames in an .rds or an .RData file, by name. No R code runs."""
-    import rdata
-
-    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "Date": _dates, "POSIXct": _times}
-    classes["integer64"] = _long_integers
-    with warnings.catch_warnings(action="ignore"):  # of classes such as tbl_df, which add nothing
-        parsed = rdata.parser.parse_data(content)
-        value = rdata.conversion.convert(parsed, classes, default_encoding="utf-8")
-    objects = value if isinstance(value, dict) else {"": value}
-    return {str(name): each for name, each in objects.items() if isinstance(each, pd.DataFrame)}
-
-
-def _times(seconds: Any, _: Mapping[str, Any]) -> Any:
-    return pd.to_datetime(np.ma.filled(np.ma.asarray(seconds, float), np.nan), unit="s").to_numpy()
-
-
-def _dates(days: Any, attributes: Mapping[str, Any]) -> Any:
-    return pd.Series(_times(86400.0 * days, attributes)).dt.date.array
-
-
-def _long_integers(doubles: Any, _: Mapping[str, Any]) -> Any:
-    """The package bit64 keeps each in the bits of a double, with the least for NA."""
-    values = np.asarray(doubles, np.float64).view(np.int64)
-    return pd.arrays.IntegerArray(values, values == np.iinfo(np.int64).min)
+    frame = parquet.read_table(io.BytesIO(content)).to_pandas()
+    frame = frame.reset_index(drop=not any(frame.index.names))
+    decimals = [name for name in frame if pd.api.types.infer_dtype(frame[name]) == "decimal"]
+    return {"": frame.astype(dict.fromkeys(decimals, float))}

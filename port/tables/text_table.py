@@ -40,7 +40,7 @@ class TextTable(Table):
             asked.append(Column(self.fields, position, name, numeric, name in categories))
         used = asked + self._also_wanted(asked)
 
-        labels = {column.position for column in used if column.is_text}
+        labels = {column.position for column in used if column.is_text and not column.is_date}
         for row in self._summary_rows:
             if row.is_total and row.column not in labels:
                 raise self._summary_fault(row)

@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from port import InputError, read_table
+from port import InputError, PortError, lm, read_table
 from port.figures import figure1, figure2, table_study
 from port.tables import formats, parse_table
 from tests.helpers import agree
@@ -119,3 +119,52 @@ def test_figures_of_a_table_have_a_date_axis_and_legends_in_words():
     labels = [label.get_text() for label in figure1(study).draw().axes[0].get_xticklabels()]
     assert labels == ["2020", "2021", "2022", "2023", "2024"]
     assert {scale.name for scale in figure2(study).scales} == {None, "Sum of\nsquares", "Epoch"}
+
+
+@pytest.mark.parametrize(
+    ("column", "problem"),
+    [
+        ("scale(d$y)", None),
+        ("cbind(d$y, d$y)", "not plain"),
+        ("addNA(d$g)", "not plain"),
+        ("as.list(d$y)", "not plain"),
+        ("as.POSIXlt(d$time)", "POSIXlt"),
+        ("C(d$g, sum)", "contrasts of its own"),
+    ],
+)
+def test_an_odd_column_of_a_workspace_matters_only_if_it_is_used(r, tmp_path, column, problem):
+    file = tmp_path / "all.RData"
+    saving = "f <- function(x) x; fit <- list(f); save(f, fit, d, file = file)"
+    from_r = r.eval(f"{IN_R}; d$odd <- {column}; {saving}; d$y", file=str(file))
+    agree(from_r, read_table(file).column("y").to_numpy())
+    if problem is None:
+        assert read_table(file).column("odd").std() == pytest.approx(1)
+        return
+    with pytest.raises(InputError, match=problem):
+        read_table(file).column("odd")
+
+
+def test_parquet_keeps_a_named_index(tmp_path):
+    pd.DataFrame({"y": [1, 2]}, pd.RangeIndex(2001, 2003, name="year")).to_parquet(
+        tmp_path / "a.pq"
+    )
+    assert read_table(tmp_path / "a.pq").column("year").tolist() == [2001, 2002]
+
+
+def test_zones_and_centuries():
+    cells = "2024-01-01 10:00:00 UTC|2024-01-01 11:00+01|2024-01-01 11:00:00\u202fAM +0100"
+    assert set(dates_of(cells)) == {pd.Timestamp("2024-01-01 10:00", tz="UTC")}
+    with pytest.raises(InputError, match=r"13/01/68.*century"):
+        dates_of("13/01/60|13/01/68|13/01/75")
+
+
+@pytest.mark.parametrize(("new", "problem"), [(3, "Give dates"), (pd.Timestamp("2024"), "no zone")])
+def test_new_rows_need_times_like_the_fits(new, problem):
+    times = pd.date_range("2024", periods=3, tz="Asia/Tokyo")
+    with pytest.raises(PortError, match=problem):
+        lm("y ~ t", {"t": times, "y": [1, 2, 4]}).predict({"t": [new]})
+
+
+def test_a_total_under_dates_is_named():
+    with pytest.raises(InputError, match="line 4 is a row of totals"):
+        dates_of("2024-01-01|2024-01-02|Total")

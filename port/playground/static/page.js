@@ -130,13 +130,14 @@ function fill(values) {
 }
 
 // A preset's settings suit only its own data, and so does a way of reading them. What the user typed stays.
-function dataChanged() {
+function dataChanged(how) {
   for (const name of NUMBERS) {
     if (fields[name].value === filled[name]) fields[name].value = "";
   }
   filled = {};
   inOtherUnits = {};
-  fields.decimal.value = fields.dates.value = "";
+  const isCorrection = /^(insertText|insertLineBreak|delete)/.test(how) && fields.data.value.length > 1;
+  if (!isCorrection) fields.decimal.value = fields.dates.value = "";
 }
 
 function switchUnits() {
@@ -161,14 +162,14 @@ async function load(file, sheet) {
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("input", ({ target }) => {
+form.addEventListener("input", ({ target, inputType }) => {
   if (target.id === "upload" || target.id === "sheet") return;
   if (target.id === "dial" && lastGoodRun) {
     const step = 0.99 * lastGoodRun.limit * 10 ** target.value; // so that the limit's own mark still works
     fields.step.value = Number(step.toPrecision(3));
   }
   if (target.name === "standardise") switchUnits();
-  if (target.name === "data") dataChanged();
+  if (target.name === "data") dataChanged(inputType);
   fields.view.value = "";
   const isTyped = target.matches("textarea, input:not([type])");
   changed({ restart: target.name === "data", pause: isTyped ? TYPING_PAUSE : 0 });

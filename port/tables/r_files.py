@@ -1,0 +1,96 @@
+"""The data frames in R's own files. No R code runs."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from port.tables.stored import Unreadable
+
+SUFFIXES = (".rds", ".rdata", ".rda")
+ODD_COLUMN = Unreadable("is not plain numbers, text, dates or a factor. In R, convert it to one")
+
+Attributes = Mapping[str, Any]
+
+
+def frames(content: bytes) -> dict[str, pd.DataFrame]:
+    """The one in an .rds file, or those in an .RData file by name."""
+    from rdata import conversion, parser
+
+    classes = {**conversion.DEFAULT_CLASS_MAP, "Date": _dates, "POSIXct": _times}
+    classes["integer64"] = _long_integers
+    classes["POSIXlt"] = lambda *_: Unreadable("is a POSIXlt. In R, convert it with as.POSIXct()")
+    columns: Any = {name: partial(_column, make) for name, make in classes.items()}
+    columns["data.frame"] = partial(_frame, classes["data.frame"])
+    found = {}
+    with warnings.catch_warnings(action="ignore"):  # of classes such as tbl_df, which add nothing
+        parsed = parser.parse_data(content)
+        for name, each in _objects(parsed.object):
+            if each.info.type.name == "VEC":
+                alone = parser.RData(parsed.versions, parsed.extra, each)
+                found[name] = conversion.convert(alone, columns, default_encoding="utf-8")
+    return {name: each for name, each in found.items() if isinstance(each, pd.DataFrame)}
+
+
+def _objects(top: Any) -> Iterator[tuple[str, Any]]:
+    """A workspace is a chain of named objects. Its functions must be passed over unconverted."""
+    if top.info.type.name != "LIST":
+        yield "", top
+    while top.info.type.name == "LIST":
+        symbol = top.tag.referenced_object or top.tag
+        each, top = top.value
+        if _has_row_names(each):
+            yield symbol.value.value.decode(errors="replace"), each
+
+
+def _has_row_names(each: Any) -> bool:
+    link = each.attributes
+    while link is not None and link.info.type.name == "LIST":
+        if (link.tag.referenced_object or link.tag).value.value == b"row.names":
+            return True
+        link = link.value[1]
+    return False
+
+
+def _column(make: Callable[[Any, Attributes], Any], value: Any, attributes: Attributes) -> Any:
+    if "contrasts" in attributes:
+        return Unreadable(
+            "has contrasts of its own. In R, set them to NULL, and name them with C() instead"
+        )
+    try:
+        return make(value, attributes)
+    except (ValueError, OverflowError, KeyError):
+        return ODD_COLUMN
+
+
+def _frame(
+    make: Callable[[Any, Attributes], Any], columns: Mapping[str, Any], attributes: Attributes
+) -> Any:
+    return make({name: _flat(column) for name, column in columns.items()}, attributes)
+
+
+def _flat(column: Any) -> Any:
+    """R's `scale` leaves a matrix of one column."""
+    shape = getattr(column, "shape", ())
+    if shape[1:] == (1,) and not isinstance(column, pd.DataFrame):
+        return np.ravel(getattr(column, "data", column) if hasattr(column, "dims") else column)
+    return column if len(shape) == 1 or isinstance(column, Unreadable) else ODD_COLUMN
+
+
+def _times(seconds: Any, attributes: Attributes) -> Any:
+    numbers = np.ma.filled(np.ma.asarray(seconds, float), np.nan)
+    times = pd.Series(pd.to_datetime(numbers, unit="s", utc=True))
+    return times.dt.tz_convert(str(attributes.get("tzone", [""])[0]) or "UTC").array
+
+
+def _dates(days: Any, _: Attributes) -> Any:
+    return pd.Series(_times(86400.0 * days, {})).dt.date.array
+
+
+def _long_integers(doubles: Any, _: Attributes) -> Any:
+    """The package bit64 keeps each in the bits of a double, with the least for NA."""
+    values = np.asarray(doubles, np.float64).view(np.int64)
+    return pd.arrays.IntegerArray(values, values == np.iinfo(np.int64).min)
