@@ -54,7 +54,7 @@ def commands(r: RSession) -> Iterator[Job | str]:
             "`lsqport figures`",
             lsqport("figures", "--out", folder, read=trace),
             {"a lean ggplot2 script": process("Rscript", HERE / "figures.R", folder, read=trace)},
-            times=1.3,
+            times=2,
         )
         for n, p in ((50, 2), (1_000_000, 10)):
             yield from _on_a_table(n, p, folder)
