@@ -17,9 +17,11 @@ def t_p_values(t: Floats, df: int) -> Floats:
 
 def t_critical_value(level: float, df: int) -> float:
     """The t within which, on either side of zero, this share of the distribution lies."""
-    from scipy.special import stdtrit
+    from scipy.special import betaincinv  # an older SciPy's stdtrit has only 10 digits
 
-    return -float(stdtrit(df, (1 - level) / 2))
+    inside = betaincinv(0.5, df / 2, level)
+    outside = betaincinv(df / 2, 0.5, 1 - level)
+    return float(np.sqrt(df * inside / outside))
 
 
 def f_p_values(f: ArrayLike, df_model: ArrayLike, df_residual: ArrayLike) -> Any:
@@ -33,4 +35,4 @@ def chi_squared_p_values(statistic: Floats, df: Floats) -> Floats:
     """The chance of a chi-squared statistic at least this large."""
     from scipy.special import chdtrc
 
-    return chdtrc(df, statistic)
+    return np.where(np.isnan(df), np.nan, chdtrc(df, statistic))  # an older SciPy can give 1

@@ -121,7 +121,7 @@ def test_rs_spelling_of_a_name_finds_the_column():
         ("name,x\na,1\nb,2\nTotal,3\nSource: us,\n", "line 4 is a row of totals"),
         ("x,y\n1,5,1\n2,5,2\n", "line 2 has more fields"),
         ('g,x\n"a\nb",1\nc,2\nd,oops\n', "line 5: 'oops'"),
-        ("x,y\n2020-01-01,1\n", "nor are the rest"),
+        ("x,y\nMonday,1\n", "nor are the rest"),
         ("x\0,y\n", "not utf-8 text"),
     ],
 )
