@@ -21,6 +21,8 @@ from port.numerics.rank import independent
 
 Scope = str | Sequence[str] | None
 Test = Literal["F", "Chisq"] | None
+TIE = 1e-9
+"""Of changes whose AICs are this close, the first is taken, so that rounding does not choose."""
 PATH_COLUMNS = ["Step", "Df", "Deviance", "Resid. Df", "Resid. Dev", "AIC"]
 
 
@@ -196,7 +198,8 @@ def _best_change(
         if free:
             table = table.iloc[1:]  # type: ignore[assignment]
         scores |= {f"+ {label}": aic for label, aic in table["AIC"][table["Df"] != 0].items()}
-    best = min(scores, key=lambda change: scores[change], default="<none>")
+    least = min(scores.values(), default=0)
+    best = next((change for change, aic in scores.items() if aic <= least + TIE), "<none>")
     return None if best.endswith("<none>") else best
 
 
