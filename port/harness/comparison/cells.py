@@ -169,7 +169,7 @@ class Run:
 def _are_equal_lists(r: Flat, python: Flat) -> bool:
     """Python compares lists of strings far faster than they can be given codes."""
     if isinstance(r, pd.arrays.ArrowExtensionArray) and r.dtype == python.dtype:
-        return r.equals(python)  # its strings would first have to be made
+        return pd.Series(r).equals(pd.Series(python))  # its strings would first have to be made
     try:
         return np.asarray(r, object).tolist() == np.asarray(python, object).tolist()
     except TypeError:  # pandas' NA refuses to say whether it equals a string

@@ -51,7 +51,6 @@ def _read(text: str) -> pd.DataFrame:
         dtype=dict.fromkeys(codes, str),
         keep_default_na=False,
         na_values=["", "NA", "NaN", "nan"],
-        float_precision="round_trip",
         low_memory=False,
         **options,
     )
