@@ -8,7 +8,7 @@ import numpy as np
 from port.numerics.checks import Floats, Integers
 from port.numerics.compiling import helper, hot
 from port.random.arithmetic import floor
-from port.random.mersenne_twister import State, next_uniform
+from port.random.mersenne_twister import BINOM_KIND, State, next_uniform
 
 LARGE_MEAN = 30
 LARGEST_BY_INVERSION = 111
@@ -152,12 +152,12 @@ def _by_rejection(state: State, binomial: Binomial) -> float:
             x = middle + p1 - math.log(v) / right_rate
             v = v * (u - p3) * right_rate
             is_inside = x < binomial.n + 1
-        if is_inside and _is_under_the_curve(int(x), v, binomial):
+        if is_inside and _is_under_the_curve(int(x), v, binomial, state[BINOM_KIND] == 1):
             return float(int(x))
 
 
 @helper
-def _is_under_the_curve(y: int, v: float, binomial: Binomial) -> bool:
+def _is_under_the_curve(y: int, v: float, binomial: Binomial, is_corrected: bool) -> bool:
     """Whether v is at most the chance of y, over that of the mode."""
     n = binomial.n
     p = binomial.p
@@ -182,7 +182,10 @@ def _is_under_the_curve(y: int, v: float, binomial: Binomial) -> bool:
     w = n - y + 1
     exact = binomial.hat.middle * math.log(f1 / x1) + (n - mode + 0.5) * math.log(z / w)
     exact += (y - mode) * math.log(w * p / (x1 * (1 - p)))
-    return log_v <= exact + _stirling(f1) + _stirling(z) + _stirling(x1) + _stirling(w)
+    sign = -1.0 if is_corrected else 1.0  # up to version 4.6, R has the paper's two wrong signs
+    return log_v <= exact + _stirling(f1) + _stirling(z) + sign * _stirling(x1) + sign * _stirling(
+        w
+    )
 
 
 @helper

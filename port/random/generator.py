@@ -17,13 +17,17 @@ from port.random import distributions, multivariate, noncentral, weighted
 from port.random.binomial import LARGEST_SIZE, fill_multinomial, shares_of_the_rest
 from port.random.driver import Count, count
 from port.random.kinds import kinds_lacking
-from port.random.mersenne_twister import WORDS, seeded
+from port.random.mersenne_twister import BINOM_KIND, WORDS, seeded
 from port.random.sample import fill_shuffles, sample
 
 SampleKind = Literal["Rejection", "Rounding"]
+BinomKind = Literal["Buggy BTPE", "BTPE"]
 
 KIND_CODES: dict[SampleKind, int] = {"Rejection": 10403, "Rounding": 403}
 """The first entry of `.Random.seed`."""
+BINOM_KINDS: list[BinomKind] = ["Buggy BTPE", "BTPE"]
+BINOM_DIGIT = 100_000
+"""That entry has the binomial kind's number in its hundred thousands."""
 IN_PANDAS = (pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 MAX_SEED = 2**31 - 1
 MAX_POPULATION = 4_500_000_000_000_000
@@ -38,6 +42,8 @@ class RRandom:
         By default it comes from the system.
     sample_kind : {"Rejection", "Rounding"}
         "Rounding" selects the sampler that R used before version 3.6.
+    binom_kind : {"Buggy BTPE", "BTPE"}
+        "BTPE" selects the corrected binomial sampler of R's development version, after 4.6.
 
     Notes
     -----
@@ -55,12 +61,21 @@ class RRandom:
     [0.8369425404816866, 0.32086753263138235]
     """
 
-    def __init__(self, seed: int | None = None, *, sample_kind: SampleKind = "Rejection") -> None:
+    def __init__(
+        self,
+        seed: int | None = None,
+        *,
+        sample_kind: SampleKind = "Rejection",
+        binom_kind: BinomKind = "Buggy BTPE",
+    ) -> None:
+        if binom_kind not in BINOM_KINDS:
+            raise InputError(f'binom_kind must be "Buggy BTPE" or "BTPE", not {binom_kind!r}.')
         if sample_kind not in KIND_CODES:
             raise InputError(f'sample_kind must be "Rejection" or "Rounding", not {sample_kind!r}.')
         if seed is None:
             seed = secrets.randbelow(MAX_SEED)
         self._state = seeded(checks.whole("seed", seed, least=-MAX_SEED, most=MAX_SEED))
+        self._state[BINOM_KIND] = BINOM_KINDS.index(binom_kind)
         self.sample_kind = sample_kind
 
     @classmethod
@@ -75,7 +90,8 @@ class RRandom:
     @property
     def random_seed(self) -> NDArray[np.int32]:
         """A copy of the state, as R keeps it in `.Random.seed`. Assign one to go on from there."""
-        return np.insert(self._state.view(np.int32), 0, KIND_CODES[self.sample_kind])
+        code = KIND_CODES[self.sample_kind] + BINOM_DIGIT * int(self._state[BINOM_KIND])
+        return np.insert(self._state[:BINOM_KIND].view(np.int32), 0, code)
 
     @random_seed.setter
     def random_seed(self, random_seed: ArrayLike) -> None:
@@ -100,14 +116,14 @@ class RRandom:
         values = checks.vector("random_seed", values, WORDS + 2, "entries in R's .Random.seed")
         values = np.where(np.isnan(values), -(2**31), values)
         are_words = (values >= -(2**31)) & (values <= MAX_SEED) & (values == np.floor(values))
-        if not (
-            values[0] in kinds and are_words.all() and 1 <= values[1] <= WORDS and values[2:].any()
-        ):
+        binom_kind, code = divmod(values[0], BINOM_DIGIT)
+        are_kinds = code in kinds and binom_kind in range(len(BINOM_KINDS))
+        if not (are_kinds and are_words.all() and 1 <= values[1] <= WORDS and values[2:].any()):
             raise InputError(
                 "These are not the integers of a .Random.seed. Pass R's vector unchanged."
             )
-        rng = cls(0, sample_kind=kinds[values[0]])
-        rng._state = values[1:].astype(np.int32).view(np.uint32)
+        rng = cls(0, sample_kind=kinds[code])
+        rng._state = np.append(values[1:], binom_kind).astype(np.int32).view(np.uint32)
         return rng
 
     def runif(self, n: Count = None, min: ArrayLike = 0.0, max: ArrayLike = 1.0) -> Any:

@@ -1,6 +1,7 @@
 """R's uniform generator: MT19937 (Matsumoto and Nishimura, 1998), with R's seeding.
 
-A `state` is `.Random.seed` without its first entry: the position, and then the 624 words.
+A `state` is `.Random.seed` without its first entry: the position, and then the 624 words. One
+more word follows, which holds the kind of binomial sampler.
 """
 
 import numpy as np
@@ -14,10 +15,11 @@ State = NDArray[np.uint32]
 WORDS = 624
 LEAST_UNIFORM = 0.5 * 2.328306437080797e-10  # what R returns for a word of zero
 DISCARDED_ROUNDS = 50
+BINOM_KIND = WORDS + 1  # its place in a state
 
 # R seeds by repeating s ← 69069·s + 1 in 32 bits. After k + 1 rounds, that makes
 # _MULTIPLIERS[k]·s + _INCREMENTS[k].
-_MULTIPLIERS = np.cumprod(np.full(DISCARDED_ROUNDS + 1 + WORDS, 69069), dtype=np.uint32)
+_MULTIPLIERS = np.cumprod(np.full(DISCARDED_ROUNDS + 2 + WORDS, 69069), dtype=np.uint32)
 _INCREMENTS = np.cumsum(np.insert(_MULTIPLIERS[:-1], 0, 1), dtype=np.uint32)
 
 
@@ -25,6 +27,7 @@ def seeded(seed: int) -> State:
     """The state that `set.seed(seed)` leaves."""
     state: State = (_MULTIPLIERS * (seed % 2**32) + _INCREMENTS)[DISCARDED_ROUNDS:]
     state[0] = WORDS
+    state[BINOM_KIND] = 0
     return state
 
 
@@ -35,7 +38,7 @@ def fill_uniform(state: State, out: Floats) -> None:
     while done < len(out):
         if state[0] == WORDS:
             _twist(state)
-        words = state[1 + int(state[0]) :]
+        words = state[1 + int(state[0]) : 1 + WORDS]
         rest = out[done:]
         count = min(len(words), len(rest))
         for i in range(count):

@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 from port import InputError, RRandom
 from port.fidelity.base import check_draws
 from port.numerics import compiling
+from port.random import binomial
 from tests.helpers import agree
 
 SEEDS = [0, 1, -1, 2, 42, -42, 2024, 69069, 2**31 - 1, -(2**31) + 1, 2**30, -(2**30), 65535, 65536]
@@ -149,3 +152,22 @@ def test_impossible_parameters_warn_as_in_r():
 def test_refusals(attempt, message):
     with pytest.raises(InputError, match=message):
         attempt()
+
+
+def test_the_seed_of_an_r_with_a_binomial_kind_goes_there_and_back():
+    seed = RRandom(3).random_seed
+    seed[0] = 110403
+    rng = RRandom.from_random_seed(seed)
+    assert rng.random_seed.tolist() == RRandom(3, binom_kind="BTPE").random_seed.tolist()
+    assert rng.rnorm(700).tolist() == RRandom(3).rnorm(700).tolist()
+    assert rng.random_seed[0] == 110403
+    draws = [RRandom(3, binom_kind=kind).rbinom(10**6, 250, 0.5) for kind in ("BTPE", "Buggy BTPE")]
+    assert not np.array_equal(*draws)
+
+
+@pytest.mark.parametrize("count", [95, 104, 146, 155])
+def test_the_corrected_binomial_accepts_by_the_exact_chances(count):
+    prepared = binomial.prepare_binomial(250.0, 0.5, 0.0)
+    ratio = math.comb(250, count) / math.comb(250, 125)
+    assert binomial._is_under_the_curve(count, ratio * (1 - 1e-10), prepared, True)
+    assert not binomial._is_under_the_curve(count, ratio * (1 + 1e-10), prepared, True)
