@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -28,3 +29,18 @@ def python(*arguments, cwd=None, **environment):
     return subprocess.run(
         command, capture_output=True, text=True, cwd=cwd, env=os.environ | environment, timeout=300
     )
+
+
+def running(pid):
+    """A dead process that nobody has waited for yet does not count."""
+    state = subprocess.run(
+        ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
+    ).stdout.strip()
+    return state[:1] not in ("", "Z")
+
+
+def ends(*pids):
+    deadline = time.monotonic() + 20
+    while any(map(running, pids)) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return not any(map(running, pids))

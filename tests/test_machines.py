@@ -3,14 +3,15 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from port.fidelity import verify
-from port.harness import RError, RSession
+from port.harness import RError, RSession, RTimeoutError
+from port.harness.scratch import without_base
 from port.harness.session import installation
-from tests.helpers import ROOT
+from tests.helpers import ROOT, ends
 
 
 def command(*words, **variables):
@@ -49,9 +50,65 @@ def test_verify_replays_where_r_lacks_a_package(cli, monkeypatch):
     assert status == 0 and "R did not run" in out and 'install.packages("absent")' in error
 
 
-def test_a_system_with_no_fork_counts_as_having_no_r(monkeypatch):
-    monkeypatch.delattr(os, "fork")
-    assert not installation.r_is_installed()
+WITHOUT_UNIX = """
+import multiprocessing, os, select, signal, sys
+import pandas, psutil
+del os.fork, os.killpg, select.poll, select.epoll, signal.setitimer
+sys.modules["fcntl"] = sys.modules["resource"] = None
+multiprocessing.get_all_start_methods = lambda: ["spawn"]
+"""
+SESSION = """
+import psutil, pytest
+from pathlib import Path
+from port.harness import RCrashError, RSession, RTimeoutError, check_script
+with RSession(echo=False) as r:
+    first = r.eval("x <- 1; cat('said'); Sys.getpid()")
+    assert r.output == "said"
+    r.reset()
+    assert not r.eval("exists('x')") and not psutil.pid_exists(first)
+    with pytest.raises(RCrashError, match="status 3"):
+        r.eval("quit(status = 3)")
+    with pytest.raises(RTimeoutError):
+        r.eval("system('echo $$ > pid; exec sleep 600')", timeout=2)
+    assert r.call("sum", [1.5, 2]) == 3.5
+Path("a.R").write_text("x <- c(1.5, 2, 9)\\nspread <- sd(x)")
+Path("a.py").write_text("import numpy as np\\nx = np.array([1.5, 2, 9])\\nspread = x.std()")
+print(check_script("a.R", "a.py"))
+"""
+
+
+@pytest.mark.r_live
+def test_r_runs_on_a_system_with_no_fork_and_no_process_groups(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("sitecustomize.py").write_text(WITHOUT_UNIX)
+    done = command("-c", SESSION, PYTHONPATH=str(tmp_path))
+    assert done.returncode == 0 and not done.stderr, done.stderr.decode()
+    assert b"Differ: spread" in done.stdout and b"a.py:3" in done.stdout
+    assert ends(int(Path("pid").read_text()))
+
+
+@pytest.mark.r_live
+def test_a_process_that_left_rs_group_ends_with_it(tmp_path):
+    leaver = f"import os, time; os.setsid(); open('{tmp_path}/pid', 'w').write(str(os.getpid())); time.sleep(600)"
+    with RSession() as r, pytest.raises(RTimeoutError):
+        r.eval(
+            "system2(python, c('-c', shQuote(code)))", python=sys.executable, code=leaver, timeout=2
+        )
+    assert ends(int((tmp_path / "pid").read_text()))
+
+
+def test_r_is_found_by_its_windows_name(tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/R.exe").touch()
+    monkeypatch.setenv("R_HOME", str(tmp_path))
+    monkeypatch.setattr(installation, "find_spec", lambda name: True)
+    assert installation.r_home() == str(tmp_path)
+
+
+def test_a_copys_windows_paths_lead_back_to_the_projects_drive():
+    text = r"C:\tmp\1\study\a.R and C:/tmp/1/study/b.R"
+    restored = without_base(text, PureWindowsPath("C:/tmp/1"), PureWindowsPath("D:/study"))
+    assert restored == r"D:\study\a.R and D:/study/b.R"
 
 
 def test_output_redirected_under_a_windows_code_page():

@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Self
 
 from port.errors import InputError
@@ -62,7 +62,7 @@ class Scratch:
 
     def in_the_project(self, text: str) -> str:
         """A path or a message, as it would read had the script run where it stands."""
-        return text.replace(str(self.base), "")
+        return without_base(text, self.base, self.project)
 
     def written(self) -> dict[str, str | None]:
         """The files that have been written, from the script's folder. Only tables have text."""
@@ -73,6 +73,11 @@ class Scratch:
                 is_a_table = path.suffix.lower() in TABLES and path.stat().st_size <= LARGEST_TABLE
                 files[name] = path.read_text("utf-8-sig", "replace") if is_a_table else None
         return files
+
+
+def without_base(text: str, base: PurePath, project: PurePath) -> str:
+    """Text whose paths into a copy lead into the project. R writes Windows' paths with / too."""
+    return text.replace(str(base), project.drive).replace(base.as_posix(), project.drive)
 
 
 def _stamp(path: Path) -> tuple[int, int]:

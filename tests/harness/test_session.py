@@ -1,8 +1,6 @@
 import os
 import signal
-import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,24 +9,9 @@ import pytest
 from port import InputError, PortError
 from port.harness import RCrashError, RError, RSession, RTimeoutError, RUnavailableError, RWarning
 from port.harness.session import installation
-from tests.helpers import python
+from tests.helpers import ends, python
 
 pytestmark = pytest.mark.r_live
-
-
-def running(pid):
-    """A dead process that nobody has waited for yet does not count."""
-    state = subprocess.run(
-        ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
-    ).stdout.strip()
-    return state[:1] not in ("", "Z")
-
-
-def ends(*pids):
-    deadline = time.monotonic() + 20
-    while any(map(running, pids)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return not any(map(running, pids))
 
 
 PIDS = "c(Sys.getpid(), as.integer(system('sleep 600 > /dev/null & echo $!', intern = TRUE)))"

@@ -2,16 +2,14 @@
 
 import ast
 import linecache
-import os
 import pickle
-import signal
 import sys
-import threading
 import traceback
 import warnings
 from pathlib import Path
 from typing import Any
 
+from port.harness import processes, scratch
 from port.harness.documents import Document
 from port.harness.scripts import running
 
@@ -19,8 +17,7 @@ from port.harness.scripts import running
 def main() -> None:
     """Do the job in the file that the command line names."""
     task, document, script, base, answer, options = pickle.loads(Path(sys.argv[1]).read_bytes())
-    threading.Thread(target=_follow_parent, args=(os.dup(0),), daemon=True).start()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    processes.follow_parent()
     warnings.simplefilter("ignore")
     file = str(document.path)
     linecache.cache[file] = (len(document.code), None, document.code.splitlines(True), file)
@@ -61,7 +58,7 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
         if variables.is_data(value):
             data[name] = variables.portable(value, options["registered"])
         if isinstance(data.get(name), str):
-            data[name] = data[name].replace(str(base), "")
+            data[name] = scratch.without_base(data[name], base, document.path)
     plots = [plot for recorder in recorders for plot in recorder.drawings(named)]
     counters = variables.loop_counters(tree)
     return Leavings(
@@ -96,8 +93,3 @@ def _other_plots(tree: ast.Module) -> list[str]:
     imported = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
     text = " ".join(map(ast.unparse, imported))
     return [f"Python's plots by {name}" for name in ("pyplot", "seaborn", "plotly") if name in text]
-
-
-def _follow_parent(lifeline: int) -> None:
-    os.read(lifeline, 1)
-    os.killpg(0, signal.SIGKILL)

@@ -3,13 +3,12 @@
 import contextlib
 import os
 import pickle
-import signal
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from port.harness import processes
 from port.harness.documents import Document
 from port.harness.errors import ScriptError
 from port.harness.scratch import Scratch
@@ -32,13 +31,11 @@ class Child:
         job = (task, redirected, scratch.script, scratch.base, self._answer, options)
         (own / "job").write_bytes(pickle.dumps(job))
         with self._printed.open("wb") as printed:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", STARTING, own / "job"],
-                stdin=subprocess.PIPE,  # it closes when this process dies, and the child then ends
+            self.process = processes.start_python(
+                ["-c", STARTING, own / "job"],
                 stdout=subprocess.DEVNULL,
                 stderr=printed,
                 env=os.environ | NO_WINDOWS | {"TMPDIR": str(own)},
-                start_new_session=True,
             )
 
     def answer(self, timeout: float | None) -> Any:
@@ -63,9 +60,7 @@ def started(task: str, document: Document, options: Any) -> Iterator[Child]:
     """Start a job. On leaving, it and whatever it started are ended, and the copy is deleted."""
     with Scratch(Path(document.path), document.code) as scratch:
         child = Child(task, document, scratch, options)
-        with child.process:
-            try:
-                yield child
-            finally:
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(child.process.pid, signal.SIGKILL)
+        try:
+            yield child
+        finally:
+            processes.end(child.process)

@@ -54,7 +54,7 @@ def confine(base: Path) -> None:
     """From now on, stop before anything outside the scratch copy is written or deleted."""
 
     def refuse(path: object) -> None:
-        if isinstance(path, str | bytes | os.PathLike):
+        if isinstance(path, str | bytes | os.PathLike) and path != os.devnull:
             full = Path(os.fsdecode(path)).resolve()
             if not full.is_relative_to(base) and CACHES.isdisjoint(_library_parts(full)):
                 raise PermissionError(

@@ -16,19 +16,22 @@ HIDDEN_VARIABLES = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE", "PYTEST_CURRENT
 
 def r_home() -> str:
     """R's folder: R_HOME, or the R of this Python environment, or the R on the PATH."""
-    if not hasattr(os, "fork"):
-        raise RUnavailableError(
-            "On Windows, lsqport cannot run R, and only replays its records. Use it under WSL."
-        )
+    if not hasattr(os, "set_blocking"):
+        raise RUnavailableError("On Windows, lsqport needs Python 3.12 or later to run R.")
     home = os.environ.get("R_HOME")
-    if home and not Path(home, "bin", "R").exists():
+    if home and not libraries.program(home, "R"):
         raise RUnavailableError(
             f"R_HOME is {home}, which holds no R. Unset it, or set it to what `R RHOME` prints."
         )
-    if not home and Path(sys.prefix, "lib", "R", "bin", "R").exists():
-        home = str(Path(sys.prefix, "lib", "R"))
-    if not home and shutil.which("R"):
-        home = subprocess.run(["R", "RHOME"], capture_output=True, text=True).stdout.strip()
+    own = str(Path(sys.prefix, "lib", "R"))
+    if not home and libraries.program(own, "R"):
+        home = own
+    if not home and (program := shutil.which("R")):
+        home = subprocess.run([program, "RHOME"], capture_output=True, text=True).stdout.strip()
+    if not home and find_spec("rpy2") and sys.platform == "win32":
+        from rpy2.situation import r_home_from_registry  # R's installer leaves the PATH alone
+
+        home = r_home_from_registry()
     if not home:
         raise RUnavailableError(
             f"R was not found. Install it and put it on the PATH, or set R_HOME. {REMEDY}"
@@ -56,7 +59,7 @@ def inherited_variables() -> dict[str, str]:
 
 def own_variables(home: str, scratch: str) -> dict[str, str]:
     """The variables that keep the user's start-up files, locale and time zone away from R."""
-    locale = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+    locale = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
     return {
         "LANG": locale,
         "LANGUAGE": "en",

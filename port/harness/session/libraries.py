@@ -12,6 +12,12 @@ NAMING_FILES = ("R_ENVIRON", "R_ENVIRON_USER", "R_PROFILE", "R_PROFILE_USER")
 NAMING_LIBRARIES = ("R_LIBS", "R_LIBS_USER", "R_LIBS_SITE")
 
 
+def program(home: str, name: str) -> Path | None:
+    """One of R's programs, such as Rscript, if this folder has it."""
+    spellings = (Path(home, "bin", name), Path(home, "bin", f"{name}.exe"))
+    return next((each for each in spellings if each.is_file()), None)
+
+
 def variables(home: str) -> dict[str, str]:
     """Variables that give an R with no start-up files the libraries that Rscript has here."""
     folders = (Path.cwd(), Path.home())
@@ -30,11 +36,11 @@ def _asked(home: str, circumstances: object) -> str:
     """It is asked again only in other circumstances. A profile that fails names no library."""
     try:
         done = subprocess.run(
-            [Path(home, "bin", "Rscript"), "-e", QUESTION],
+            [program(home, "Rscript") or "Rscript", "-e", QUESTION],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired):
         return ""
-    return os.fsdecode(done.stdout).partition(MARK)[2].partition("\n")[0]
+    return os.fsdecode(done.stdout).partition(MARK)[2].partition("\n")[0].rstrip("\r")

@@ -4,12 +4,10 @@ import codecs
 import contextlib
 import math
 import os
-import selectors
 import shutil
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 import weakref
@@ -18,10 +16,13 @@ from pathlib import Path
 
 import numpy as np
 
+from port.harness import processes
 from port.harness.errors import RCrashError, RTimeoutError, RUnavailableError
 from port.harness.session import installation
 
 START_SECONDS = 120
+LISTEN_SECONDS = 0.005  # between looks at what R prints, since Windows cannot wait on a pipe
+WINDOWS_CRASH = 0xC0000000  # the least exit status that means one
 SMALL_MESSAGE = 65536  # bytes, up to which joining a message's pieces is quicker than sending each
 
 Bytes = bytes | memoryview
@@ -57,31 +58,33 @@ class Worker:
         self._channel, theirs = socket.socketpair()
         with theirs:
             script = Path(__file__).with_name("worker.py")
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", script, str(theirs.fileno()), scratch],
-                stdin=subprocess.PIPE,
+            self._process = processes.start_python(
+                [script, str(theirs.fileno()), scratch],
+                theirs,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                pass_fds=[theirs.fileno()],
                 env=self.inherited_variables | installation.own_variables(home, scratch),
-                start_new_session=True,  # Ctrl-C is ours to handle, and R's children die with it
             )
         self.kill = weakref.finalize(
             self, _kill, self._process, self._channel, scratch, os.getpid()
         )
 
-        self._channel.setblocking(False)
-        self._selector = selectors.PollSelector()
-        self._selector.register(self._channel, selectors.EVENT_READ)
+        self._channel.settimeout(LISTEN_SECONDS)
+        self._streams = []
         for name in ("stdout", "stderr"):
-            decoder = codecs.getincrementaldecoder("utf-8")("replace")
-            pipe = getattr(self._process, name)
-            self._selector.register(pipe, selectors.EVENT_READ, (name, decoder))
+            pipe = getattr(self._process, name).fileno()
+            os.set_blocking(pipe, False)
+            self._streams.append((name, pipe, codecs.getincrementaldecoder("utf-8")("replace")))
 
     @property
     def alive(self) -> bool:
         """Whether it can still take requests."""
         return self.kill.alive and self._process.poll() is None
+
+    @property
+    def can_renew(self) -> bool:
+        """Whether a clean R can be had without starting one."""
+        return hasattr(os, "fork")
 
     def renew(self) -> None:
         """Have a clean copy of R take over."""
@@ -110,7 +113,7 @@ class Worker:
         self._deadline = time.monotonic() + self._seconds
         try:
             for piece in pieces:
-                self._move(self._channel.send, memoryview(piece), selectors.EVENT_WRITE)
+                self._move(self._channel.send, memoryview(piece))
             reply = self._receive(int.from_bytes(self._receive(8)))
             self._drain()
         except BaseException:
@@ -120,17 +123,16 @@ class Worker:
 
     def _receive(self, size: int) -> memoryview:
         buffer = np.empty(size, np.uint8).data
-        self._move(self._channel.recv_into, buffer, selectors.EVENT_READ)
+        self._move(self._channel.recv_into, buffer)
         return buffer
 
-    def _move(self, transfer: Callable[[memoryview], int], rest: memoryview, event: int) -> None:
+    def _move(self, transfer: Callable[[memoryview], int], rest: memoryview) -> None:
         """Send or receive all of `rest`, listening to R whenever the socket is not ready."""
-        self._selector.modify(self._channel, event)
         while len(rest):
             try:
                 moved = transfer(rest)
-            except BlockingIOError:
-                self._wait()
+            except TimeoutError:
+                self._attend()
                 continue
             except ConnectionError:
                 moved = 0
@@ -138,33 +140,29 @@ class Worker:
                 raise self._death()
             rest = rest[moved:]
 
-    def _wait(self) -> None:
+    def _attend(self) -> None:
         if time.monotonic() > self._deadline:
             raise RTimeoutError(
                 f"R did not finish in {self._seconds:g} s and was stopped. "
                 "Look for an endless loop, or raise the timeout."
             ) from None
-        if not self._listen(0.05) and self._process.poll() is not None:
+        self._drain()
+        if self._process.poll() is not None:
             raise self._death() from None
 
-    def _listen(self, seconds: float) -> bool:
-        """Wait for something to happen, and pass on any output. Return whether there was some."""
+    def _listen(self) -> bool:
+        """Pass on any output. Return whether there was some."""
         heard = False
-        for key, _ in self._selector.select(seconds):
-            if key.fileobj is self._channel:
-                continue
-            name, decoder = key.data
-            data = os.read(key.fd, 65536)
-            if data:
-                self._hear(name, decoder.decode(data))
-                heard = True
-            else:
-                self._selector.unregister(key.fileobj)
+        for name, pipe, decoder in self._streams:
+            with contextlib.suppress(BlockingIOError):
+                if data := os.read(pipe, 65536):
+                    self._hear(name, decoder.decode(data))
+                    heard = True
         return heard
 
     def _drain(self) -> None:
         for _ in range(16):  # bounded, since a child of R's may print for ever
-            if not self._listen(0):
+            if not self._listen():
                 return
 
     def _death(self) -> RCrashError:
@@ -176,6 +174,8 @@ class Worker:
             return RCrashError(
                 f"R crashed ({signal.strsignal(-status)}). Look at the compiled code that it ran."
             )
+        if status is not None and status >= WINDOWS_CRASH:
+            return RCrashError(f"R crashed ({status:#x}). Look at the compiled code that it ran.")
         return RCrashError(
             f"R quit with status {status} instead of answering. Take quit() out of the code."
         )
@@ -186,6 +186,6 @@ def _kill(
 ) -> None:
     if os.getpid() != owner:  # a forked child must leave its parent's R alone
         return
-    with process, channel, contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
+    with channel:
+        processes.end(process)
     shutil.rmtree(scratch, ignore_errors=True)

@@ -99,12 +99,13 @@ class RSession(Caller):
         """Start again from an R in which nothing has run.
 
         Variables, options, packages, generator kinds, environment variables and the working
-        folder are all as in a new session, but this takes only milliseconds.
+        folder are all as in a new session, but this takes only milliseconds, except on Windows.
         """
         with self._lock:
             self._sources.clear()
             is_current = self._worker.inherited_variables == installation.inherited_variables()
-            if not (self._worker.alive and is_current):
+            will_be_clean = self._is_clean or self._worker.can_renew
+            if not (self._worker.alive and is_current and will_be_clean):
                 self._restart()
             elif not self._is_clean:
                 self._worker.renew()

@@ -9,13 +9,17 @@ undecided <- new.env() # for a connection with no mode yet: when its file last c
 
 modified <- function(path) .Internal(file.info(path, FALSE))$mtime # file.info itself is watched
 
+slashed <- function(paths) {
+  if (.Platform$OS.type == "windows") chartr("\\", "/", paths) else paths
+}
+
 absolute <- function(paths) {
   if (!is.character(paths)) return(character())
   paths <- paths[!is.na(paths) & validUTF8(paths) & nchar(paths, "bytes") %in% 1:1000]
-  paths <- path.expand(sub("^file://", "", paths))
-  is.relative <- !startsWith(paths, "/")
+  paths <- slashed(path.expand(sub("^file://", "", paths)))
+  is.relative <- !grepl("^([A-Za-z]:)?/", paths)
   paths[is.relative] <- file.path(getwd(), paths[is.relative])
-  for (own in c(R.home(), .libPaths(), tempdir())) {
+  for (own in slashed(c(R.home(), .libPaths(), tempdir()))) {
     paths <- paths[!startsWith(paste0(paths, "/", recycle0 = TRUE), paste0(own, "/"))]
   }
   paths
@@ -25,7 +29,7 @@ note.read <- function(kind, paths) {
   for (path in absolute(paths)) {
     if (!is.null(written[[path]])) next
     seen[[paste(kind, path)]] <- TRUE
-    if (!path %in% path.expand(paths)) seen[[paste("working-folder", getwd())]] <- TRUE
+    if (!path %in% slashed(path.expand(paths))) seen[[paste("working-folder", getwd())]] <- TRUE
   }
 }
 

@@ -3,10 +3,10 @@
 
 # Stop before anything outside the scratch copy is written or deleted.
 confine <- function(base) {
-  allowed <- paste0(c(base, normalizePath(tempdir()), "/dev"), "/")
+  allowed <- paste0(c(base, normalizePath(tempdir(), "/"), "/dev"), "/")
   is.outside <- function(path) {
-    folder <- normalizePath(dirname(path), mustWork = FALSE)
-    is.absolute <- startsWith(folder, "/") # a folder that does not exist stays relative
+    folder <- normalizePath(dirname(path), "/", mustWork = FALSE)
+    is.absolute <- grepl("^([A-Za-z]:)?/", folder) # a folder that does not exist stays relative
     nzchar(path) && is.absolute && !any(startsWith(paste0(folder, "/"), allowed))
   }
   refuse <- function(paths) {

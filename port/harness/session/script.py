@@ -32,7 +32,7 @@ def run(request: Request, ask: Ask, rewritten: Mapping[str, str]) -> tuple[Node,
         for file, text in rewritten.items():
             if Path(file) != script and Path(file).is_relative_to(scratch.project):
                 scratch.copy_of(Path(file)).write_text(scratch.redirected(text), encoding="utf-8")
-        given = [scratch.redirected(code), str(scratch.script), str(scratch.base)]
+        given = [scratch.redirected(code), scratch.script.as_posix(), scratch.base.as_posix()]
         arguments = Node("list", [*map(to_r, given), request.values])
         values = Node("list", [arguments], {"names": wire.text("arguments")})
         runner = "\n".join(file.read_text(encoding="utf-8") for file in R_FILES)

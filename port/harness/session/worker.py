@@ -1,13 +1,11 @@
-"""The process that holds R. It runs as a script, and imports nothing of the port's.
+"""The process that holds R. It runs as a script.
 
 It starts R once and never lets a user's code touch it. Requests are answered by a forked copy,
-so a clean R costs a fork and not a start. Each message on the socket is its length in eight
-bytes and then its content; an empty one asks for a new copy.
+so a clean R costs a fork and not a start. Where there is no fork, it answers them itself. Each
+message on the socket is its length in eight bytes and then its content; an empty one asks for a
+new copy.
 
-Standard input carries nothing. It closes when the parent dies, however that happens, and then
-this process ends too.
-
-This is the only file that uses rpy2, and `memory_of` is the only use of its private names.
+Only this file runs R through rpy2, and `memory_of` is the only use of its private names.
 """
 
 import mmap
@@ -16,7 +14,6 @@ import shutil
 import signal
 import socket
 import sys
-import threading
 import warnings
 from pathlib import Path
 from typing import Any, NoReturn
@@ -28,9 +25,14 @@ R_FILES = [HERE.parent / "convert/wire.R", HERE / "reads.R", HERE / "worker.R"]
 def main(channel: socket.socket, scratch: str) -> NoReturn:
     """Serve from one copy of R after another, until one ends without being asked to."""
     channel.set_inheritable(False)
-    threading.Thread(target=follow_parent, args=(os.dup(0), scratch), daemon=True).start()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    sys.path.append(str(HERE.parents[2]))  # the parent may have found lsqport in a clone
+    from port.harness import processes
+
+    processes.follow_parent(lambda: shutil.rmtree(scratch, ignore_errors=True))
     r_functions = start_r()
+    if not hasattr(os, "fork"):
+        serve(channel, r_functions)
+        os._exit(0)
 
     warnings.filterwarnings("ignore", ".*multi-threaded")  # the other thread only waits
     was_asked = mmap.mmap(-1, 1)  # shared with the copy; any exit status could be R's own
@@ -43,13 +45,6 @@ def main(channel: socket.socket, scratch: str) -> NoReturn:
         status = os.waitstatus_to_exitcode(os.waitpid(copy, 0)[1])
         if not was_asked[0]:
             end_like(status)
-
-
-def follow_parent(lifeline: int, scratch: str) -> None:
-    """Wait for the parent to die, and then end every process of this group."""
-    os.read(lifeline, 1)
-    shutil.rmtree(scratch, ignore_errors=True)
-    os.killpg(0, signal.SIGKILL)
 
 
 def start_r() -> Any:
