@@ -19,13 +19,18 @@ from port.harness.departures.departure import Departure, DepartureNote
 from port.harness.documents import Document
 from port.harness.errors import ScriptError
 from port.harness.original import ONE_AT_A_TIME
-from port.harness.scripts import places, process
+from port.harness.scripts import main_function, places, process
 from port.harness.scripts.comparing import Comparer, Target, roughly
 from port.harness.scripts.leavings import Leavings
 from port.harness.scripts.r_script import RScript
 from port.harness.scripts.verdict import Item, ScriptComparison
 from port.harness.session.caller import Caller
 from port.random.kinds import kinds_lacking
+
+INSIDE_MAIN = (
+    "No line is named, because Python works that out inside a function which cannot be followed. "
+    "Make it the last one in the script, with no parameters and no early return."
+)
 
 
 def check_script(
@@ -118,6 +123,8 @@ def check_script(
         return result
     if first.sort == "variable":
         targets = _targets(first, result, from_r, rules)
+        if first.python_name in from_python.in_main and not main_function.inlined(document.code):
+            return replace(result, located=INSIDE_MAIN)
         return replace(result, located=_departure(r, r_script, from_r, document, targets, rules))
     return replace(result, located=places.departure(first, result, from_r, from_python))
 
@@ -160,7 +167,8 @@ def _departure(
     variable = targets[0].name if targets else None
     tolerance = (targets[0].rules if targets else rules).tolerance
     job = {"r_script": r_script.up_to(from_r, variable), "targets": targets, "tolerance": tolerance}
-    with process.started("locate", document, job) as child:
+    watched = document._replace(code=main_function.inlined(document.code) or document.code)
+    with process.started("locate", watched, job) as child:
         try:
             found = child.answer(None)
         except ScriptError as problem:  # the verdict still stands

@@ -11,7 +11,7 @@ from typing import Any
 
 from port.harness import processes, scratch
 from port.harness.documents import Document
-from port.harness.scripts import running
+from port.harness.scripts import main_function, running
 
 
 def main() -> None:
@@ -28,6 +28,7 @@ def main() -> None:
 def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -> Any:
     """Return the script's leavings, or else the words for its error."""
     recorders: list[Any] = []
+    in_main: dict[str, Any] = {}
 
     def show(value: object) -> None:
         for recorder in recorders:
@@ -41,18 +42,20 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
     try:
         tree = ast.parse(document.code, document.path)
         namespace = running.fresh_namespace(script, show)
+        namespace[main_function.KEEPING] = in_main.update
         running.after_import("plotnine", record_plots)
         running.confine(base)
-        running.execute(
-            compile(running.showing_values(tree, document.code), document.path, "exec"), namespace
-        )
+        tree = main_function.keeping_variables(running.showing_values(tree, document.code))
+        running.execute(compile(tree, document.path, "exec"), namespace)
     except Exception as problem:
         return _failure(problem, document)
 
     from port.harness.scripts import variables
     from port.harness.scripts.leavings import Leavings
 
-    named = {name: value for name, value in namespace.items() if not name.startswith("_")}
+    named = {
+        name: value for name, value in (namespace | in_main).items() if not name.startswith("_")
+    }
     data = {}
     for name, value in named.items():
         if variables.is_data(value):
@@ -61,8 +64,17 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
             data[name] = scratch.without_base(data[name], base, document.path)
     plots = [plot for recorder in recorders for plot in recorder.drawings(named)]
     counters = variables.loop_counters(tree)
+    subscripts = variables.subscripts(tree)
     return Leavings(
-        document, list(named), data, counters, variables.subscripts(tree), plots, _other_plots(tree)
+        document,
+        list(named),
+        data,
+        counters,
+        subscripts,
+        plots,
+        _other_plots(tree),
+        constants=variables.constants(tree),
+        in_main=list(in_main),
     )
 
 

@@ -32,6 +32,10 @@ class Leavings:
     """For R: how exact each variable is that comes from an iteration, such as `glm` or `optim`."""
     kind_code: int = 0
     """For R: the first entry of `.Random.seed`."""
+    constants: set[str] = field(default_factory=set)
+    """For Python: the variables whose values are written out in the script."""
+    in_main: list[str] = field(default_factory=list)
+    """For Python: the variables that belong to its `main()`."""
 
     @classmethod
     def from_r(cls, document: Document, left: dict[str, Any]) -> Self:

@@ -62,7 +62,8 @@ def in_users_terms(found: Departure | str, scratch: Scratch, document: Document)
     listings = []
     for each in found.listings:
         file, text = map(scratch.in_the_project, (each.file, each.text))
-        listings.append(Listing(file, text, each.agreed))
+        own_text = document.code if file == str(document.path) else text
+        listings.append(Listing(file, own_text, each.agreed))
     found = replace(
         found,
         python=restored(found.python),

@@ -17,6 +17,7 @@ import pandas as pd
 
 from port.harness.comparison.counterparts import registry
 from port.harness.convert.sparse import is_sparse
+from port.harness.scripts import main_function
 from port.numerics.frames import as_pandas
 
 SINGLE = (bool, int, float, complex, str, bytes, type(None), np.generic, decimal.Decimal, range)
@@ -24,6 +25,7 @@ SINGLE += (fractions.Fraction, datetime.date, datetime.timedelta, type(pd.NA), t
 ARRAYS = (np.ndarray, pd.DataFrame, pd.Series, pd.Index, pd.api.extensions.ExtensionArray)
 NOT_DATA = ("plotnine", "matplotlib", "mizani", "port.random", "numpy.random", "statsmodels.iolib")
 """The packages whose objects are pictures, printouts or generators."""
+CONSTRUCTORS = {"np", "numpy", "pd", "pandas", "range", "list", "dict", "Path"}
 DEEPEST = 30
 
 
@@ -95,12 +97,28 @@ def _can_travel(value: object) -> bool:
 def loop_counters(tree: ast.Module) -> set[str]:
     """The global names whose last assignment in the file is by a `for`."""
     counters: set[str] = set()
-    for statement in _global_statements(tree):
+    for statement in _own_statements(tree):
         if isinstance(statement, ast.For):
             counters |= _stored(statement.target)
         elif isinstance(statement, ast.Assign | ast.AnnAssign):
             counters -= _stored(statement)
     return counters
+
+
+def constants(tree: ast.Module) -> set[str]:
+    """The global names that are only ever given values which depend on no other variable."""
+    written: set[str] = set()
+    worked_out: set[str] = set()
+    for statement in _own_statements(tree):
+        if not isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
+            continue
+        value = statement.value or statement
+        read = {each.id for each in ast.walk(value) if isinstance(each, ast.Name)}
+        if read <= CONSTRUCTORS and not isinstance(statement, ast.AugAssign):
+            written |= _stored(statement)
+        else:
+            worked_out |= _stored(statement)
+    return written - worked_out
 
 
 def subscripts(tree: ast.Module) -> set[str]:
@@ -111,6 +129,11 @@ def subscripts(tree: ast.Module) -> set[str]:
             parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             names |= {part.id for part in parts if isinstance(part, ast.Name)}
     return names
+
+
+def _own_statements(tree: ast.Module) -> list[ast.AST]:
+    main = main_function.find(tree)
+    return [*_global_statements(tree), *(_global_statements(main) if main else [])]
 
 
 def _global_statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -59,6 +59,7 @@ class ScriptComparison(Comparison):
     items: list[Item] = field(default_factory=list)
     only_r: list[str] = field(default_factory=list)
     only_python: list[str] = field(default_factory=list)
+    out_of_reach: list[str] = field(default_factory=list)
 
     @property
     def agreed(self) -> list[str]:
@@ -75,7 +76,9 @@ class ScriptComparison(Comparison):
         """ "could not run" if nothing is shared, or if something shared cannot be compared."""
         if self.differed:
             return "differ"
-        return "agree" if self.agreed and not self._named("could not run") else "could not run"
+        if self.out_of_reach or self._named("could not run"):
+            return "could not run"
+        return "agree" if self.agreed else "could not run"
 
     @cached_property
     def cause(self) -> Cause | None:
@@ -114,6 +117,11 @@ class ScriptComparison(Comparison):
             return "R and Python differ."
         if self._named("could not run"):
             return "R and Python could not be compared in full. Use ignore to leave a variable out."
+        if self.out_of_reach:
+            return (
+                f"The scripts share no result, because Python keeps {listed(self.out_of_reach)}. "
+                "Assign the results outside any function, or in main()."
+            )
         if not self.agreed:
             return (
                 "The scripts share nothing to compare. Give the port's variables R's names, "

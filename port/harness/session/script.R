@@ -39,6 +39,10 @@ confine <- function(base) {
   guard("checkIntFormat", bquote(.(refuse)(s)), asNamespace("grDevices")) # every device calls it
 }
 
+is.assignment <- function(node) {
+  is.call(node) && deparse(node[[1L]])[1L] %in% c("<-", "=") && is.name(node[[2L]])
+}
+
 # The variables of the loops, and those that are a whole subscript, outside any function.
 survey <- function(statements) {
   counters <- character()
@@ -47,7 +51,7 @@ survey <- function(statements) {
     head <- if (is.name(node[[1L]])) as.character(node[[1L]]) else ""
     parts <- as.list(node)[-1L]
     if (is.global && head == "for") counters <<- c(counters, as.character(parts[[1L]]))
-    if (is.global && head %in% c("<-", "=") && is.name(parts[[1L]])) {
+    if (is.global && is.assignment(node)) {
       counters <<- setdiff(counters, as.character(parts[[1L]]))
     }
     if (head %in% c("[", "[[")) {
@@ -110,10 +114,31 @@ run.script <- function(code, file, base, options) {
     values <<- values[names(values) %in% present]
   }
 
+  main <- NULL # the frame of a function of that name, whose variables count as the script's
+  watch.main <- function(f) {
+    keep <- function(frame) main <<- list(frame = frame, code = original, line = line, own = names(formals(f)))
+    original <- body(f)
+    body(f) <- call("{", bquote(.(keep)(environment())), original)
+    assign("main", f, globalenv())
+  }
+  note.main <- function() {
+    present <- setdiff(ls(main$frame), main$own)
+    for (name in union(intersect(all.names(main$code), present), present)) {
+      values[name] <<- list(main$frame[[name]])
+      lines[[name]] <<- main$line
+      precisions[[name]] <<- 0
+    }
+    for (statement in Filter(is.assignment, as.list(main$code))) {
+      precisions[[as.character(statement[[2L]])]] <<- precision.of(statement, precisions)
+    }
+  }
+
   run.statement <- function(i) {
     on.exit(note.changes(statements[[i]]))
     result <- withVisible(eval(statements[[i]], globalenv()))
     if (result$visible) print(result$value)
+    defines.main <- is.assignment(statements[[i]]) && statements[[i]][[2L]] == "main"
+    if (defines.main && typeof(result$value) == "closure") watch.main(result$value)
   }
   withRestarts(lsqport.end = function() NULL, for (i in seq_along(statements)) {
     line <- spans[[i]][3L]
@@ -124,13 +149,14 @@ run.script <- function(code, file, base, options) {
   })
   closeAllConnections()
   grDevices::graphics.off()
+  if (!is.null(main)) note.main()
 
   is.plot <- vapply(values, inherits, NA, "ggplot")
   plots <- describe.ggplots(drawn(), values[is.plot], lines, options$pictures)
   is.data <- !vapply(values, function(x) is.function(x) || inherits(x, c("gg", "grob")), NA)
   variables <- values[is.data & vapply(as.character(names(values)), is.wanted, NA, options)]
   # As an object, it leaves out by name whatever cannot cross.
-  structure(class = "lsqport.script", c(survey(statements), list(
+  structure(class = "lsqport.script", c(survey(c(as.list(statements), main$code)), list(
     names = as.list(names(values)), variables = variables, lines = lines, plots = plots,
     base.plots = as.list(unique(base.plots)), precisions = precisions,
     kind.code = get0(".Random.seed", globalenv(), ifnotfound = 0L)[1L]

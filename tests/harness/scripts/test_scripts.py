@@ -272,3 +272,38 @@ def test_chunks_and_cells_run_as_in_knitr_and_jupyter(scripts):
     ]
     markdown = "".join(f"```{chunk}\n```\n" for chunk in chunks)
     assert scripts(markdown, json.dumps({"cells": cells}), ("a.Rmd", "a.ipynb")).ok
+
+
+def in_function(code, header="def main():", call='if __name__ == "__main__":\n    main()'):
+    body = textwrap.indent(code.replace("import numpy as np\n", "").strip(), "    ")
+    return f"import sys\nimport numpy as np\nn = 3\n{header}\n{body}\n{call}\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "call", "is_located"),
+    [
+        ("def main():", 'if __name__ == "__main__":\n    main()', True),
+        ("def main() -> int:", "    return 0\nsys.exit(main())", True),
+        ("def analyse():", 'if __name__ == "__main__":\n    analyse()', True),
+        ("def main(argv):", "main(sys.argv)", False),
+        ("def main():", "def later(): return total\nmain()", False),
+    ],
+)
+def test_the_variables_of_main_are_the_scripts(scripts, header, call, is_located):
+    r_code = "n <- 3" + WALK_R
+    assert scripts(r_code, in_function(WALK, header, call)).agreed == ["n", "x", "spread", "total"]
+    result = scripts(r_code, in_function(WALK.replace("ddof=1", ""), header, call))
+    assert result.differed == ["x", "spread", "total"]
+    assert ("a.py:6 " if is_located else "No line is named") in str(result)
+
+
+def test_the_variables_of_rs_main_are_the_scripts(scripts):
+    r_code = f"n <- 3\nmain <- function() {{{WALK_R}}}\nmain()"
+    assert scripts(r_code, in_function(WALK)).agreed == ["n", "x", "spread", "total"]
+    result = scripts(r_code, in_function(WALK.replace("ddof=1", "")))
+    assert not result.ok and "a.R:4 " in str(result) and "a.py:6 " in str(result)
+
+
+def test_constants_alone_do_not_pass_for_results_that_a_function_hides(scripts):
+    result = scripts("n <- 3" + WALK_R, in_function(WALK, "def analyse(n):", "analyse(n)"))
+    assert result.status == "could not run" and "spread in analyse()" in str(result)
