@@ -15,6 +15,7 @@ from port.experiment import POST, Experiment, Sample
 from port.fidelity.bounds import trace_tolerances
 from port.harness import Comparison, Tolerance, compare
 from port.numerics.checks import Floats
+from port.numerics.exact_csv import read_csv
 
 FOLDER = Path(__file__).with_name("listing")
 
@@ -78,4 +79,4 @@ def listing_runs() -> list[ListingRun]:
 
 
 def _read(name: str) -> pd.DataFrame:
-    return pd.read_csv(FOLDER / name)
+    return read_csv(FOLDER / name)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from port.errors import InputError
 from port.numerics.checks import Booleans
+from port.numerics.exact_csv import read_csv
 from port.tables.layout import Layout
 
 
@@ -54,7 +55,7 @@ class Fields:
 
     def _read(self, **options: Any) -> pd.DataFrame:
         try:
-            cells = pd.read_csv(
+            cells = read_csv(
                 io.BytesIO(self._content),
                 sep=self.layout.separator,
                 header=None,

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from port.harness.comparison.labels import YEARS
+from port.numerics.exact_csv import read_csv
 
 SEPARATORS = ",;\t"
 ROW_NAMES = "Unnamed: 0"
@@ -44,9 +45,9 @@ def _read(text: str) -> pd.DataFrame:
     is_data = re.fullmatch(r"[-+\d.eE,;\t]*", first_row) and re.search(r"\d\.\d", first_row)
     options: dict[str, Any] = {"sep": sep, "decimal": "," if sep == ";" else "."}
     options["header"] = None if is_data else 0
-    texts = pd.read_csv(io.StringIO(text), dtype=str, **options)
+    texts = read_csv(io.StringIO(text), dtype=str, **options)
     codes = [name for name, cells in texts.items() if cells.str.match(r"0\d").any()]
-    table: pd.DataFrame = pd.read_csv(
+    table = read_csv(
         io.StringIO(text),
         dtype=dict.fromkeys(codes, str),
         keep_default_na=False,

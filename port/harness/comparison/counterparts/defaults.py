@@ -64,7 +64,7 @@ def counted_parameters(name: str, r: object, python: object) -> Cause | None:
     """R counts the residual variance as a parameter, and statsmodels does not."""
     if not (isinstance(r, float) and isinstance(python, float)) or r.is_integer():
         return None
-    gap = r - python
+    gap = float(r) - float(python)  # NumPy's own floats would warn of infinities
     criterion = re.search(r"(?<![a-z])[ab]ic(?![a-z])", name.lower())
     if criterion is None or not 0 < gap < 14:
         return None

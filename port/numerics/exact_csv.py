@@ -1,0 +1,13 @@
+"""pandas' CSV reader, with each number read as the nearest double."""
+
+from typing import Any
+
+import pandas as pd
+
+
+def read_csv(file: Any, **options: Any) -> pd.DataFrame:
+    """pandas 3.0 is exact only when asked. Later versions always are, and warn if asked."""
+    if pd.__version__.startswith("3.0."):
+        options["float_precision"] = "round_trip"
+    table: pd.DataFrame = pd.read_csv(file, **options)
+    return table
