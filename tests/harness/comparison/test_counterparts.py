@@ -26,8 +26,11 @@ def bowl(p, floor=3):
     return (1 - p[0]) ** 2 + 10 * (p[1] - p[0] ** 2) ** 2 + floor
 
 
-def logistic(d, **options):
-    return linear_model.LogisticRegression(**options).fit(d[["x", "z"]], d.hit)
+def logistic(d, *, penalised=True):
+    model = linear_model.LogisticRegression()
+    if not penalised:  # scikit-learn 1.10 has alpha for C
+        model.set_params(**({"alpha": 0} if "alpha" in model.get_params() else {"C": np.inf}))
+    return model.fit(d[["x", "z"]], d.hit)
 
 
 # R's code, the right counterpart, a wrong one, and the cause that the wrong one must get.
@@ -46,7 +49,7 @@ CASES = {
     "logit": ("glm(hit ~ x + z, binomial, d)", lambda d: smf.logit("hit ~ x + z", d).fit(disp=0), lambda d: smf.logit("I(1 - hit) ~ x + z", d).fit(disp=0), "class"),
     "probit": ("glm(hit ~ x, binomial('probit'), d)", lambda d: smf.probit("hit ~ x", d).fit(disp=0), lambda d: smf.logit("hit ~ x", d).fit(disp=0), None),
     "poisson": ("summary(glm(count ~ x + g, poisson, d))", lambda d: smf.glm("count ~ x + g", d, family=sm.families.Poisson()).fit(), lambda d: smf.glm("count ~ x + g", d).fit(), None),
-    "logistic": ("glm(hit ~ x + z, binomial, d)", lambda d: logistic(d, alpha=0), logistic, "penalty"),
+    "logistic": ("glm(hit ~ x + z, binomial, d)", lambda d: logistic(d, penalised=False), logistic, "penalty"),
     "ridge": ("lm(y ~ x + z, d)", lambda d: linear_model.LinearRegression().fit(d[["z", "x"]], d.y), lambda d: linear_model.Ridge().fit(d[["x", "z"]], d.y), "penalty"),
     "welch": ("t.test(d$x, d$y)", lambda d: stats.ttest_ind(d.x, d.y, equal_var=False), lambda d: stats.ttest_ind(d.x, d.y), "welch"),
     "correlation": ("cor.test(d$x, d$z)", lambda d: stats.pearsonr(d.x, d.z), lambda d: stats.spearmanr(d.x, d.z), None),
@@ -83,7 +86,7 @@ def test_what_cannot_cross_is_left_out_by_name(r):
 
 
 def test_a_sparse_matrix_goes_to_r_and_back(r):
-    matrix = sparse.random_array((30, 20), density=0.1, rng=1)
+    matrix = sparse.random_array((30, 20), density=0.1, random_state=1)
     assert (r.call("Matrix::t", matrix) != matrix.T).nnz == 0
 
 
