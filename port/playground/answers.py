@@ -52,7 +52,9 @@ def about_epoch(pictures: Pictures, epoch: int) -> dict[str, Any]:
     text = {name: f"{value:.7g}" for name, value in numbers.items()}
     text["epoch"] = f"{epoch:,} of {len(run.trace):,}"
     text["arithmetic"] = worked_step(run, epoch)
-    return {"markup": pictures.marks(epoch), "text": text}
+    shown = pictures.at(epoch)
+    surface = {"surface-view": shown.surface_backdrop} if pictures.leaving_epoch else {}
+    return {"markup": surface | shown.marks(epoch), "text": text}
 
 
 def about_click(pictures: Pictures, across: float, up: float) -> dict[str, str]:

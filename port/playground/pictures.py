@@ -7,6 +7,7 @@ import base64
 import contextlib
 import io
 import itertools
+from functools import cached_property
 
 import numpy as np
 from matplotlib.image import imsave
@@ -59,11 +60,33 @@ class Pictures:
             _log_axis(_padded([self.log_losses.max(), self.log_least]), f"loss{units}"),
         )
 
+    @cached_property
+    def leaving_epoch(self) -> int | None:
+        """When the path first leaves the surface, as it may after a click near a corner."""
+        low, high = np.transpose([self.plane.x.limits, self.plane.y.limits])
+        later = self.run.path[1:]
+        outside = np.flatnonzero(((later < low) | (later > high)).any(axis=1))
+        return int(outside[0]) + 1 if len(outside) else None
+
+    def at(self, epoch: int) -> "Pictures":
+        """These pictures or, once the path has left them, ones that hold all of it."""
+        has_left = self.leaving_epoch is not None and epoch >= self.leaving_epoch
+        return self._wider if has_left else self
+
+    @cached_property
+    def _wider(self) -> "Pictures":
+        return Pictures(self.run)
+
+    @cached_property
+    def surface_backdrop(self) -> str:
+        """The surface, with no path."""
+        return self.plane.svg("surface-marks", "The loss surface", self._surface())
+
     def backdrops(self) -> dict[str, str]:
         """Each whole picture, under the id of its place on the page."""
         return {
             "data-view": self.data.svg("data-marks", "The points and two lines", self._points()),
-            "surface-view": self.plane.svg("surface-marks", "The loss surface", self._surface()),
+            "surface-view": self.surface_backdrop,
             "loss-view": self.loss.svg("loss-marks", "The loss by epoch", self._all_losses()),
         }
 

@@ -43,7 +43,7 @@ def application() -> Starlette:
             Route("/upload", _upload, methods=["POST"]),
             Route("/runs", runs.create, methods=["POST"]),
             Route("/runs/{run}/epochs/{epoch:int}", runs.epoch),
-            Route("/runs/{run}/start/{across:float}/{up:float}", runs.start),
+            Route("/runs/{run}/start/{epoch:int}/{across:float}/{up:float}", runs.start),
             Route("/runs/{run}/{name}", runs.export),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ],
@@ -77,7 +77,8 @@ class _Runs:
 
     def start(self, request: Request) -> Response:
         where = request.path_params
-        return JSONResponse(answers.about_click(self._find(request), where["across"], where["up"]))
+        shown = self._find(request).at(where["epoch"])
+        return JSONResponse(answers.about_click(shown, where["across"], where["up"]))
 
     def export(self, request: Request) -> Response:
         write = EXPORTS.get(request.path_params["name"])

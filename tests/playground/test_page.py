@@ -384,3 +384,66 @@ def test_a_workbook_with_two_sheets_and_dates(page, tmp_path):
     Select(page.find("#sheet")).select_by_value("two")
     settle(page.browser)
     assert page.text("control").endswith("0.01·x") and " 2024" in page.find("#data-view").text
+
+
+def is_inside(page, dot, panel):
+    inner = page.find(dot).rect
+    outer = page.find(panel).rect
+    return all(
+        outer[start] <= inner[start] + inner[size] / 2 <= outer[start] + outer[size]
+        for start, size in (("x", "width"), ("y", "height"))
+    )
+
+
+@pytest.mark.parametrize("preset", ["post", "lecture", "scaled"])
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_path_from_a_corner_stays_in_view(page, preset, side):
+    page.click(f"[data-preset={preset}]")
+    axes = page.find("#surface-view").text
+    panel = page.find("#surface-view .panel")
+    corner = (int(0.48 * side * panel.rect["width"]), int(-0.48 * panel.rect["height"]))
+    ActionChains(page.browser).move_to_element_with_offset(panel, *corner).click().perform()
+    settle(page.browser)
+    for button in ("#forward", "#forward", "#forward", "#end", "#reset"):
+        page.click(button)
+        assert is_inside(page, "#surface-marks .here", "#surface-view .panel")
+    assert page.find("#surface-view").text == axes
+
+
+def test_a_printed_sum_holds_at_the_end_of_the_posts_run(page):
+    page.click("#end")
+    _, terms, total = page.text("arithmetic").split("\n")[1].split(" = ")
+    worked_out = eval(terms.replace("×", "*").replace("−", "-"))
+    assert worked_out == pytest.approx(float(total), rel=1e-4)
+
+
+def test_a_bad_scale_is_named_and_standardising_is_advised_once(page):
+    page.click("[data-preset=scaled]")
+    page.choose("method", "minibatch")
+    assert "No step will do: standardise" in page.text("verdict")
+    page.choose("method", "batch")
+    page.at_once("set('#dial', Math.log10(0.92))")
+    assert "No step will do: standardise" in page.text("verdict")
+    page.click("[name=standardise]")
+    assert "standardise" not in page.text("verdict")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("oops\n1, 2\n2, 3\n3, 5", 1), ('x,y\n1,2\n"2,3\n3,5', 3), ("(1, 2) (2, 3)\n(3, 5)", 1)],
+)
+def test_a_slip_in_the_data_is_marked_at_its_line(page, text, line):
+    page.type(data=text)
+    assert f"line {line}" in page.text("problem")
+    assert page.find("[name=data].marked").value_of_css_property("--line") == str(line)
+
+
+def test_the_python_can_be_copied_and_gives_the_datas_units(page):
+    page.click("[name=standardise]")
+    page.click("[data-code='descent.py'] summary")
+    assert "python descent.py" in page.find("[data-code='descent.py']").text
+    page.click("[data-code='descent.py'] [data-copy]")
+    assert page.find("[data-copy]").text == "Copied"
+    page.find("[name=data]").send_keys(Keys.CONTROL, "a")
+    page.find("[name=data]").send_keys(Keys.CONTROL, "v")
+    assert "port.grad_desc" in page.value("data") and "intercept" in page.value("data")

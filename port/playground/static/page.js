@@ -201,7 +201,7 @@ byId("surface-view").addEventListener("click", ({ clientX, clientY }) => {
   if (shares.some((share) => share < 0 || share > 1)) return;
   const editsBefore = edits;
   withRun(async (shown) => {
-    const start = await askAbout(shown, `start/${shares.map((share) => share.toFixed(4)).join("/")}`);
+    const start = await askAbout(shown, `start/${epoch}/${shares.map((share) => share.toFixed(4)).join("/")}`);
     if (edits !== editsBefore) return;
     for (const [name, value] of Object.entries(start)) fields[name].value = value;
     changed();
