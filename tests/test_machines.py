@@ -52,7 +52,7 @@ def test_verify_replays_where_r_lacks_a_package(cli, monkeypatch):
 
 WITHOUT_UNIX = """
 import multiprocessing, os, select, signal, sys
-import pandas, psutil
+import psutil
 del os.fork, os.killpg, select.poll, select.epoll, signal.setitimer
 sys.modules["fcntl"] = sys.modules["resource"] = None
 multiprocessing.get_all_start_methods = lambda: ["spawn"]

@@ -153,7 +153,8 @@ class Column:
         elif all(re.fullmatch(r"[-+]?\d{1,100}", cell) for cell in self.counts.index):
             whole = {cell: int(cell) for cell in self.counts.index}
             numbers = pd.Series([whole.get(cell) for cell in self.text], self.text.index, object)
-            numbers = numbers.convert_dtypes()
+            if all(abs(each) < 2**63 for each in whole.values()):
+                numbers = numbers.convert_dtypes()
         else:
             numbers = self._formatted_numbers(mark)
 

@@ -161,6 +161,7 @@ def test_the_harness_knows_nothing_of_least_squares():
         "port.errors",
         "port.files",
         "port.numerics",
+        "port.numerics.exact_csv",
         "port.numerics.frames",
         "port.random",
         "port.random.kinds",

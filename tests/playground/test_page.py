@@ -12,6 +12,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from benchmarks.browser import playground, server, settle
 from port import grad_desc
+from port.numerics.exact_csv import read_csv
 from tests.helpers import agree, design
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -107,7 +108,7 @@ def test_type_three_points_and_step(page):
     page.click("#back")
     page.click("#back")
     assert "w1 = 0 − 0.05 × (-11) = 0.55" in page.text("arithmetic")
-    agree(trace, pd.read_csv(io.StringIO(page.download("trace.csv"))), ulps=0)
+    agree(trace, read_csv(io.StringIO(page.download("trace.csv"))), ulps=0)
     page.click("[data-code='descent.py'] summary")
     WebDriverWait(page.browser, 30).until(
         lambda _: "port.grad_desc(A, y, 0.05, 0.001, start)" in page.find("details pre").text
