@@ -15,17 +15,34 @@ from typing import Any
 def start_python(
     arguments: Sequence[str | Path], shared: socket.socket | None = None, **options: Any
 ) -> subprocess.Popen[bytes]:
-    """Start it in a group of its own, which Ctrl-C does not reach. It inherits `shared`."""
-    handles = [shared.fileno()] if shared else []
+    """Start it in a group of its own, which Ctrl-C does not reach.
+
+    If a socket is shared, its output must be a pipe, and it must first call `take_socket`.
+    """
+    command = [sys.executable, "-P", *arguments]
+    if sys.platform != "win32":
+        options["pass_fds"] = [shared.fileno()] if shared else []
+        return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, **options)
+
+    options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, **options)
+    if shared and (pid := process.stdout.readline()):  # a venv's python.exe is only a launcher
+        os.write(process.stdin.fileno(), shared.share(int(pid)))
+        process.stdout.readline()
+    return process
+
+
+def take_socket(number: int) -> socket.socket:
+    """In such a process, take the socket that had this number in the parent."""
     if sys.platform == "win32":
-        for handle in handles:
-            os.set_handle_inheritable(handle, True)
-        options["startupinfo"] = subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles})
-        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+        print(os.getpid(), flush=True)
+        taken = socket.fromshare(os.read(0, 4096))
+        print("taken", flush=True)
     else:
-        options["pass_fds"] = handles
-        options["start_new_session"] = True
-    return subprocess.Popen([sys.executable, "-P", *arguments], stdin=subprocess.PIPE, **options)
+        taken = socket.socket(fileno=number)
+    taken.setblocking(True)
+    taken.set_inheritable(False)
+    return taken
 
 
 def follow_parent(tidy_up: Callable[[], object] = lambda: None) -> None:

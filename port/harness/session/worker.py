@@ -22,12 +22,12 @@ HERE = Path(__file__).parent
 R_FILES = [HERE.parent / "convert/wire.R", HERE / "reads.R", HERE / "worker.R"]
 
 
-def main(channel: socket.socket, scratch: str) -> NoReturn:
+def main(socket_number: int, scratch: str) -> NoReturn:
     """Serve from one copy of R after another, until one ends without being asked to."""
-    channel.set_inheritable(False)
     sys.path.append(str(HERE.parents[2]))  # the parent may have found lsqport in a clone
     from port.harness import processes
 
+    channel = processes.take_socket(socket_number)
     processes.follow_parent(lambda: shutil.rmtree(scratch, ignore_errors=True))
     r_functions = start_r()
     if not hasattr(os, "fork"):
@@ -108,4 +108,4 @@ def end_like(status: int) -> NoReturn:
 
 
 if __name__ == "__main__":
-    main(socket.socket(fileno=int(sys.argv[1])), sys.argv[2])
+    main(int(sys.argv[1]), sys.argv[2])
