@@ -13,6 +13,7 @@ from port.cli.failures import explain
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
+OBJECTS_BETWEEN_SEARCHES = 100_000  # a command goes on importing as it runs
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -49,6 +50,7 @@ def _load(command: str) -> ModuleType:
         return import_module(f"port.cli.{command}")
     finally:
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_SEARCHES)
         gc.enable()
 
 

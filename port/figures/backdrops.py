@@ -32,7 +32,8 @@ def scatter(line: SimpleRegression, x_title: str, y_title: str) -> ggplot:
     points = visible_points(line.x, line.y)
     size = style.POINT * min(1, max(0.45, (500 / len(points)) ** 0.5))
     dots = geom_point(size=size, stroke=0.25 * size, raster=len(points) > MOST_POINTS)
-    plot = _canvas(points, x_title, y_title) + dots
+    plot = _canvas(points, x_title, y_title)
+    plot += dots
     if line.x_unit:
         marks, labels = date_marks((line.x.min(), line.x.max()), line.x_unit)
         scale: Any = plot.scales.get_scales("x")
@@ -54,14 +55,13 @@ def loss_surface(line: SimpleRegression, surface: Surface, *, as_in_post: bool =
     fill = style.blended(
         scale_fill_cmap, "viridis", name=legend, limits=surface.fill_limits, breaks=breaks
     )
-    return (
-        _canvas(surface.cells(), across + units, up + units)
-        + geom_raster(aes(fill="loss"), interpolation="bilinear")
-        + geom_path(aes(group="curve"), contours, color="white", size=style.LINE)
-        + geom_point(data=optimum, shape="x", color="white", size=style.POINT * 1.1, stroke=0.28)
-        + fill
-        + coord_cartesian(xlim=surface.x_limits)
-    )
+    plot = _canvas(surface.cells(), across + units, up + units)
+    plot += geom_raster(aes(fill="loss"), interpolation="bilinear")
+    plot += geom_path(aes(group="curve"), contours, color="white", size=style.LINE)
+    plot += geom_point(data=optimum, shape="x", color="white", size=style.POINT * 1.1, stroke=0.28)
+    plot += fill
+    plot += coord_cartesian(xlim=surface.x_limits)
+    return plot
 
 
 def end_labels(surface: Surface) -> geom_label:
@@ -81,13 +81,12 @@ def end_labels(surface: Surface) -> geom_label:
 
 
 def _canvas(data: pd.DataFrame, x_title: str, y_title: str) -> ggplot:
-    return (
-        ggplot(data, aes("x", "y"))
-        + scale_x_continuous(labels=style.numerals)
-        + scale_y_continuous(labels=style.numerals)
-        + labs(x=style.as_title(x_title, 90), y=style.as_title(y_title))
-        + style.theme_post()
-    )
+    plot = ggplot(data, aes("x", "y"))
+    plot += scale_x_continuous(labels=style.numerals)  # + would copy the whole plot each time
+    plot += scale_y_continuous(labels=style.numerals)
+    plot += labs(x=style.as_title(x_title, 90), y=style.as_title(y_title))
+    plot += style.theme_post()
+    return plot
 
 
 def _points(rows: Floats) -> pd.DataFrame:

@@ -51,8 +51,9 @@ def figure1(study: Study | None = None) -> ggplot:
     intercept, slope = line.control
     ends = np.array([line.x.min(), line.x.max()])
     fitted = pd.DataFrame({"x": ends, "y": intercept + slope * ends})
-    points = scatter(line, line.x_name, line.y_name)
-    return points + geom_line(data=fitted, color="red", size=2 * style.LINE)
+    plot = scatter(line, line.x_name, line.y_name)
+    plot += geom_line(data=fitted, color="red", size=2 * style.LINE)
+    return plot
 
 
 def figure2(study: Study | None = None) -> ggplot:
@@ -113,13 +114,11 @@ def figure3(study: Study | None = None) -> ggplot:
     lines["epoch"] = shown["epoch"].to_numpy()
     mapping = aes(intercept="intercept", slope="slope", color="epoch", alpha="1 / epoch")
     breaks = [mark for mark in breaks_extended(n=5)((1, len(study.trace))) if mark % 1 == 0]
-    return (
-        plot
-        + geom_abline(mapping, lines, size=style.LINE)
-        + style.blended(scale_color_cmap, "inferno", breaks=breaks)
-        + scale_alpha_continuous(range=(0.1, 1))
-        + guides(alpha="none")
-    )
+    plot += geom_abline(mapping, lines, size=style.LINE)
+    plot += style.blended(scale_color_cmap, "inferno", breaks=breaks)
+    plot += scale_alpha_continuous(range=(0.1, 1))
+    plot += guides(alpha="none")
+    return plot
 
 
 def figure4(study: Study | None = None) -> ggplot:
@@ -164,4 +163,5 @@ def _path_on_surface(study: Study, trace: pd.DataFrame) -> ggplot:
             words = {"EVEN": "even", "ODD": "odd"}
             plot += scale_color_manual(PARITY_COLOURS, name="Epoch", labels=words)
         plot += guides(color=guide_legend(order=2))
-    return plot + end_labels(study.surface)
+    plot += end_labels(study.surface)
+    return plot

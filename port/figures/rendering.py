@@ -25,10 +25,16 @@ OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def render(plot: ggplot, format: str) -> bytes:
-    """One plot as a PNG, an SVG or a PDF."""
+    """One plot as a PNG, an SVG or a PDF. The plot is used up."""
     file = io.BytesIO()
     with plt.style.context(["default", {"svg.hashsalt": "lsqport"}]):  # and not a matplotlibrc's
-        plot.save(file, format=format, verbose=False, **OPTIONS[format])
+        settings = plot.theme.rcParams
+        figure = plot.draw()
+        with plt.rc_context(settings):
+            if format == "png":  # Matplotlib would draw it all once more, only to lay it out
+                figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
+                figure.set_layout_engine(None)
+            figure.savefig(file, format=format, **OPTIONS[format])
     return file.getvalue()
 
 
