@@ -26,6 +26,11 @@ class Format(NamedTuple):
             )
         try:
             found = self.load(content)
+        except ImportError as problem:
+            raise InputError(
+                f"{source} cannot be read, because {self.package} does not load ({problem}). "
+                "Install it again."
+            ) from None
         except Exception as problem:  # each library has errors of its own, and many
             raise InputError(
                 f"{source} cannot be read as {self.description} ({str(problem)[:80]}). "
