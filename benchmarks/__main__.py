@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import analysis, commands, harness, library, nist, sampling, scaling
+from benchmarks import analysis, commands, harness, interfaces, library, nist, sampling, scaling
 from benchmarks.measuring import HEADER, HERE, Job
 from port import ConvergenceWarning
 from port.files import write_files
@@ -45,6 +45,7 @@ TIMINGS: dict[str, Section] = {
 SECTIONS: dict[str, Section] = {
     "machine": machine,
     **TIMINGS,
+    "interfaces": interfaces.table,
     "scaling": scaling.table,
     "nist": nist.table,
 }
