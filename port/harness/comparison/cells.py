@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from port.harness.comparison.cell_kinds import Kind, comparable, utc_offsets
 from port.harness.comparison.labels import Positions
-from port.harness.comparison.noise import surely_noise
+from port.harness.comparison.noise import LARGEST_NOISE, surely_noise
 from port.harness.comparison.places import Place
 from port.harness.comparison.tolerance import (
     DEFAULT,
@@ -69,6 +69,8 @@ class Run:
         if len(outside) == 0 or self.tolerance is not DEFAULT or not self.is_real:
             return outside[:0]
         r, python = self.doubles(slice(len(self)))
+        if not ((np.abs(r) < LARGEST_NOISE) & (np.abs(python) < LARGEST_NOISE))[outside].any():
+            return outside[:0]
         rows, columns = np.divmod(outside, self.width)
         by_column = np.argsort(columns, kind="stable")
         is_noise = np.zeros(len(outside), bool)

@@ -1,6 +1,8 @@
 """R values as JSON that loses nothing and diffs line by line. docs/records.md gives the format."""
 
 import hashlib
+import json
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -77,3 +79,23 @@ def fingerprint(node: Node) -> str:
 def _doubles(node: Node) -> NDArray[np.float64]:
     """A complex number is two doubles."""
     return np.ascontiguousarray(node.values).view(np.float64)
+
+
+def pieces(value: Any, margin: str = "\n") -> Iterator[str]:
+    """JSON with one value a line. `json.dumps` with an indent is far slower on long vectors."""
+    inner = margin + " "
+    if not value or not isinstance(value, dict | list):
+        yield json.dumps(value, ensure_ascii=False, allow_nan=False)
+    elif isinstance(value, dict):
+        for position, (key, part) in enumerate(value.items()):
+            yield f"{',' if position else '{'}{inner}{json.dumps(key, ensure_ascii=False)}: "
+            yield from pieces(part, inner)
+        yield margin + "}"
+    elif {dict, list}.isdisjoint(map(type, value)):
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=("," + inner, ""))
+        yield f"[{inner}{text[1:-1]}{margin}]"
+    else:
+        for position, part in enumerate(value):
+            yield f"{',' if position else '['}{inner}"
+            yield from pieces(part, inner)
+        yield margin + "]"

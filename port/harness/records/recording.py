@@ -14,7 +14,7 @@ from port.harness.convert.kinds import to_r
 from port.harness.convert.wire import Node
 from port.harness.errors import RecordError, RError
 from port.harness.records import dependencies
-from port.harness.records.json_format import fingerprint, from_json, to_json
+from port.harness.records.json_format import fingerprint, from_json, pieces, to_json
 from port.harness.session.caller import Caller, Read, Request, r_file
 from port.harness.session.r_session import RSession
 
@@ -97,8 +97,7 @@ class Recorder(Caller):
             return
         versions = self._versions | self.session.versions()
         record = {"format": FORMAT, "versions": versions, "steps": self.steps}
-        text = json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False)
-        write_files({self.path: f"{text}\n".encode()})
+        write_files({self.path: "".join([*pieces(record), "\n"]).encode()})
 
     def _note(self, request: Request, outcome: Step) -> None:
         step = {request.action: request.text, "inputs": _hash_inputs(request)}

@@ -86,6 +86,9 @@ def locate(document: Document, script: Path, base: Path, options: dict[str, Any]
 
         mute()
 
+    from port.harness.session.process import start_early
+
+    start_early()
     running.after_import("plotnine", mute_plots)
     from port.harness.scripts import locating
 

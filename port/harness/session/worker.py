@@ -49,9 +49,11 @@ def main(socket_number: int, scratch: str) -> NoReturn:
 
 def start_r() -> Any:
     """Start R, and return the private environment that holds the worker's R functions."""
+    os.environ["R_DEFAULT_PACKAGES"] = "NULL"  # as it loads, rpy2 starts an R for one variable
     from rpy2 import rinterface
     from rpy2.rinterface_lib import callbacks, embedded
 
+    del os.environ["R_DEFAULT_PACKAGES"]
     callbacks.consolewrite_print = lambda s: print(s, end="", flush=True)
     callbacks.consolewrite_warnerror = lambda s: print(s, end="", file=sys.stderr, flush=True)
     callbacks.cleanup = lambda save, status, run_last: os._exit(status)
