@@ -19,7 +19,8 @@ def sheets(content: bytes) -> dict[str, Sheet]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     found: dict[str, Sheet] = {}
     for name in book.sheet_names:
-        if rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if rows := sheet.to_python(skip_empty_area=False):
             found[name] = rows  # type: ignore[assignment]
     return found
 
