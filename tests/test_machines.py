@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from port.fidelity import verify
-from port.harness import RError, RSession, RTimeoutError
+from port.harness import RError, RSession, RTimeoutError, check_script
 from port.harness.scratch import without_base
 from port.harness.session import installation
 from tests.helpers import ROOT, ends
@@ -41,6 +41,22 @@ def test_r_has_the_libraries_that_rscript_has(tmp_path, monkeypatch, file, text)
         assert r.eval("list(.libPaths()[1], exists('x'))") == [str(library), False]
         with pytest.raises(RError, match=r"install\.packages"):
             r.eval("library(absent)")
+
+
+@pytest.mark.r_live
+@pytest.mark.parametrize(("profile", "start"), [("study", "."), ("study", "study"), (".", ".")])
+def test_a_script_has_its_projects_libraries(tmp_path, monkeypatch, profile, start):
+    """As under renv, the profile sources a file in a folder that is not copied."""
+    for folder in ("study", f"{profile}/renv/library"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / profile / ".Rprofile").write_text("source('renv/activate.R')\n")
+    (tmp_path / profile / "renv/activate.R").write_text(".libPaths('renv/library')\n")
+    (tmp_path / "study/a.R").write_text(
+        "stopifnot(grepl('renv', .libPaths()[1]))\nx <- 1.5\ny <- x + 1"
+    )
+    (tmp_path / "study/a.py").write_text("x = 1.5\ny = x + 2")
+    monkeypatch.chdir(tmp_path / start)
+    assert "a.py:2 " in str(check_script(tmp_path / "study/a.R", tmp_path / "study/a.py"))
 
 
 @pytest.mark.r_live

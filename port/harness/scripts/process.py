@@ -12,6 +12,7 @@ from port.harness import processes
 from port.harness.documents import Document
 from port.harness.errors import ScriptError
 from port.harness.scratch import Scratch
+from port.harness.session import installation, libraries
 
 NO_WINDOWS = {"MPLBACKEND": "agg", "BROWSER": "true", "PYTHONUTF8": "1"}
 STARTING = "from port.harness.scripts.child import main; main()"
@@ -30,12 +31,15 @@ class Child:
         redirected = document._replace(code=scratch.redirected(document.code))
         job = (task, redirected, scratch.script, scratch.base, self._answer, options)
         (own / "job").write_bytes(pickle.dumps(job))
+        variables = os.environ | NO_WINDOWS | {"TMPDIR": str(own)}
+        if task == "locate":  # its R starts in the copy, and still needs the libraries of here
+            variables |= libraries.variables(installation.r_home())
         with self._printed.open("wb") as printed:
             self.process = processes.start_python(
                 ["-c", STARTING, own / "job"],
                 stdout=subprocess.DEVNULL,
                 stderr=printed,
-                env=os.environ | NO_WINDOWS | {"TMPDIR": str(own)},
+                env=variables,
             )
 
     def answer(self, timeout: float | None) -> Any:

@@ -8,6 +8,7 @@ from pathlib import Path
 MARK = "lsqport libraries:"
 QUESTION = f'cat("\\n{MARK}", paste(.libPaths(), collapse = .Platform$path.sep), "\\n", sep = "")'
 SECONDS = 60
+STARTING = (".Renviron", ".Rprofile")
 NAMING_FILES = ("R_ENVIRON", "R_ENVIRON_USER", "R_PROFILE", "R_PROFILE_USER")
 NAMING_LIBRARIES = ("R_LIBS", "R_LIBS_USER", "R_LIBS_SITE")
 
@@ -20,23 +21,35 @@ def program(home: str, name: str) -> Path | None:
 
 def variables(home: str) -> dict[str, str]:
     """Variables that give an R with no start-up files the libraries that Rscript has here."""
-    folders = (Path.cwd(), Path.home())
-    files = [folder / name for folder in folders for name in (".Renviron", ".Rprofile")]
+    paths = _paths(home, Path.cwd())
+    return dict.fromkeys(NAMING_LIBRARIES, paths) if paths else {}
+
+
+def of_script(home: str, script: Path, project: Path) -> list[str]:
+    """The libraries that the start-up files nearest to a script name, within its project."""
+    for folder in script.parents:
+        if folder.is_relative_to(project) and any((folder / name).is_file() for name in STARTING):
+            return [path for path in _paths(home, folder).split(os.pathsep) if path]
+    return []
+
+
+def _paths(home: str, folder: Path) -> str:
+    files = [each / name for each in (folder, Path.home()) for name in STARTING]
     files += [Path(home, "etc", name) for name in ("Renviron.site", "Rprofile.site")]
     files += [Path(os.environ[name]) for name in NAMING_FILES if name in os.environ]
     stamps = tuple((file, file.stat().st_mtime_ns) for file in files if os.path.isfile(file))  # noqa: PTH113
     if not stamps:
-        return {}
-    paths = _asked(home, (stamps, tuple(map(os.environ.get, NAMING_LIBRARIES))))
-    return dict.fromkeys(NAMING_LIBRARIES, paths) if paths else {}
+        return ""
+    return _asked(home, folder, (stamps, tuple(map(os.environ.get, NAMING_LIBRARIES))))
 
 
 @lru_cache(maxsize=16)
-def _asked(home: str, circumstances: object) -> str:
+def _asked(home: str, folder: Path, circumstances: object) -> str:
     """It is asked again only in other circumstances. A profile that fails names no library."""
     try:
         done = subprocess.run(
             [program(home, "Rscript") or "Rscript", "-e", QUESTION],
+            cwd=folder,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=SECONDS,

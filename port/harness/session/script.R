@@ -81,7 +81,8 @@ precision.of <- function(statement, precisions) {
   if (precision > 0 && any(ERRORS %in% used)) max(PRECISIONS) else precision
 }
 
-run.script <- function(code, file, base, options) {
+run.script <- function(code, file, base, libraries, options) {
+  if (length(libraries) > 0L) .libPaths(c(libraries, .libPaths()))
   statements <- parse(text = code, keep.source = FALSE, encoding = "UTF-8")
   spans <- attr(parse(text = code, keep.source = TRUE, encoding = "UTF-8"), "srcref")
   setwd(dirname(file))

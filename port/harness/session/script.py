@@ -11,6 +11,7 @@ from port.harness.convert.kinds import to_r
 from port.harness.convert.wire import Node
 from port.harness.errors import RError
 from port.harness.scratch import Scratch
+from port.harness.session import installation, libraries
 from port.harness.session.caller import Read, Request
 
 HERE = Path(__file__).parent
@@ -33,7 +34,8 @@ def run(request: Request, ask: Ask, rewritten: Mapping[str, str]) -> tuple[Node,
             if Path(file) != script and Path(file).is_relative_to(scratch.project):
                 scratch.copy_of(Path(file)).write_text(scratch.redirected(text), encoding="utf-8")
         given = [scratch.redirected(code), scratch.script.as_posix(), scratch.base.as_posix()]
-        arguments = Node("list", [*map(to_r, given), request.values])
+        own_libraries = libraries.of_script(installation.r_home(), script, scratch.project)
+        arguments = Node("list", [*map(to_r, given), wire.text(*own_libraries), request.values])
         values = Node("list", [arguments], {"names": wire.text("arguments")})
         runner = "\n".join(file.read_text(encoding="utf-8") for file in R_FILES)
         start = (
