@@ -1,13 +1,16 @@
 """The data frames in R's own files. No R code runs."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from port.base.factor import as_character
 from port.tables.stored import Unreadable
 
 SUFFIXES = (".rds", ".rdata", ".rda")
@@ -21,18 +24,40 @@ def frames(content: bytes) -> dict[str, pd.DataFrame]:
     from rdata import conversion, parser
 
     classes = {**conversion.DEFAULT_CLASS_MAP, "Date": _dates, "POSIXct": _times}
+    classes["ts"] = lambda values, _: values  # its times are no row labels
     classes["integer64"] = _long_integers
     classes["POSIXlt"] = lambda *_: Unreadable("is a POSIXlt. In R, convert it with as.POSIXct()")
     columns: Any = {name: partial(_column, make) for name, make in classes.items()}
     columns["data.frame"] = partial(_frame, classes["data.frame"])
     found = {}
     with warnings.catch_warnings(action="ignore"):  # of classes such as tbl_df, which add nothing
-        parsed = parser.parse_data(content)
+        parsed = parser.parse_data(content, altrep_constructor_dict=_expansions())
         for name, each in _objects(parsed.object):
             if each.info.type.name == "VEC":
                 alone = parser.RData(parsed.versions, parsed.extra, each)
                 found[name] = conversion.convert(alone, columns, default_encoding="utf-8")
     return {name: each for name, each in found.items() if isinstance(each, pd.DataFrame)}
+
+
+def _expansions() -> dict[bytes, Any]:
+    """R saves some vectors as recipes. rdata cuts 6:1 short, and misspells `as.character`'s."""
+    from rdata.parser import DEFAULT_ALTREP_MAP
+
+    def sequence(state: Any) -> tuple[Any, Any]:
+        count, start, step = state.value
+        info, _ = DEFAULT_ALTREP_MAP[b"compact_intseq"](state)
+        return info, (start + step * np.arange(count)).astype(np.int32)
+
+    def strings(state: Any) -> tuple[Any, Any]:
+        numbers, rest = state.value
+        zeros = replace(numbers, value=np.zeros(len(numbers.value)))
+        info, cells = DEFAULT_ALTREP_MAP[b"deferred_string"](replace(state, value=(zeros, rest)))
+        for cell, number in zip(cells, numbers.value.tolist(), strict=True):
+            is_missing = number is None or math.isnan(number)
+            cell.value = None if is_missing else as_character(number).encode()
+        return info, cells
+
+    return {**DEFAULT_ALTREP_MAP, b"compact_intseq": sequence, b"deferred_string": strings}
 
 
 def _objects(top: Any) -> Iterator[tuple[str, Any]]:
@@ -74,6 +99,8 @@ def _frame(
 
 def _flat(column: Any) -> Any:
     """R's `scale` leaves a matrix of one column."""
+    if isinstance(column, pd.Series):  # pandas would pair its labels with the rows'
+        return column.array
     shape = getattr(column, "shape", ())
     if shape[1:] == (1,) and not isinstance(column, pd.DataFrame):
         return np.ravel(getattr(column, "data", column) if hasattr(column, "dims") else column)
@@ -87,7 +114,11 @@ def _times(seconds: Any, attributes: Attributes) -> Any:
 
 
 def _dates(days: Any, _: Attributes) -> Any:
-    return pd.Series(_times(86400.0 * days, {})).dt.date.array
+    """Python's dates are whole, so a Date with fractions stays the number that it is in R."""
+    numbers = np.ma.filled(np.ma.asarray(days, float), np.nan)
+    if (numbers[np.isfinite(numbers)] % 1).any():
+        return numbers
+    return pd.Series(_times(86400.0 * numbers, {})).dt.date.array
 
 
 def _long_integers(doubles: Any, _: Attributes) -> Any:

@@ -61,5 +61,10 @@ def parquet_frames(content: bytes) -> dict[str, pd.DataFrame]:
 
     frame = parquet.read_table(io.BytesIO(content)).to_pandas()
     frame = frame.reset_index(drop=not any(frame.index.names))
+    for name, dtype in frame.dtypes.items():
+        if dtype.kind == "m":
+            frame[name] = frame[name].dt.total_seconds()
+        elif isinstance(dtype, pd.PeriodDtype):
+            frame[name] = frame[name].astype("str")
     decimals = [name for name in frame if pd.api.types.infer_dtype(frame[name]) == "decimal"]
     return {"": frame.astype(dict.fromkeys(decimals, float))}

@@ -1,6 +1,7 @@
 """A workbook's sheets as text, which is then read as a table pasted from them would be."""
 
 import csv
+import datetime
 import io
 from collections.abc import Collection
 
@@ -40,6 +41,8 @@ def as_text(sheet: Sheet, mark: str) -> str:
 
 
 def _text(cell: object, mark: str) -> str:
+    if isinstance(cell, datetime.timedelta):
+        cell = cell.total_seconds()
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", mark)
     return " ".join(str(cell).split())

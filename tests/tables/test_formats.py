@@ -168,3 +168,34 @@ def test_new_rows_need_times_like_the_fits(new, problem):
 def test_a_total_under_dates_is_named():
     with pytest.raises(InputError, match="line 4 is a row of totals"):
         dates_of("2024-01-01|2024-01-02|Total")
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["ts(v, start = 3)", "ts(v, start = 1990, frequency = 4)", "time(ts(v, start = 2))", "setNames(v, 6:1)", "as.Date('2024-01-01') + v / 4"],
+)  # fmt: skip
+def test_a_column_with_times_or_names_of_its_own_keeps_its_rows(r, tmp_path, column):
+    code = f"v <- c(1, 2, 4, 5, 7, 9); d <- list2DF(list(y = sqrt(v), x = {column}))"
+    from_r = r.eval(f"{code}; saveRDS(d, file); coef(lm(y ~ x, d))", file=str(tmp_path / "d.rds"))
+    agree(from_r, lm("y ~ x", read_table(tmp_path / "d.rds").frame()).coefficients, rtol=1e-8)
+
+
+def test_durations_count_in_seconds_and_months_are_text(tmp_path):
+    spans = [datetime.timedelta(hours=hours) for hours in (1, 30, 46.5)]
+    workbook(tmp_path / "t.xlsx", data=[["took"], *([span] for span in spans)])
+    months = pd.period_range("2024-01", periods=3, freq="M")
+    pd.DataFrame({"took": spans, "month": months}).to_parquet(tmp_path / "t.parquet")
+    for name in ("t.xlsx", "t.parquet"):
+        frame = read_table(tmp_path / name).frame()
+        assert frame["took"].tolist() == [3600, 108_000, 167_400]
+    assert frame["month"].tolist() == ["2024-01", "2024-02", "2024-03"]
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["6:1", "2:-3", "as.character(6:1)", "as.character(c(1:4, NA, 123456L))", "as.character(c(0.1 + 0.2, 1e5, NA, 1e-5, 1 / 3, 2))", "sort(c(3, 1, 2, 6, 5, 4))"],
+)  # fmt: skip
+def test_a_column_that_r_saves_as_a_recipe(r, tmp_path, column):
+    code = f"d <- list2DF(list(x = {column})); saveRDS(d, file); d$x"
+    from_r = r.eval(code, file=str(tmp_path / "d.rds"))
+    agree(from_r, read_table(tmp_path / "d.rds").frame()["x"].reset_index(drop=True), ulps=0)
