@@ -4,6 +4,7 @@ import copy
 import inspect
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from port.harness.errors import refusing_deep_nesting
@@ -41,9 +42,10 @@ class Ported:
         positional = len(copies) - len(self.keywords)
         keywords = dict(zip(self.keywords, copies[positional:], strict=True))
         keywords = self._seeding(positional) | keywords
+        arguments = self._as_r_matches(copies[:positional], keywords)
         start = time.perf_counter()
         try:
-            return self.function(*copies[:positional], **keywords)
+            return self.function(*arguments, **keywords)
         finally:
             self.seconds = time.perf_counter() - start
 
@@ -52,16 +54,30 @@ class Ported:
         names = [name for name in self.given if name not in self._twins]
         return [name for name in names if not is_unchanged(self.given[name], self._copies[name])]
 
+    def _as_r_matches(self, arguments: list[object], keywords: dict[str, object]) -> list[object]:
+        """R gives named arguments their places first, and the others fill what is left.
+
+        Those that must therefore go by position are taken out of `keywords`.
+        """
+        for position, parameter in enumerate(self._parameters if keywords else []):
+            is_either = parameter.kind == parameter.POSITIONAL_OR_KEYWORD
+            if is_either and position < len(arguments) and parameter.name in self.keywords:
+                arguments.insert(position, keywords.pop(parameter.name))
+        return arguments
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        try:
+            return list(inspect.signature(self.function).parameters.values())
+        except (ValueError, TypeError):  # built-in functions have no signature
+            return []
+
     def _seeding(self, positional: int) -> dict[str, object]:
         """The arguments that hand the seed to a port with a parameter for it."""
         if self.seed is None:
             return {}
-        try:
-            parameters = list(inspect.signature(self.function).parameters.values())
-        except (ValueError, TypeError):  # built-in functions have no signature
-            return {}
         free = []
-        for position, parameter in enumerate(parameters):
+        for position, parameter in enumerate(self._parameters):
             if position >= positional or parameter.kind == parameter.KEYWORD_ONLY:
                 free.append(parameter.name)
 

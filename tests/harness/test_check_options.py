@@ -60,6 +60,12 @@ def test_twins():
     assert subprocess.run(["lsqport", "compare", "f.R:f", "f.py:f", *twins]).returncode == 0
 
 
+def test_named_arguments_take_their_places_first_as_in_r():
+    Path("f.R").write_text("f <- function(a, b, c) 100 * a + 10 * b + c")
+    assert check("f.R:f", lambda a, b, c: 100 * a + 10 * b + c, 2, 3, a=1).from_python == 123
+    assert check("f.R:f", lambda a, b, c: 100 * a + 10 * b + c, 3, b=2, a=1).ok
+
+
 def test_a_folder_of_r_files():
     Path("R").mkdir()
     Path("R/a.R").write_text("f <- function(x) g(x) + 1")
