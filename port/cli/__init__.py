@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -24,6 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(argv)
     try:
         if arguments.command == "compare":
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # to delete its copies
             import_module("port.harness.session.process").start_early()
         status: int = _load(arguments.command).run(arguments)
         sys.stdout.flush()
