@@ -28,8 +28,8 @@ from port.harness.session.caller import Caller
 from port.random.kinds import kinds_lacking
 
 INSIDE_MAIN = (
-    "No line is named, because Python works that out inside a function which cannot be followed. "
-    "Make it the last one in the script, with no parameters and no early return."
+    "No line is named, because {} works out `{}` inside a function that cannot be followed. "
+    "Move that function's body to the top level."
 )
 
 
@@ -123,8 +123,10 @@ def check_script(
         return result
     if first.sort == "variable":
         targets = _targets(first, result, from_r, rules)
+        if first.name in from_r.in_main:
+            return replace(result, located=INSIDE_MAIN.format("R", first.name))
         if first.python_name in from_python.in_main and not main_function.inlined(document.code):
-            return replace(result, located=INSIDE_MAIN)
+            return replace(result, located=INSIDE_MAIN.format("Python", first.python_name))
         return replace(result, located=_departure(r, r_script, from_r, document, targets, rules))
     return replace(result, located=places.departure(first, result, from_r, from_python))
 

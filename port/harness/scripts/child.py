@@ -6,6 +6,7 @@ import pickle
 import sys
 import traceback
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -28,11 +29,16 @@ def main() -> None:
 def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -> Any:
     """Return the script's leavings, or else the words for its error."""
     recorders: list[Any] = []
-    in_main: dict[str, Any] = {}
+    calls_of_main: list[dict[str, Any]] = []
 
     def show(value: object) -> None:
         for recorder in recorders:
             recorder.note(value)
+
+    def keep(frame: Mapping[str, Any], parameters: list[str]) -> None:
+        own = {name: value for name, value in frame.items() if name not in parameters}
+        if len(calls_of_main) < 2:  # a second is kept only to show that there were several
+            calls_of_main.append(own)
 
     def record_plots() -> None:
         from port.harness.plots.plotnine_plots import Recorder
@@ -42,7 +48,7 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
     try:
         tree = ast.parse(document.code, document.path)
         namespace = running.fresh_namespace(script, show)
-        namespace[main_function.KEEPING] = in_main.update
+        namespace[main_function.KEEPING] = keep
         running.after_import("plotnine", record_plots)
         running.confine(base)
         tree = main_function.keeping_variables(running.showing_values(tree, document.code))
@@ -50,9 +56,11 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
     except Exception as problem:
         return _failure(problem, document)
 
-    from port.harness.scripts import variables
+    from port.harness.scripts import hiding, variables
     from port.harness.scripts.leavings import Leavings
 
+    in_main = calls_of_main[0] if len(calls_of_main) == 1 else {}
+    in_main = {name: value for name, value in in_main.items() if name not in namespace}
     named = {
         name: value for name, value in (namespace | in_main).items() if not name.startswith("_")
     }
@@ -73,6 +81,8 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
         subscripts,
         plots,
         _other_plots(tree),
+        last_lines=variables.last_lines(tree) | dict.fromkeys(in_main, sys.maxsize),
+        inner=hiding.inner_variables(tree, script.parent),
         constants=variables.constants(tree),
         in_main=list(in_main),
     )

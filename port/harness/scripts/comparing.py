@@ -15,7 +15,7 @@ from port.harness.comparison.tolerance import DEFAULT, Tolerance, is_whole
 from port.harness.comparison.verdict import Comparison, Status, compare_at
 from port.harness.plots.differences import PlotComparison
 from port.harness.plots.drawing import Drawing
-from port.harness.scripts import main_function, tables
+from port.harness.scripts import hiding, tables
 from port.harness.scripts.leavings import Leavings
 from port.harness.scripts.verdict import Item, ScriptComparison, Sort
 
@@ -61,6 +61,10 @@ class Comparer:
         for part in parts:
             self.findings.add(part.findings)
         self.findings.uncompared += [*self.r.other_plots, *self.python.other_plots]
+        hidden = hiding.hidden(self.r, self.python, self.only_r, self.only_python, items)
+        if self.selection.only:
+            hidden = []
+        self.findings.uncompared += [each.text for each in hidden]
         if all(item.status == "agree" for item in items):
             self.selection.refuse_unknown_names("variable, plot or file")
             self._refuse_one_sided_names()
@@ -72,16 +76,8 @@ class Comparer:
             items=items,
             only_r=self.only_r,
             only_python=self.only_python,
-            out_of_reach=self._out_of_reach(items),
+            out_of_reach=[each.text for each in hidden if each.is_final],
         )
-
-    def _out_of_reach(self, items: list[Item]) -> list[str]:
-        """R's results that Python keeps inside functions, if the two share only their inputs."""
-        if self.selection.only or any(i.python_name not in self.python.constants for i in items):
-            return []
-        inner = main_function.inner_variables(self.python.document.code)
-        spellings = {name: str(same_name(name)) for name in self.only_r}
-        return [f"{name} in {inner[own]}()" for name, own in spellings.items() if own in inner]
 
     def _refuse_one_sided_names(self) -> None:
         """Whoever names a variable means it to be compared."""

@@ -27,7 +27,7 @@ class Leavings:
     """What it wrote, with the text of each table."""
     uncrossable: list[str] = field(default_factory=list)
     last_lines: dict[str, int] = field(default_factory=dict)
-    """For R: the end of the statement that last changed each variable."""
+    """The end of the top-level statement that last changed each variable."""
     precisions: dict[str, float] = field(default_factory=dict)
     """For R: how exact each variable is that comes from an iteration, such as `glm` or `optim`."""
     kind_code: int = 0
@@ -35,7 +35,14 @@ class Leavings:
     constants: set[str] = field(default_factory=set)
     """For Python: the variables whose values are written out in the script."""
     in_main: list[str] = field(default_factory=list)
-    """For Python: the variables that belong to its `main()`."""
+    """The variables that belong to its `main()`."""
+    inner: dict[str, str] = field(default_factory=dict)
+    """The names that its functions assign, each with its function's."""
+
+    def place_of(self, name: str) -> tuple[int, int]:
+        """A key that sorts variables by when they were finished. Those of `main()` come last."""
+        is_in_main = name in self.in_main and name in self.names
+        return self.last_lines.get(name, 0), self.names.index(name) if is_in_main else 0
 
     @classmethod
     def from_r(cls, document: Document, left: dict[str, Any]) -> Self:
@@ -58,6 +65,8 @@ class Leavings:
             dict(left["lines"]),
             dict(left["precisions"]),
             left["kind.code"],
+            in_main=list(left["in.main"]),
+            inner=dict(left["inner"]),
         )
 
 

@@ -3,28 +3,31 @@
 import ast
 import symtable
 
-KEEPING = "_lsqport_keep"
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
 GUARD = "__name__ == '__main__'"
+KEEPING = "_lsqport_keep"
 
 
-def find(tree: ast.Module) -> ast.FunctionDef | None:
-    """The function named main, or else the only one that `if __name__ == "__main__"` calls."""
-    functions = {each.name: each for each in tree.body if isinstance(each, ast.FunctionDef)}
-    conditions = [each for each in tree.body if isinstance(each, ast.If)]
-    guards = [each for each in conditions if _is_guard(each) and len(each.body) == 1]
-    called = {name for guard in guards for name in _names(guard) if name in functions}
-    name = called.pop() if len(called) == 1 and "main" not in functions else "main"
-    main = functions.get(name)
+def find(tree: ast.Module) -> Function | None:
+    """The function named main, or else the one that the last statement calls, assigning nothing."""
+    functions = {each.name: each for each in tree.body if isinstance(each, Function)}
+    last = tree.body[-1] if tree.body else None
+    while isinstance(last, ast.If):
+        last = last.body[-1]
+    called = _names(last) if isinstance(last, ast.Expr | ast.Raise) else []
+    main = next((functions[name] for name in ["main", *called] if name in functions), None)
     if main is None or any("jit" in ast.unparse(each) for each in main.decorator_list):
         return None
     return main
 
 
 def keeping_variables(tree: ast.Module) -> ast.Module:
-    """Have it hand its variables to `KEEPING`, however it ends."""
+    """Have it hand its variables and the names of its parameters to `KEEPING`, however it ends."""
     if main := find(tree):
-        ending = ast.parse(f"{KEEPING}(__import__('sys')._getframe().f_locals)").body
-        main.body = [ast.Try(main.body, [], [], ending)]
+        parameters = [each.arg for each in ast.walk(main.args) if isinstance(each, ast.arg)]
+        ending = f"{KEEPING}(__import__('sys')._getframe().f_locals, {parameters})"
+        main.body = [ast.Try(main.body, [], [], ast.parse(ending).body)]
     return ast.fix_missing_locations(tree)
 
 
@@ -55,17 +58,7 @@ def inlined(code: str) -> str | None:
     return "\n".join(lines)
 
 
-def inner_variables(code: str) -> dict[str, str]:
-    """The variables that the script's functions assign, each with its function's name."""
-    found = {}
-    for scope in symtable.symtable(code, "script", "exec").get_children():
-        for symbol in scope.get_symbols():
-            if symbol.is_local() and symbol.is_assigned() and scope.get_name() != "listcomp":
-                found[symbol.get_name()] = scope.get_name()
-    return found
-
-
-def _can_be_inlined(main: ast.FunctionDef, tree: ast.Module, code: str) -> bool:
+def _can_be_inlined(main: Function, tree: ast.Module, code: str) -> bool:
     """It takes nothing, only its call follows it, and none of its names means anything outside."""
     *earlier, call = tree.body
     if earlier[-1:] != [main] or main.decorator_list or ast.unparse(main.args):
@@ -97,6 +90,6 @@ def _names(node: ast.AST) -> list[str]:
 
 
 def _returns(node: ast.AST) -> bool:
-    if isinstance(node, ast.FunctionDef):
+    if isinstance(node, Function):
         return False
     return isinstance(node, ast.Return) or any(map(_returns, ast.iter_child_nodes(node)))

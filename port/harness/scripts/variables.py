@@ -121,6 +121,19 @@ def constants(tree: ast.Module) -> set[str]:
     return written - worked_out
 
 
+def last_lines(tree: ast.Module) -> dict[str, int]:
+    """The end of the last top-level statement that assigns each name, or a part of it."""
+    lines: dict[str, int] = {}
+    for statement in tree.body:
+        if isinstance(statement, main_function.Function | ast.ClassDef):
+            continue
+        for node in ast.walk(statement):
+            if isinstance(getattr(node, "ctx", None), ast.Store):
+                name = ast.unparse(node).replace("[", ".").partition(".")[0]
+                lines[name] = statement.end_lineno or 0
+    return lines
+
+
 def subscripts(tree: ast.Module) -> set[str]:
     """The names that are somewhere a whole subscript, as i is in x[i, :]."""
     names = set()
@@ -138,7 +151,7 @@ def _own_statements(tree: ast.Module) -> list[ast.AST]:
 
 def _global_statements(node: ast.AST) -> Iterator[ast.AST]:
     for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr | ast.FunctionDef | ast.ClassDef):
+        if not isinstance(child, ast.expr | main_function.Function | ast.ClassDef):
             yield child
             yield from _global_statements(child)
 

@@ -119,8 +119,8 @@ class ScriptComparison(Comparison):
             return "R and Python could not be compared in full. Use ignore to leave a variable out."
         if self.out_of_reach:
             return (
-                f"The scripts share no result, because Python keeps {listed(self.out_of_reach)}. "
-                "Assign the results outside any function, or in main()."
+                f"The last results could not be compared: {listed(self.out_of_reach)}. "
+                "Assign them outside any function, or leave them out with ignore."
             )
         if not self.agreed:
             return (

@@ -1,5 +1,5 @@
 # Run a script as Rscript would, and gather its variables and its plots.
-# This runs in a copy of R that is thrown away afterwards, after plots/ggplots.R.
+# This runs in a copy of R that is thrown away afterwards, after ggplots.R and main_function.R.
 
 # Stop before anything outside the scratch copy is written or deleted.
 confine <- function(base) {
@@ -37,10 +37,6 @@ confine <- function(base) {
   guard("file.rename", bquote(.(refuse)(c(from, to))))
   guard("file.append", bquote(.(refuse)(file1)))
   guard("checkIntFormat", bquote(.(refuse)(s)), asNamespace("grDevices")) # every device calls it
-}
-
-is.assignment <- function(node) {
-  is.call(node) && deparse(node[[1L]])[1L] %in% c("<-", "=") && is.name(node[[2L]])
 }
 
 # The variables of the loops, and those that are a whole subscript, outside any function.
@@ -115,31 +111,32 @@ run.script <- function(code, file, base, libraries, options) {
     values <<- values[names(values) %in% present]
   }
 
-  main <- NULL # the frame of a function of that name, whose variables count as the script's
-  watch.main <- function(f) {
-    keep <- function(frame) main <<- list(frame = frame, code = original, line = line, own = names(formals(f)))
-    original <- body(f)
-    body(f) <- call("{", bquote(.(keep)(environment())), original)
-    assign("main", f, globalenv())
+  main <- list(name = main.name(statements), calls = 0L)
+  keep.main <- function(frame, f) {
+    main[c("frame", "f", "line", "calls")] <<- list(frame, f, line, main$calls + 1L)
   }
+  # Returns the names of its variables. A global one of the same name comes first.
   note.main <- function() {
-    present <- setdiff(ls(main$frame), main$own)
-    for (name in union(intersect(all.names(main$code), present), present)) {
-      values[name] <<- list(main$frame[[name]])
-      lines[[name]] <<- main$line
-      precisions[[name]] <<- 0
+    code <- body(main$f)
+    present <- setdiff(ls(main$frame), c(names(formals(main$f)), names(values)))
+    own <- union(intersect(all.names(code), present), present)
+    values[own] <<- mget(own, main$frame)
+    lines[own] <<- main$line
+    precisions[own] <<- 0
+    for (statement in Filter(is.assignment, as.list(code))) {
+      name <- as.character(statement[[2L]])
+      if (name %in% own) precisions[[name]] <<- precision.of(statement, precisions)
     }
-    for (statement in Filter(is.assignment, as.list(main$code))) {
-      precisions[[as.character(statement[[2L]])]] <<- precision.of(statement, precisions)
-    }
+    own
   }
 
   run.statement <- function(i) {
     on.exit(note.changes(statements[[i]]))
-    result <- withVisible(eval(statements[[i]], globalenv()))
+    # Unlike eval, this leaves sys.nframe() at 0, as it is under Rscript.
+    result <- do.call(withVisible, list(statements[[i]]), envir = globalenv())
     if (result$visible) print(result$value)
-    defines.main <- is.assignment(statements[[i]]) && statements[[i]][[2L]] == "main"
-    if (defines.main && typeof(result$value) == "closure") watch.main(result$value)
+    defines.main <- is.assignment(statements[[i]]) && statements[[i]][[2L]] == main$name
+    if (defines.main && typeof(result$value) == "closure") watch.frames(main$name, keep.main)
   }
   withRestarts(lsqport.end = function() NULL, for (i in seq_along(statements)) {
     line <- spans[[i]][3L]
@@ -150,16 +147,18 @@ run.script <- function(code, file, base, libraries, options) {
   })
   closeAllConnections()
   grDevices::graphics.off()
-  if (!is.null(main)) note.main()
+  in.main <- if (main$calls == 1L) note.main()
+  if (main$calls == 1L) statements <- c(as.list(statements), body(main$f))
 
   is.plot <- vapply(values, inherits, NA, "ggplot")
   plots <- describe.ggplots(drawn(), values[is.plot], lines, options$pictures)
   is.data <- !vapply(values, function(x) is.function(x) || inherits(x, c("gg", "grob")), NA)
   variables <- values[is.data & vapply(as.character(names(values)), is.wanted, NA, options)]
   # As an object, it leaves out by name whatever cannot cross.
-  structure(class = "lsqport.script", c(survey(c(as.list(statements), main$code)), list(
+  structure(class = "lsqport.script", c(survey(statements), list(
     names = as.list(names(values)), variables = variables, lines = lines, plots = plots,
     base.plots = as.list(unique(base.plots)), precisions = precisions,
+    in.main = as.list(in.main), inner = inner.variables(values),
     kind.code = get0(".Random.seed", globalenv(), ifnotfound = 0L)[1L]
   )))
 }

@@ -285,6 +285,8 @@ def in_function(code, header="def main():", call='if __name__ == "__main__":\n  
         ("def main():", 'if __name__ == "__main__":\n    main()', True),
         ("def main() -> int:", "    return 0\nsys.exit(main())", True),
         ("def analyse():", 'if __name__ == "__main__":\n    analyse()', True),
+        ("async def main():", "import asyncio\nasyncio.run(main())", False),
+        ("def analyse(k):", "print(analyse(n))", False),
         ("def main(argv):", "main(sys.argv)", False),
         ("def main():", "def later(): return total\nmain()", False),
     ],
@@ -301,9 +303,49 @@ def test_the_variables_of_rs_main_are_the_scripts(scripts):
     r_code = f"n <- 3\nmain <- function() {{{WALK_R}}}\nmain()"
     assert scripts(r_code, in_function(WALK)).agreed == ["n", "x", "spread", "total"]
     result = scripts(r_code, in_function(WALK.replace("ddof=1", "")))
-    assert not result.ok and "a.R:4 " in str(result) and "a.py:6 " in str(result)
+    assert result.differed == ["x", "spread", "total"] and "No line is named" in str(result)
 
 
-def test_constants_alone_do_not_pass_for_results_that_a_function_hides(scripts):
-    result = scripts("n <- 3" + WALK_R, in_function(WALK, "def analyse(n):", "analyse(n)"))
-    assert result.status == "could not run" and "spread in analyse()" in str(result)
+SUM_R = "x <- c(1, 2, 4)\ns <- sum(x)"
+LOAD = "def load(): return [1, 2, 4]\nx = load()\n"
+
+
+@pytest.mark.parametrize(
+    ("r_code", "code"),
+    [
+        ("s <- 7", "def main():\n    s = 7\n    return 2 * s\ns = main()"),
+        ("main <- function() { s <- 7; 2 * s }\ns <- main()", "s = 7"),
+        ("s <- 1\nif (sys.nframe() == 0) s <- 2", "s = 1"),
+        ("s <- 1\nif (length(sys.calls()) == 0) s <- 2", "s = 1"),
+        ("k <- 1\nmain <- function() s <- 7\nif (sys.nframe() == 0) main()", "k = 1\ns = 4"),
+        ("k <- 1\nrun <- function(k) s <- 7\nrun(k)", "k = 1\ns = 4"),
+        (SUM_R, LOAD + "def analyse(x):\n    s = max(x)\nanalyse(x)"),
+    ],
+)
+def test_a_wrong_result_in_or_beside_a_function_differs(scripts, r_code, code):
+    assert scripts(r_code, code, locate=False).differed == ["s"]
+
+
+@pytest.mark.parametrize(
+    ("r_code", "code"),
+    [
+        (SUM_R, LOAD + "def f(x):\n    s = max(x)\nf(x)\nprint()"),
+        (SUM_R, LOAD + "def f(x): return dict(s=max(x))\nresult = f(x)"),
+        (SUM_R, LOAD + "class A:\n    def __init__(self): self.s = max(x)\nA()"),
+        (SUM_R, LOAD + "import helper\nhelper.f(x)"),
+        (SUM_R, LOAD + "def main():\n    1 / 0\n    s = 7\ntry: main()\nexcept Exception: pass"),
+        ("x <- c(1, 2, 4)\nf <- function() s <- sum(x)\nf()\ncat()", LOAD + "s = max(x)"),
+        ("k <- 1\nmain <- function(k) s <- 3^k\nmain(2)\nmain(1)", "k = 1\ndef main(k):\n    s = 3 * k\nmain(2)\nmain(1)"),
+    ],
+)  # fmt: skip
+def test_shared_inputs_do_not_pass_for_a_result_that_a_function_hides(scripts, r_code, code):
+    Path("helper.py").write_text("def f(x):\n    s = max(x)")
+    result = scripts(r_code, code)
+    assert result.status == "could not run" and "could not be compared: s, which" in str(result)
+
+
+def test_a_hidden_step_towards_a_result_that_agrees_is_only_listed(scripts):
+    result = scripts(
+        SUM_R + "\nm <- s / 3", LOAD + "def f():\n    s = sum(x)\n    return s / 3\nm = f()"
+    )
+    assert result.ok and result.uncompared == ["s, which Python keeps in f()"]
