@@ -16,6 +16,7 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...]
     package: str
     load: Callable[[bytes], dict[str, Any]]
+    remedy: str = "Check that it is whole and has no password, or save it as CSV."
 
     def tables(self, content: bytes, source: str) -> dict[str, Any]:
         """Each sheet or data frame, by name."""
@@ -34,7 +35,7 @@ class Format(NamedTuple):
         except Exception as problem:  # each library has errors of its own, and many
             raise InputError(
                 f"{source} cannot be read as {self.description} ({str(problem)[:80]}). "
-                "Check that it is whole and has no password, or save it as CSV."
+                + self.remedy
             ) from None
         if not found:
             raise InputError(f"{source} holds no table. Check that it is the right file.")
@@ -43,7 +44,7 @@ class Format(NamedTuple):
 
 FORMATS = [
     Format("a workbook", workbooks.SUFFIXES, "python_calamine", workbooks.sheets),
-    Format("R's data", r_files.SUFFIXES, "rdata", r_files.frames),
+    Format("R's data", r_files.SUFFIXES, "rdata", r_files.frames, r_files.REMEDY),
     Format("Parquet", stored.PARQUET_SUFFIXES, "pyarrow", stored.parquet_frames),
 ]
 

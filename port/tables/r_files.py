@@ -14,6 +14,9 @@ from port.base.factor import as_character
 from port.tables.stored import Unreadable
 
 SUFFIXES = (".rds", ".rdata", ".rda")
+REMEDY = (
+    "Check that it is whole. If it also holds models or plots, save the table alone, by saveRDS()."
+)
 ODD_COLUMN = Unreadable("is not plain numbers, text, dates or a factor. In R, convert it to one")
 
 Attributes = Mapping[str, Any]
@@ -85,6 +88,9 @@ def _column(make: Callable[[Any, Attributes], Any], value: Any, attributes: Attr
         return Unreadable(
             "has contrasts of its own. In R, set them to NULL, and name them with C() instead"
         )
+    if "levels" in attributes:  # addNA() makes a level of NA
+        levels = ["NA" if level is None else level for level in attributes["levels"].tolist()]
+        attributes = {**attributes, "levels": levels}
     try:
         return make(value, attributes)
     except (ValueError, OverflowError, KeyError):

@@ -21,6 +21,9 @@ class Unreadable:
     problem: str
 
 
+UNORDERED = Unreadable("has ordered categories whose order Parquet loses. Save them as text")
+
+
 def is_unreadable(column: pd.Series) -> bool:
     """Whether a column is filled with `Unreadable`."""
     return len(column) > 0 and isinstance(column.iloc[0], Unreadable)
@@ -59,7 +62,20 @@ def parquet_frames(content: bytes) -> dict[str, pd.DataFrame]:
     """The file's one table. Row labels that have a name become a column."""
     from pyarrow import parquet
 
-    frame = parquet.read_table(io.BytesIO(content)).to_pandas()
+    table = parquet.read_table(io.BytesIO(content))
+    frame = table.to_pandas()
+    for column in (table.schema.pandas_metadata or {}).get("columns", []):
+        name = column["name"]
+        if (
+            column["pandas_type"] == "categorical"
+            and name in frame
+            and frame[name].dtype != "category"
+        ):
+            frame[name] = (
+                UNORDERED
+                if column["metadata"]["ordered"]
+                else frame[name].convert_dtypes().astype("category")
+            )
     frame = frame.reset_index(drop=not any(frame.index.names))
     for name, dtype in frame.dtypes.items():
         if dtype.kind == "m":

@@ -126,7 +126,7 @@ def test_figures_of_a_table_have_a_date_axis_and_legends_in_words():
     [
         ("scale(d$y)", None),
         ("cbind(d$y, d$y)", "not plain"),
-        ("addNA(d$g)", "not plain"),
+        ("cbind(d$y, d$n)", "not plain"),
         ("as.list(d$y)", "not plain"),
         ("as.POSIXlt(d$time)", "POSIXlt"),
         ("C(d$g, sum)", "contrasts of its own"),
@@ -199,3 +199,19 @@ def test_a_column_that_r_saves_as_a_recipe(r, tmp_path, column):
     code = f"d <- list2DF(list(x = {column})); saveRDS(d, file); d$x"
     from_r = r.eval(code, file=str(tmp_path / "d.rds"))
     agree(from_r, read_table(tmp_path / "d.rds").frame()["x"].reset_index(drop=True), ulps=0)
+
+
+def test_categories_that_are_numbers_stay_categories(tmp_path):
+    codes = [3, 1, None, 2]
+    columns = {"k": pd.Categorical(codes), "o": pd.Categorical(codes, [3, 1, 2], ordered=True)}
+    pd.DataFrame(columns).to_parquet(tmp_path / "t.parquet")
+    table = read_table(tmp_path / "t.parquet")
+    assert table.frame(["k"])["k"].cat.categories.tolist() == [1, 2, 3]
+    with pytest.raises(InputError, match="order"):
+        table.frame(["o"])
+
+
+def test_a_level_of_na(r, tmp_path):
+    code = "d <- data.frame(y = sqrt(1:6), g = addNA(gl(3, 2, labels = c('a', 'b', 'c'))[c(1:4, NA, NA), drop = TRUE]))"
+    from_r = r.eval(f"{code}; saveRDS(d, file); coef(lm(y ~ g, d))", file=str(tmp_path / "d.rds"))
+    agree(from_r, lm("y ~ g", read_table(tmp_path / "d.rds").frame()).coefficients)
