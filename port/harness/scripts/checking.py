@@ -27,11 +27,6 @@ from port.harness.scripts.verdict import Item, ScriptComparison
 from port.harness.session.caller import Caller
 from port.random.kinds import kinds_lacking
 
-INSIDE_MAIN = (
-    "No line is named, because {} works out `{}` inside a function that cannot be followed. "
-    "Move that function's body to the top level."
-)
-
 
 def check_script(
     original: str | os.PathLike[str],
@@ -122,11 +117,9 @@ def check_script(
     if first is None or not locate:
         return result
     if first.sort == "variable":
+        if reason := _why_unwatchable(first, from_r, from_python):
+            return replace(result, located=f"No line is named, because {reason}")
         targets = _targets(first, result, from_r, rules)
-        if first.name in from_r.in_main:
-            return replace(result, located=INSIDE_MAIN.format("R", first.name))
-        if first.python_name in from_python.in_main and not main_function.inlined(document.code):
-            return replace(result, located=INSIDE_MAIN.format("Python", first.python_name))
         return replace(result, located=_departure(r, r_script, from_r, document, targets, rules))
     return replace(result, located=places.departure(first, result, from_r, from_python))
 
@@ -140,6 +133,16 @@ def _document(file: str | os.PathLike[str], language: str) -> Document:
             ".qmd) and then Python's (.py, .ipynb or .qmd)."
         )
     return documents.read(path, language)
+
+
+def _why_unwatchable(item: Item, from_r: Leavings, from_python: Leavings) -> str | None:
+    name = item.python_name
+    is_inside = name in from_python.in_main and not main_function.inlined(from_python.document.code)
+    if item.is_inner or item.name in from_r.in_main or is_inside:
+        return f"`{name}` is in a function that cannot be followed. Move its body to the top level."
+    if name not in from_python.last_lines and name not in from_python.inner:
+        return f"Python imports `{name}`. Look at the file that it comes from."
+    return None
 
 
 def _targets(first: Item, result: ScriptComparison, from_r: Leavings, rules: Rules) -> list[Target]:

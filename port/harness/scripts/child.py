@@ -6,7 +6,6 @@ import pickle
 import sys
 import traceback
 import warnings
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -29,16 +28,10 @@ def main() -> None:
 def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -> Any:
     """Return the script's leavings, or else the words for its error."""
     recorders: list[Any] = []
-    calls_of_main: list[dict[str, Any]] = []
 
     def show(value: object) -> None:
         for recorder in recorders:
             recorder.note(value)
-
-    def keep(frame: Mapping[str, Any], parameters: list[str]) -> None:
-        own = {name: value for name, value in frame.items() if name not in parameters}
-        if len(calls_of_main) < 2:  # a second is kept only to show that there were several
-            calls_of_main.append(own)
 
     def record_plots() -> None:
         from port.harness.plots.plotnine_plots import Recorder
@@ -48,35 +41,43 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
     try:
         tree = ast.parse(document.code, document.path)
         namespace = running.fresh_namespace(script, show)
-        namespace[main_function.KEEPING] = keep
         running.after_import("plotnine", record_plots)
         running.confine(base)
-        tree = main_function.keeping_variables(running.showing_values(tree, document.code))
+        frames = main_function.Frames(tree)
+        namespace[main_function.KEEPING] = frames.keep
+        tree = running.showing_values(tree, document.code)
         running.execute(compile(tree, document.path, "exec"), namespace)
     except Exception as problem:
         return _failure(problem, document)
 
     from port.harness.scripts import hiding, variables
-    from port.harness.scripts.leavings import Leavings
+    from port.harness.scripts.leavings import Call, Leavings
 
-    in_main = calls_of_main[0] if len(calls_of_main) == 1 else {}
-    in_main = {name: value for name, value in in_main.items() if name not in namespace}
-    named = {
-        name: value for name, value in (namespace | in_main).items() if not name.startswith("_")
-    }
-    data = {}
-    for name, value in named.items():
-        if variables.is_data(value):
-            data[name] = variables.portable(value, options["registered"])
-        if isinstance(data.get(name), str):
-            data[name] = scratch.without_base(data[name], base, document.path)
+    def as_data(values: dict[str, Any]) -> dict[str, Any]:
+        data = {}
+        for name, value in values.items():
+            if variables.is_data(value):
+                data[name] = variables.portable(value, options["registered"])
+            if isinstance(data.get(name), str):
+                data[name] = scratch.without_base(data[name], base, document.path)
+        return data
+
+    calls = frames.calls()
+    of_main = calls.get(frames.main, [])
+    in_main = [name for name in of_main[0] if name not in namespace] if len(of_main) == 1 else []
+    everything = namespace | {name: of_main[0][name] for name in in_main}
+    named = {name: value for name, value in everything.items() if not name.startswith("_")}
+    for function, frames_of_calls in calls.items():
+        for counter in variables.loop_counters(frames.watched[function]):
+            for frame in frames_of_calls:
+                frame.pop(counter, None)
     plots = [plot for recorder in recorders for plot in recorder.drawings(named)]
     counters = variables.loop_counters(tree)
     subscripts = variables.subscripts(tree)
     return Leavings(
         document,
         list(named),
-        data,
+        as_data(named),
         counters,
         subscripts,
         plots,
@@ -84,7 +85,8 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
         last_lines=variables.last_lines(tree) | dict.fromkeys(in_main, sys.maxsize),
         inner=hiding.inner_variables(tree, script.parent),
         constants=variables.constants(tree),
-        in_main=list(in_main),
+        in_main=in_main,
+        calls={name: [Call(as_data(each)) for each in calls[name]] for name in calls},
     )
 
 

@@ -16,7 +16,7 @@ from port.harness.comparison.verdict import Comparison, Status, compare_at
 from port.harness.plots.differences import PlotComparison
 from port.harness.plots.drawing import Drawing
 from port.harness.scripts import hiding, tables
-from port.harness.scripts.leavings import Leavings
+from port.harness.scripts.leavings import Call, Leavings
 from port.harness.scripts.verdict import Item, ScriptComparison, Sort
 
 
@@ -56,7 +56,7 @@ class Comparer:
 
     def verdict(self) -> ScriptComparison:
         """Compare everything."""
-        items = [*self._variables(), *self._plots(), *self._files()]
+        items = [*self._variables(), *self._inner_variables(), *self._plots(), *self._files()]
         parts = [item.comparison for item in items if item.comparison is not None]
         for part in parts:
             self.findings.add(part.findings)
@@ -89,7 +89,7 @@ class Comparer:
 
     def _paired_names(self) -> dict[str, str]:
         """A name that both spell alike pairs first. Python's `lambda_` is R's `lambda`."""
-        for name in [*self.r.names, *self.python.names]:
+        for name in [*self.r.names, *self.python.names, *self.r.inner]:
             self.selection.takes(name)
         free = {
             self.selection.in_r(name): name
@@ -114,7 +114,8 @@ class Comparer:
                 continue
             has_data = (name in self.r.variables, python_name in self.python.variables)
             if all(has_data):
-                yield from self._variable(name, python_name)
+                values = (self.r.variables[name], self.python.variables[python_name])
+                yield from self._variable(name, python_name, *values, self.r.precisions.get(name))
             elif python_name and (any(has_data) or name in self.r.uncrossable):
                 self.findings.uncompared.append(f"{name}, which holds no data on one side")
             elif has_data[0] or name in self.r.uncrossable:
@@ -124,13 +125,47 @@ class Comparer:
             if is_free and self.selection.takes(name):
                 self.only_python.append(name)
 
-    def _variable(self, name: str, python_name: str) -> Iterator[Item]:
-        r = self.r.variables[name]
-        python = self.python.variables[python_name]
+    def _inner_variables(self) -> Iterator[Item]:
+        """Those that the same call of the same function assigns on both sides."""
+        functions = {same_name(name): name for name in self.python.calls}
+        for function, r_calls in self.r.calls.items():
+            is_sole = len(self.r.calls) == len(functions) == 1
+            own = next(iter(functions.values())) if is_sole else functions.get(same_name(function))
+            calls = self.python.calls.get(own or "", [])
+            if len(calls) != len(r_calls):
+                continue
+            compared = {
+                name
+                for name in self.r.in_main
+                if self.counterparts.get(name) in self.python.in_main
+            }
+            compared = compared if function == self.r.main else set()
+            for number, (r, python) in enumerate(zip(r_calls, calls, strict=True), start=1):
+                place = (
+                    f" in {function}()" if len(calls) == 1 else f" in call {number} of {function}()"
+                )
+                for item in self._call(r, python, compared):
+                    report = item.report.replace(item.name, item.name + place, 1)
+                    yield item._replace(name=item.name + place, report=report, is_inner=True)
+
+    def _call(self, r: Call, python: Call, compared: set[str]) -> Iterator[Item]:
+        spellings = {same_name(name): name for name in python.variables}
+        for name in filter(self.selection.takes, r.variables):
+            own = spellings.get(same_name(name))
+            if own and name not in compared:
+                if name in self.only_r and name in self.r.in_main:
+                    self.only_r.remove(name)
+                if own in self.only_python and own in self.python.in_main:
+                    self.only_python.remove(own)
+                values = (r.variables[name], python.variables[own])
+                yield from self._variable(name, own, *values, r.precision)
+
+    def _variable(
+        self, name: str, python_name: str, r: Any, python: Any, rtol: float | None
+    ) -> Iterator[Item]:
         if r is None and python is None:
             return
         result = compare_variable(name, python_name, r, python, self.rules)
-        rtol = self.r.precisions.get(name)
         if rtol and self.rules.tolerance is DEFAULT and _differs_in_fractions_alone(result):
             rough = compare_variable(name, python_name, r, python, roughly(self.rules, rtol))
             if rough.ok:

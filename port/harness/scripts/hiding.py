@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ class Hidden(NamedTuple):
 
     text: str
     is_final: bool
-    """Whether nothing that was compared comes after it, and so could vouch for it."""
+    """Whether it leads to nothing that was compared, and that could vouch for it."""
 
 
 def hidden(
@@ -34,16 +35,23 @@ def hidden(
         latest = max(map(own.place_of, compared), default=(0, 0))
         for name in names:
             if function := inner.get(same_name(name)):
-                is_final = not has_outputs and own.place_of(name) > latest
+                is_final = not has_outputs and not _leads_to(own, name, latest)
                 found.append(Hidden(f"{name}, which {language} keeps in {function}()", is_final))
 
-    if all(item.python_name in python.constants for item in items):
+    if all(item.python_name in python.constants and not item.is_inner for item in items):
         seen = {same_name(name) for name in [*r.names, *python.names]}
         in_python = set(map(same_name, python.inner)) - seen
         for name in r.inner:
             if same_name(name) in in_python:
                 found.append(Hidden(f"{name}, which both keep in functions", True))
     return found
+
+
+def _leads_to(own: Leavings, name: str, place: tuple[int, int]) -> bool:
+    """Whether a variable is finished by then, and is mentioned again beside its assignment."""
+    code = "\n".join(own.document.code.split("\n")[: place[0]])
+    mentions = re.findall(rf"(?<![\w.$]){re.escape(name)}(?!\w)", code)
+    return own.place_of(name) <= place and len(mentions) > 1
 
 
 def inner_variables(tree: ast.Module, folder: Path) -> dict[str, str]:

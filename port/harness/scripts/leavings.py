@@ -2,11 +2,18 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from port.harness.convert.attributes import LEFT_OUT, r_attributes, strings
 from port.harness.documents import Document
 from port.harness.plots.drawing import Component, Drawing
+
+
+class Call(NamedTuple):
+    """What one call of a function assigned."""
+
+    variables: dict[str, Any]
+    precision: float = 0.0
 
 
 @dataclass
@@ -34,10 +41,14 @@ class Leavings:
     """For R: the first entry of `.Random.seed`."""
     constants: set[str] = field(default_factory=set)
     """For Python: the variables whose values are written out in the script."""
+    main: str = ""
+    """For R: the name of its main function."""
     in_main: list[str] = field(default_factory=list)
     """The variables that belong to its `main()`."""
     inner: dict[str, str] = field(default_factory=dict)
     """The names that its functions assign, each with its function's."""
+    calls: dict[str, list[Call]] = field(default_factory=dict)
+    """Those of each function that is called for its effects, unless it was called often."""
 
     def place_of(self, name: str) -> tuple[int, int]:
         """A key that sorts variables by when they were finished. Those of `main()` come last."""
@@ -65,8 +76,13 @@ class Leavings:
             dict(left["lines"]),
             dict(left["precisions"]),
             left["kind.code"],
+            main=left["main"],
             in_main=list(left["in.main"]),
             inner=dict(left["inner"]),
+            calls={
+                function: [Call(dict(each["variables"]), each["precision"]) for each in calls]
+                for function, calls in dict(left["calls"]).items()
+            },
         )
 
 

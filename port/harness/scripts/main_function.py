@@ -1,34 +1,81 @@
-"""A Python script whose work is in `main()`. That function's variables count as the script's."""
+"""The variables inside a script's functions: `main()`, and any that is called for its effects."""
 
 import ast
 import symtable
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 GUARD = "__name__ == '__main__'"
 KEEPING = "_lsqport_keep"
+MOST_CALLS = 10
 
 
 def find(tree: ast.Module) -> Function | None:
-    """The function named main, or else the one that the last statement calls, assigning nothing."""
-    functions = {each.name: each for each in tree.body if isinstance(each, Function)}
-    last = tree.body[-1] if tree.body else None
-    while isinstance(last, ast.If):
-        last = last.body[-1]
-    called = _names(last) if isinstance(last, ast.Expr | ast.Raise) else []
-    main = next((functions[name] for name in ["main", *called] if name in functions), None)
-    if main is None or any("jit" in ast.unparse(each) for each in main.decorator_list):
-        return None
-    return main
+    """The function named main, or else the only one that `if __name__ == "__main__"` calls."""
+    functions = _functions(tree)
+    guards = [each for each in tree.body if isinstance(each, ast.If) and _is_guard(each)]
+    called = {name for guard in guards for name in _names(guard) if name in functions}
+    return functions.get(called.pop() if len(called) == 1 and "main" not in functions else "main")
 
 
-def keeping_variables(tree: ast.Module) -> ast.Module:
-    """Have it hand its variables and the names of its parameters to `KEEPING`, however it ends."""
-    if main := find(tree):
-        parameters = [each.arg for each in ast.walk(main.args) if isinstance(each, ast.arg)]
-        ending = f"{KEEPING}(__import__('sys')._getframe().f_locals, {parameters})"
-        main.body = [ast.Try(main.body, [], [], ast.parse(ending).body)]
-    return ast.fix_missing_locations(tree)
+def own_statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Those of a module or a function, at any depth, but not of the functions inside it."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr | Function | ast.ClassDef):
+            yield child
+            yield from own_statements(child)
+
+
+class Frames:
+    """Rewrites a script so that the watched functions hand their variables to `keep`."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        main = find(tree)
+        functions = _functions(tree)
+        called = [main.name] if main else []
+        for statement in [*own_statements(tree), *(own_statements(main) if main else [])]:
+            called += _names(statement) if isinstance(statement, ast.Expr) else []
+        self.main = main.name if main else ""
+        self.watched = {name: functions[name] for name in called if name in functions}
+        self._kept: dict[str, list[dict[str, Any]]] = {name: [] for name in self.watched}
+        for name, function in self.watched.items():
+            ending = ast.parse(f"{KEEPING}({name!r}, __import__('sys')._getframe())").body
+            has_docstring = ast.get_docstring(function) is not None
+            docstring = function.body[:1] if has_docstring else []
+            function.body = [*docstring, ast.Try(function.body, [], [], ending)]
+        ast.fix_missing_locations(tree)
+
+    def keep(self, name: str, frame: Any) -> None:
+        """Note what a call holds as it ends. One call too many shows that there were more."""
+        if len(self._kept[name]) <= MOST_CALLS:
+            self._kept[name].append(dict(frame.f_locals))
+
+    def calls(self) -> dict[str, list[dict[str, Any]]]:
+        """For each function that was called a few times, what each call assigned."""
+        found = {}
+        for name, frames in self._kept.items():
+            if 0 < len(frames) <= MOST_CALLS:
+                found[name] = [_assigned(self.watched[name], frame) for frame in frames]
+        return found
+
+
+def assigned_names(node: ast.AST) -> list[str]:
+    """The variables that some code assigns, in whole or in part."""
+    stored = [each for each in ast.walk(node) if isinstance(getattr(each, "ctx", None), ast.Store)]
+    return [ast.unparse(each).replace("[", ".").partition(".")[0] for each in stored]
+
+
+def _assigned(function: Function, frame: Mapping[str, Any]) -> dict[str, Any]:
+    names = assigned_names(function)
+    return {name: value for name, value in frame.items() if name in names}
+
+
+def _functions(tree: ast.Module) -> dict[str, Function]:
+    """One with a decorator may be compiled, and so cannot be rewritten."""
+    functions = [each for each in tree.body if isinstance(each, Function)]
+    return {each.name: each for each in functions if each.name == "main" or not each.decorator_list}
 
 
 def inlined(code: str) -> str | None:

@@ -8,7 +8,7 @@ import fractions
 import io
 import pickle
 import types
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import PurePath
 from typing import Any
 
@@ -94,8 +94,8 @@ def _can_travel(value: object) -> bool:
     return True
 
 
-def loop_counters(tree: ast.Module) -> set[str]:
-    """The global names whose last assignment in the file is by a `for`."""
+def loop_counters(tree: ast.Module | main_function.Function) -> set[str]:
+    """The names whose last assignment in the script or the function is by a `for`."""
     counters: set[str] = set()
     for statement in _own_statements(tree):
         if isinstance(statement, ast.For):
@@ -125,12 +125,9 @@ def last_lines(tree: ast.Module) -> dict[str, int]:
     """The end of the last top-level statement that assigns each name, or a part of it."""
     lines: dict[str, int] = {}
     for statement in tree.body:
-        if isinstance(statement, main_function.Function | ast.ClassDef):
-            continue
-        for node in ast.walk(statement):
-            if isinstance(getattr(node, "ctx", None), ast.Store):
-                name = ast.unparse(node).replace("[", ".").partition(".")[0]
-                lines[name] = statement.end_lineno or 0
+        if not isinstance(statement, main_function.Function | ast.ClassDef):
+            names = main_function.assigned_names(statement)
+            lines |= dict.fromkeys(names, statement.end_lineno or 0)
     return lines
 
 
@@ -144,16 +141,10 @@ def subscripts(tree: ast.Module) -> set[str]:
     return names
 
 
-def _own_statements(tree: ast.Module) -> list[ast.AST]:
-    main = main_function.find(tree)
-    return [*_global_statements(tree), *(_global_statements(main) if main else [])]
-
-
-def _global_statements(node: ast.AST) -> Iterator[ast.AST]:
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr | main_function.Function | ast.ClassDef):
-            yield child
-            yield from _global_statements(child)
+def _own_statements(tree: ast.Module | main_function.Function) -> list[ast.AST]:
+    main = main_function.find(tree) if isinstance(tree, ast.Module) else None
+    parts = [tree, main] if main else [tree]
+    return [statement for part in parts for statement in main_function.own_statements(part)]
 
 
 def _stored(node: ast.AST) -> set[str]:

@@ -27,6 +27,8 @@ class Item(NamedTuple):
     report: str
     comparison: Comparison | None = None
     plots: PlotComparison | None = None
+    is_inner: bool = False
+    """Whether it is a variable of one call of a function."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -120,7 +122,7 @@ class ScriptComparison(Comparison):
         if self.out_of_reach:
             return (
                 f"The last results could not be compared: {listed(self.out_of_reach)}. "
-                "Assign them outside any function, or leave them out with ignore."
+                "Assign them outside any function or in main(), or leave them out with ignore."
             )
         if not self.agreed:
             return (

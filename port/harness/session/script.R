@@ -64,6 +64,11 @@ is.wanted <- function(name, options) {
   (length(options$only) == 0L || name %in% unlist(options$only)) && !name %in% unlist(options$ignore)
 }
 
+wanted.data <- function(values, options) {
+  is.data <- !vapply(values, function(x) is.function(x) || inherits(x, c("gg", "grob")), NA)
+  values[is.data & vapply(as.character(names(values)), is.wanted, NA, options)]
+}
+
 # How near R's iterations come to their answers. What is worked out from one is no more exact.
 PRECISIONS <- c(
   glm = 1e-5, glm.fit = 1e-5, glm.nb = 1e-5, integrate = 1e-5,
@@ -88,7 +93,11 @@ run.script <- function(code, file, base, libraries, options) {
     if (status != 0) stop("it quit with status ", status, call. = FALSE)
     invokeRestart("lsqport.end")
   }
-  attach(name = "lsqport", warn.conflicts = FALSE, list(quit = ending, q = ending, View = invisible))
+  arguments <- function(trailingOnly = FALSE) {
+    if (trailingOnly) character() else c("R", "--no-echo", "--no-restore", paste0("--file=", file))
+  }
+  stand.ins <- list(quit = ending, q = ending, View = invisible, commandArgs = arguments)
+  attach(stand.ins, name = "lsqport", warn.conflicts = FALSE)
   options(browser = function(...) NULL)
 
   line <- 0L
@@ -111,23 +120,31 @@ run.script <- function(code, file, base, libraries, options) {
     values <<- values[names(values) %in% present]
   }
 
-  main <- list(name = main.name(statements), calls = 0L)
-  keep.main <- function(frame, f) {
-    main[c("frame", "f", "line", "calls")] <<- list(frame, f, line, main$calls + 1L)
+  watched <- watched.functions(statements)
+  calls <- list() # for each watched function, its frames and one more than are kept
+  keep.call <- function(name, frame, f) {
+    if (length(calls[[name]]) > MOST_CALLS) return()
+    calls[[name]] <<- c(calls[[name]], list(list(frame = frame, f = f, line = line)))
   }
-  # Returns the names of its variables. A global one of the same name comes first.
-  note.main <- function() {
-    code <- body(main$f)
-    present <- setdiff(ls(main$frame), c(names(formals(main$f)), names(values)))
-    own <- union(intersect(all.names(code), present), present)
-    values[own] <<- mget(own, main$frame)
+  # Its variables count as global, unless one already has the name. Returns those that do.
+  note.main <- function(main) {
+    found <- frame.variables(main$frame, main$f)
+    own <- setdiff(names(found), names(values))
+    values[own] <<- found[own]
     lines[own] <<- main$line
     precisions[own] <<- 0
-    for (statement in Filter(is.assignment, as.list(code))) {
+    for (statement in Filter(is.assignment, as.list(body(main$f)))) {
       name <- as.character(statement[[2L]])
       if (name %in% own) precisions[[name]] <<- precision.of(statement, precisions)
     }
     own
+  }
+  describe.call <- function(call) {
+    found <- frame.variables(call$frame, call$f)
+    found <- found[setdiff(names(found), unlist(survey(list(body(call$f)))$counters))]
+    given <- lapply(formals(call$f), function(default) max(0, unlist(precisions))) # from any variable
+    precision <- precision.of(body(call$f), c(given, precisions))
+    list(variables = wanted.data(found, options), precision = precision)
   }
 
   run.statement <- function(i) {
@@ -135,8 +152,8 @@ run.script <- function(code, file, base, libraries, options) {
     # Unlike eval, this leaves sys.nframe() at 0, as it is under Rscript.
     result <- do.call(withVisible, list(statements[[i]]), envir = globalenv())
     if (result$visible) print(result$value)
-    defines.main <- is.assignment(statements[[i]]) && statements[[i]][[2L]] == main$name
-    if (defines.main && typeof(result$value) == "closure") watch.frames(main$name, keep.main)
+    name <- if (is.assignment(statements[[i]])) as.character(statements[[i]][[2L]])
+    if (any(name %in% watched$all) && typeof(result$value) == "closure") watch.frames(name, keep.call)
   }
   withRestarts(lsqport.end = function() NULL, for (i in seq_along(statements)) {
     line <- spans[[i]][3L]
@@ -147,18 +164,23 @@ run.script <- function(code, file, base, libraries, options) {
   })
   closeAllConnections()
   grDevices::graphics.off()
-  in.main <- if (main$calls == 1L) note.main()
-  if (main$calls == 1L) statements <- c(as.list(statements), body(main$f))
+  calls <- calls[lengths(calls) <= MOST_CALLS]
+  in.main <- character()
+  if (length(calls[[watched$main]]) == 1L) {
+    main <- calls[[watched$main]][[1L]]
+    in.main <- note.main(main)
+    statements <- c(as.list(statements), body(main$f))
+  }
 
   is.plot <- vapply(values, inherits, NA, "ggplot")
   plots <- describe.ggplots(drawn(), values[is.plot], lines, options$pictures)
-  is.data <- !vapply(values, function(x) is.function(x) || inherits(x, c("gg", "grob")), NA)
-  variables <- values[is.data & vapply(as.character(names(values)), is.wanted, NA, options)]
+  variables <- wanted.data(values, options)
   # As an object, it leaves out by name whatever cannot cross.
   structure(class = "lsqport.script", c(survey(statements), list(
     names = as.list(names(values)), variables = variables, lines = lines, plots = plots,
     base.plots = as.list(unique(base.plots)), precisions = precisions,
-    in.main = as.list(in.main), inner = inner.variables(values),
+    main = watched$main, in.main = as.list(in.main), inner = inner.variables(values, statements),
+    calls = lapply(calls, lapply, describe.call),
     kind.code = get0(".Random.seed", globalenv(), ifnotfound = 0L)[1L]
   )))
 }

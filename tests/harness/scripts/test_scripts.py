@@ -286,7 +286,6 @@ def in_function(code, header="def main():", call='if __name__ == "__main__":\n  
         ("def main() -> int:", "    return 0\nsys.exit(main())", True),
         ("def analyse():", 'if __name__ == "__main__":\n    analyse()', True),
         ("async def main():", "import asyncio\nasyncio.run(main())", False),
-        ("def analyse(k):", "print(analyse(n))", False),
         ("def main(argv):", "main(sys.argv)", False),
         ("def main():", "def later(): return total\nmain()", False),
     ],
@@ -318,8 +317,7 @@ LOAD = "def load(): return [1, 2, 4]\nx = load()\n"
         ("s <- 1\nif (sys.nframe() == 0) s <- 2", "s = 1"),
         ("s <- 1\nif (length(sys.calls()) == 0) s <- 2", "s = 1"),
         ("k <- 1\nmain <- function() s <- 7\nif (sys.nframe() == 0) main()", "k = 1\ns = 4"),
-        ("k <- 1\nrun <- function(k) s <- 7\nrun(k)", "k = 1\ns = 4"),
-        (SUM_R, LOAD + "def analyse(x):\n    s = max(x)\nanalyse(x)"),
+        ("s <- length(grep('^--file=.*a.R$', commandArgs()))", "s = 0"),
     ],
 )
 def test_a_wrong_result_in_or_beside_a_function_differs(scripts, r_code, code):
@@ -335,7 +333,10 @@ def test_a_wrong_result_in_or_beside_a_function_differs(scripts, r_code, code):
         (SUM_R, LOAD + "import helper\nhelper.f(x)"),
         (SUM_R, LOAD + "def main():\n    1 / 0\n    s = 7\ntry: main()\nexcept Exception: pass"),
         ("x <- c(1, 2, 4)\nf <- function() s <- sum(x)\nf()\ncat()", LOAD + "s = max(x)"),
-        ("k <- 1\nmain <- function(k) s <- 3^k\nmain(2)\nmain(1)", "k = 1\ndef main(k):\n    s = 3 * k\nmain(2)\nmain(1)"),
+        ("k <- 1\nrun <- function(k) s <- 7\nrun(k)", "k = 1\ns = 4"),
+        (SUM_R + "\nn <- length(x)", LOAD + "def f():\n    s = max(x)\nf()\nn = len(x)"),
+        ("k <- 1\nlocal({ s <- 7 })", "k = 1\ns = 4"),
+        ("k <- 1\nf <- function() s <- 7\na <- f()", "k = 1\ndef g():\n    s = 4\nb = g()"),
     ],
 )  # fmt: skip
 def test_shared_inputs_do_not_pass_for_a_result_that_a_function_hides(scripts, r_code, code):
@@ -349,3 +350,43 @@ def test_a_hidden_step_towards_a_result_that_agrees_is_only_listed(scripts):
         SUM_R + "\nm <- s / 3", LOAD + "def f():\n    s = sum(x)\n    return s / 3\nm = f()"
     )
     assert result.ok and result.uncompared == ["s, which Python keeps in f()"]
+
+
+@pytest.mark.parametrize(
+    ("function", "calls", "differing"),
+    [
+        ("analyse", "analyse(x)\nprint(1)", ["s in analyse()"]),
+        ("main", "main(x)", ["s in main()"]),
+        ("report", "print(report(1))\nreport(x)", ["s in call 2 of report()"]),
+    ],
+)
+def test_functions_that_both_call_as_statements_are_compared(scripts, function, calls, differing):
+    r_code = (
+        f"s <- 0\nx <- 1 + 2\n{function} <- function(x) {{\nfor (i in 1:2) s <- x^2\ns }}\n{calls}"
+    )
+    code = f"s = 0\nx = s + 3\ndef {function}(x):\n    for i in range(2): s = x**2\n    return s\n{calls}"
+    assert scripts(r_code, code).ok
+    assert scripts(r_code, code.replace("**2", "**3")).differed == differing
+    assert scripts(r_code, code.replace("**2", "**3"), ignore="s").ok
+
+
+def test_a_helpers_variable_is_not_taken_for_the_other_sides_global(scripts):
+    assert scripts("x <- 1:3\nm <- mean(x)", "m = 2\ndef draw():\n    x = [0.5]\ndraw()").ok
+
+
+def test_no_line_is_named_for_a_variable_that_python_imports(scripts):
+    Path("h.py").write_text("k = 1.96")
+    result = scripts("k <- qnorm(0.975)\nm <- 1.5", "from h import *\nm = 1.5")
+    assert result.differed == ["k"] and "Python imports `k`" in str(result)
+
+
+def test_a_main_that_assigns_nothing(scripts):
+    r_code = "f <- function() { s <- 7 }\nmain <- function() f()\nmain()"
+    code = "def f():\n    s = 4\ndef main():\n    f()\nmain()"
+    assert scripts(r_code, code).differed == ["s in f()"]
+
+
+def test_a_function_that_only_python_guards(scripts):
+    code = "def run():\n    s = 7\nif __name__ == '__main__':\n    run()"
+    result = scripts("run <- function() { s <- 7 }\nrun()", code)
+    assert result.ok and result.agreed == ["s in run()"] and not result.only_python
