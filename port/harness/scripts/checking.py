@@ -19,7 +19,7 @@ from port.harness.departures.departure import Departure, DepartureNote
 from port.harness.documents import Document
 from port.harness.errors import ScriptError
 from port.harness.original import ONE_AT_A_TIME
-from port.harness.scripts import main_function, places, process
+from port.harness.scripts import places, process, script_functions
 from port.harness.scripts.comparing import Comparer, Target, roughly
 from port.harness.scripts.leavings import Leavings
 from port.harness.scripts.r_script import RScript
@@ -137,7 +137,9 @@ def _document(file: str | os.PathLike[str], language: str) -> Document:
 
 def _why_unwatchable(item: Item, from_r: Leavings, from_python: Leavings) -> str | None:
     name = item.python_name
-    is_inside = name in from_python.in_main and not main_function.inlined(from_python.document.code)
+    is_inside = name in from_python.in_main and not script_functions.inlined(
+        from_python.document.code
+    )
     if item.is_inner or item.name in from_r.in_main or is_inside:
         return f"`{name}` is in a function that cannot be followed. Move its body to the top level."
     if name not in from_python.last_lines and name not in from_python.inner:
@@ -172,7 +174,7 @@ def _departure(
     variable = targets[0].name if targets else None
     tolerance = (targets[0].rules if targets else rules).tolerance
     job = {"r_script": r_script.up_to(from_r, variable), "targets": targets, "tolerance": tolerance}
-    watched = document._replace(code=main_function.inlined(document.code) or document.code)
+    watched = document._replace(code=script_functions.inlined(document.code) or document.code)
     with process.started("locate", watched, job) as child:
         try:
             found = child.answer(None)

@@ -11,7 +11,7 @@ from typing import Any
 
 from port.harness import processes, scratch
 from port.harness.documents import Document
-from port.harness.scripts import main_function, running
+from port.harness.scripts import running, script_functions
 
 
 def main() -> None:
@@ -43,8 +43,8 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
         namespace = running.fresh_namespace(script, show)
         running.after_import("plotnine", record_plots)
         running.confine(base)
-        frames = main_function.Frames(tree)
-        namespace[main_function.KEEPING] = frames.keep
+        frames = script_functions.Frames(tree)
+        namespace[script_functions.KEEPING] = frames.keep
         tree = running.showing_values(tree, document.code)
         running.execute(compile(tree, document.path, "exec"), namespace)
     except Exception as problem:

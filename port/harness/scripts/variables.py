@@ -17,7 +17,7 @@ import pandas as pd
 
 from port.harness.comparison.counterparts import registry
 from port.harness.convert.sparse import is_sparse
-from port.harness.scripts import main_function
+from port.harness.scripts import script_functions
 from port.numerics.frames import as_pandas
 
 SINGLE = (bool, int, float, complex, str, bytes, type(None), np.generic, decimal.Decimal, range)
@@ -94,7 +94,7 @@ def _can_travel(value: object) -> bool:
     return True
 
 
-def loop_counters(tree: ast.Module | main_function.Function) -> set[str]:
+def loop_counters(tree: ast.Module | script_functions.Function) -> set[str]:
     """The names whose last assignment in the script or the function is by a `for`."""
     counters: set[str] = set()
     for statement in _own_statements(tree):
@@ -125,8 +125,8 @@ def last_lines(tree: ast.Module) -> dict[str, int]:
     """The end of the last top-level statement that assigns each name, or a part of it."""
     lines: dict[str, int] = {}
     for statement in tree.body:
-        if not isinstance(statement, main_function.Function | ast.ClassDef):
-            names = main_function.assigned_names(statement)
+        if not isinstance(statement, script_functions.Function | ast.ClassDef):
+            names = script_functions.assigned_names(statement)
             lines |= dict.fromkeys(names, statement.end_lineno or 0)
     return lines
 
@@ -141,10 +141,10 @@ def subscripts(tree: ast.Module) -> set[str]:
     return names
 
 
-def _own_statements(tree: ast.Module | main_function.Function) -> list[ast.AST]:
-    main = main_function.find(tree) if isinstance(tree, ast.Module) else None
+def _own_statements(tree: ast.Module | script_functions.Function) -> list[ast.AST]:
+    main = script_functions.find(tree) if isinstance(tree, ast.Module) else None
     parts = [tree, main] if main else [tree]
-    return [statement for part in parts for statement in main_function.own_statements(part)]
+    return [statement for part in parts for statement in script_functions.own_statements(part)]
 
 
 def _stored(node: ast.AST) -> set[str]:

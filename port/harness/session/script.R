@@ -1,5 +1,5 @@
 # Run a script as Rscript would, and gather its variables and its plots.
-# This runs in a copy of R that is thrown away afterwards, after ggplots.R and main_function.R.
+# This runs in a copy of R that is thrown away afterwards, after ggplots.R and script_functions.R.
 
 # Stop before anything outside the scratch copy is written or deleted.
 confine <- function(base) {

@@ -15,7 +15,7 @@ from port.harness.session import installation, libraries
 from port.harness.session.caller import Read, Request
 
 HERE = Path(__file__).parent
-R_FILES = [HERE / "ggplots.R", HERE / "main_function.R", HERE / "script.R"]
+R_FILES = [HERE / "ggplots.R", HERE / "script_functions.R", HERE / "script.R"]
 
 MOST_PATHS = 1000
 
