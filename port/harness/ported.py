@@ -31,11 +31,12 @@ class Ported:
         for name, value in self.given.items():
             self.given[name] = value.python if isinstance(value, Twin) else value
         self.seconds = 0.0
-        """How long its last call took."""
+        """How long its last call took, with the copying."""
         self._copies: dict[str, object] = {}
 
     def call(self) -> object:
         """Call it on fresh copies, with a fresh generator."""
+        start = time.perf_counter()
         with refusing_deep_nesting():
             self._copies = {name: copy.deepcopy(value) for name, value in self.given.items()}
         copies = list(self._copies.values())
@@ -43,7 +44,6 @@ class Ported:
         keywords = dict(zip(self.keywords, copies[positional:], strict=True))
         keywords = self._seeding(positional) | keywords
         arguments = self._as_r_matches(copies[:positional], keywords)
-        start = time.perf_counter()
         try:
             return self.function(*arguments, **keywords)
         finally:

@@ -73,12 +73,15 @@ def results(work: Callable[[int], Any], tasks: range, seconds: float) -> Iterato
 
 @contextlib.contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """In a copy, raise `TooSlowError` once this much processor time has gone by."""
-    signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+    """In a copy, raise `TooSlowError` once this much processor time has gone by.
+
+    The system's own time is left out, since a new copy spends much of that on mapping memory.
+    """
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def _serve(work: Callable[[int], Any], tasks: range, pipe: Connection) -> NoReturn:
@@ -99,7 +102,7 @@ def _confine(own_descriptor: int) -> None:
     threadpool_limits(1)
     compiling.stop_compiling()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its copies
-    signal.signal(signal.SIGPROF, _interrupt)
+    signal.signal(signal.SIGVTALRM, _interrupt)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for path in list(Path("/dev/fd").iterdir()):  # open files, connections and the terminal
         if int(path.name) != own_descriptor:
