@@ -137,9 +137,8 @@ def _document(file: str | os.PathLike[str], language: str) -> Document:
 
 def _why_unwatchable(item: Item, from_r: Leavings, from_python: Leavings) -> str | None:
     name = item.python_name
-    is_inside = name in from_python.in_main and not script_functions.inlined(
-        from_python.document.code
-    )
+    code = from_python.document.code
+    is_inside = name in from_python.in_main and not script_functions.inlined(code)
     if item.is_inner or item.name in from_r.in_main or is_inside:
         return f"`{name}` is in a function that cannot be followed. Move its body to the top level."
     if name not in from_python.last_lines and name not in from_python.inner:

@@ -64,15 +64,18 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
 
     calls = frames.calls()
     of_main = calls.get(frames.main, [])
-    in_main = [name for name in of_main[0] if name not in namespace] if len(of_main) == 1 else []
-    everything = namespace | {name: of_main[0][name] for name in in_main}
+    in_main = {}
+    if len(of_main) == 1:
+        in_main = {name: value for name, value in of_main[0].items() if name not in namespace}
+    everything = namespace | in_main
     named = {name: value for name, value in everything.items() if not name.startswith("_")}
     for function, frames_of_calls in calls.items():
-        for counter in variables.loop_counters(frames.watched[function]):
+        statements = script_functions.own_statements(frames.watched[function])
+        for counter in variables.loop_counters(statements):
             for frame in frames_of_calls:
                 frame.pop(counter, None)
     plots = [plot for recorder in recorders for plot in recorder.drawings(named)]
-    counters = variables.loop_counters(tree)
+    counters = variables.loop_counters(script_functions.script_statements(tree))
     subscripts = variables.subscripts(tree)
     return Leavings(
         document,
@@ -85,7 +88,7 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
         last_lines=variables.last_lines(tree) | dict.fromkeys(in_main, sys.maxsize),
         inner=hiding.inner_variables(tree, script.parent),
         constants=variables.constants(tree),
-        in_main=in_main,
+        in_main=list(in_main),
         calls={name: [Call(as_data(each)) for each in calls[name]] for name in calls},
     )
 

@@ -61,9 +61,9 @@ class Comparer:
         for part in parts:
             self.findings.add(part.findings)
         self.findings.uncompared += [*self.r.other_plots, *self.python.other_plots]
-        hidden = hiding.hidden(self.r, self.python, self.only_r, self.only_python, items)
-        if self.selection.only:
-            hidden = []
+        hidden = []
+        if not self.selection.only:
+            hidden = hiding.hidden(self.r, self.python, self.only_r, self.only_python, items)
         self.findings.uncompared += [each.text for each in hidden]
         if all(item.status == "agree" for item in items):
             self.selection.refuse_unknown_names("variable, plot or file")
@@ -127,26 +127,28 @@ class Comparer:
 
     def _inner_variables(self) -> Iterator[Item]:
         """Those that the same call of the same function assigns on both sides."""
-        functions = {same_name(name): name for name in self.python.calls}
         for function, r_calls in self.r.calls.items():
-            is_sole = len(self.r.calls) == len(functions) == 1
-            own = next(iter(functions.values())) if is_sole else functions.get(same_name(function))
-            calls = self.python.calls.get(own or "", [])
+            calls = self._python_calls(function)
             if len(calls) != len(r_calls):
                 continue
-            compared = {
-                name
-                for name in self.r.in_main
-                if self.counterparts.get(name) in self.python.in_main
-            }
-            compared = compared if function == self.r.main else set()
+            compared = set()
+            if function == self.r.main:
+                for name in self.r.in_main:
+                    if self.counterparts.get(name) in self.python.in_main:
+                        compared.add(name)
             for number, (r, python) in enumerate(zip(r_calls, calls, strict=True), start=1):
-                place = (
-                    f" in {function}()" if len(calls) == 1 else f" in call {number} of {function}()"
-                )
+                place = f"{function}()" if len(calls) == 1 else f"call {number} of {function}()"
                 for item in self._call(r, python, compared):
-                    report = item.report.replace(item.name, item.name + place, 1)
-                    yield item._replace(name=item.name + place, report=report, is_inner=True)
+                    name = f"{item.name} in {place}"
+                    report = item.report.replace(item.name, name, 1)
+                    yield item._replace(name=name, report=report, is_inner=True)
+
+    def _python_calls(self, function: str) -> list[Call]:
+        """Those of its namesake or, if each side has only one function, of that."""
+        calls = {same_name(name): each for name, each in self.python.calls.items()}
+        if len(self.r.calls) == len(calls) == 1:
+            return next(iter(calls.values()))
+        return calls.get(same_name(function), [])
 
     def _call(self, r: Call, python: Call, compared: set[str]) -> Iterator[Item]:
         spellings = {same_name(name): name for name in python.variables}

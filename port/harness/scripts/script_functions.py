@@ -17,7 +17,9 @@ def find(tree: ast.Module) -> Function | None:
     functions = _functions(tree)
     guards = [each for each in tree.body if isinstance(each, ast.If) and _is_guard(each)]
     called = {name for guard in guards for name in _names(guard) if name in functions}
-    return functions.get(called.pop() if len(called) == 1 and "main" not in functions else "main")
+    if "main" not in functions and len(called) == 1:
+        return functions[called.pop()]
+    return functions.get("main")
 
 
 def own_statements(node: ast.AST) -> Iterator[ast.AST]:
@@ -28,6 +30,13 @@ def own_statements(node: ast.AST) -> Iterator[ast.AST]:
             yield from own_statements(child)
 
 
+def script_statements(tree: ast.Module) -> Iterator[ast.AST]:
+    """Those whose variables count as global: the module's own, and its main function's."""
+    yield from own_statements(tree)
+    if main := find(tree):
+        yield from own_statements(main)
+
+
 class Frames:
     """Rewrites a script so that the watched functions hand their variables to `keep`."""
 
@@ -35,8 +44,9 @@ class Frames:
         main = find(tree)
         functions = _functions(tree)
         called = [main.name] if main else []
-        for statement in [*own_statements(tree), *(own_statements(main) if main else [])]:
-            called += _names(statement) if isinstance(statement, ast.Expr) else []
+        for statement in script_statements(tree):
+            if isinstance(statement, ast.Expr):
+                called += _names(statement)
         self.main = main.name if main else ""
         self.watched = {name: functions[name] for name in called if name in functions}
         self._kept: dict[str, list[dict[str, Any]]] = {name: [] for name in self.watched}
@@ -79,7 +89,7 @@ def _functions(tree: ast.Module) -> dict[str, Function]:
 
 
 def inlined(code: str) -> str | None:
-    """The script with that function's body at the top level, on the same lines.
+    """The script with its main function's body at the top level, on the same lines.
 
     It is None if that could change what the script does.
     """

@@ -8,7 +8,7 @@ import fractions
 import io
 import pickle
 import types
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePath
 from typing import Any
 
@@ -94,10 +94,10 @@ def _can_travel(value: object) -> bool:
     return True
 
 
-def loop_counters(tree: ast.Module | script_functions.Function) -> set[str]:
-    """The names whose last assignment in the script or the function is by a `for`."""
+def loop_counters(statements: Iterable[ast.AST]) -> set[str]:
+    """The names whose last assignment among these statements is by a `for`."""
     counters: set[str] = set()
-    for statement in _own_statements(tree):
+    for statement in statements:
         if isinstance(statement, ast.For):
             counters |= _stored(statement.target)
         elif isinstance(statement, ast.Assign | ast.AnnAssign):
@@ -109,7 +109,7 @@ def constants(tree: ast.Module) -> set[str]:
     """The global names that are only ever given values which depend on no other variable."""
     written: set[str] = set()
     worked_out: set[str] = set()
-    for statement in _own_statements(tree):
+    for statement in script_functions.script_statements(tree):
         if not isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
             continue
         value = statement.value or statement
@@ -139,12 +139,6 @@ def subscripts(tree: ast.Module) -> set[str]:
             parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             names |= {part.id for part in parts if isinstance(part, ast.Name)}
     return names
-
-
-def _own_statements(tree: ast.Module | script_functions.Function) -> list[ast.AST]:
-    main = script_functions.find(tree) if isinstance(tree, ast.Module) else None
-    parts = [tree, main] if main else [tree]
-    return [statement for part in parts for statement in script_functions.own_statements(part)]
 
 
 def _stored(node: ast.AST) -> set[str]:
