@@ -183,9 +183,8 @@ def _is_under_the_curve(y: int, v: float, binomial: Binomial, is_corrected: bool
     exact = binomial.hat.middle * math.log(f1 / x1) + (n - mode + 0.5) * math.log(z / w)
     exact += (y - mode) * math.log(w * p / (x1 * (1 - p)))
     sign = -1.0 if is_corrected else 1.0  # up to version 4.6, R has the paper's two wrong signs
-    return log_v <= exact + _stirling(f1) + _stirling(z) + sign * _stirling(x1) + sign * _stirling(
-        w
-    )
+    bound = exact + _stirling(f1) + _stirling(z) + sign * _stirling(x1) + sign * _stirling(w)
+    return log_v <= bound
 
 
 @helper

@@ -21,7 +21,7 @@ class Unreadable:
     problem: str
 
 
-UNORDERED = Unreadable("has ordered categories whose order Parquet loses. Save them as text")
+ORDER_LOST = Unreadable("has ordered categories whose order Parquet loses. Save them as text")
 
 
 def is_unreadable(column: pd.Series) -> bool:
@@ -66,16 +66,13 @@ def parquet_frames(content: bytes) -> dict[str, pd.DataFrame]:
     frame = table.to_pandas()
     for column in (table.schema.pandas_metadata or {}).get("columns", []):
         name = column["name"]
-        if (
-            column["pandas_type"] == "categorical"
-            and name in frame
-            and frame[name].dtype != "category"
-        ):
-            frame[name] = (
-                UNORDERED
-                if column["metadata"]["ordered"]
-                else frame[name].convert_dtypes().astype("category")
-            )
+        was_categorical = column["pandas_type"] == "categorical" and name in frame
+        if not was_categorical or frame[name].dtype == "category":
+            continue
+        if column["metadata"]["ordered"]:
+            frame[name] = ORDER_LOST
+        else:
+            frame[name] = frame[name].convert_dtypes().astype("category")
     frame = frame.reset_index(drop=not any(frame.index.names))
     for name, dtype in frame.dtypes.items():
         if dtype.kind == "m":

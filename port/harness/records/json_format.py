@@ -88,7 +88,8 @@ def pieces(value: Any, margin: str = "\n") -> Iterator[str]:
         yield json.dumps(value, ensure_ascii=False, allow_nan=False)
     elif isinstance(value, dict):
         for position, (key, part) in enumerate(value.items()):
-            yield f"{',' if position else '{'}{inner}{json.dumps(key, ensure_ascii=False)}: "
+            yield "," if position else "{"
+            yield f"{inner}{json.dumps(key, ensure_ascii=False)}: "
             yield from pieces(part, inner)
         yield margin + "}"
     elif {dict, list}.isdisjoint(map(type, value)):
@@ -96,6 +97,7 @@ def pieces(value: Any, margin: str = "\n") -> Iterator[str]:
         yield f"[{inner}{text[1:-1]}{margin}]"
     else:
         for position, part in enumerate(value):
-            yield f"{',' if position else '['}{inner}"
+            yield "," if position else "["
+            yield inner
             yield from pieces(part, inner)
         yield margin + "]"

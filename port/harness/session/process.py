@@ -170,15 +170,12 @@ class Worker:
             self._process.wait(2)
         self._drain()
         status = self._process.returncode
-        if status is not None and status < 0:
+        if status is None or 0 <= status < WINDOWS_CRASH:
             return RCrashError(
-                f"R crashed ({signal.strsignal(-status)}). Look at the compiled code that it ran."
+                f"R quit with status {status} instead of answering. Take quit() out of the code."
             )
-        if status is not None and status >= WINDOWS_CRASH:
-            return RCrashError(f"R crashed ({status:#x}). Look at the compiled code that it ran.")
-        return RCrashError(
-            f"R quit with status {status} instead of answering. Take quit() out of the code."
-        )
+        how = signal.strsignal(-status) if status < 0 else hex(status)
+        return RCrashError(f"R crashed ({how}). Look at the compiled code that it ran.")
 
 
 def _kill(
