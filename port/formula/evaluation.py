@@ -14,7 +14,7 @@ from port.formula.data import Variables
 from port.formula.functions import FUNCTIONS
 from port.formula.syntax import Call, Chain, Constant, Expression, Name
 from port.formula.values import Columns, Numbers, Text, Value, is_kind
-from port.harness.convert.attributes import is_r_date
+from port.harness.values.attributes import is_r_date
 from port.numerics import checks
 from port.numerics.dates import since_1970, unit_of
 

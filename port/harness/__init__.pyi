@@ -4,8 +4,6 @@ from .comparison.counterparts.registry import counterpart
 from .comparison.places import Place
 from .comparison.tolerance import Tolerance
 from .comparison.verdict import Comparison, compare
-from .convert.attributes import RArray, RDict, RList
-from .convert.wire import NA_REAL, is_na
 from .departures.departure import Departure
 from .errors import (
     ComparisonError,
@@ -23,6 +21,8 @@ from .records.recording import Recorder, Replayer
 from .scripts.checking import check_script
 from .scripts.verdict import ScriptComparison
 from .session.r_session import RSession
+from .values.attributes import RArray, RDict, RList
+from .values.wire import NA_REAL, is_na
 
 __all__ = [
     "NA_REAL",

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from port.errors import InputError
-from port.harness.convert.kinds import from_r, to_r
 from port.harness.errors import refusing_deep_nesting
 from port.harness.session.caller import Caller, RCode, Request, r_file
+from port.harness.values.kinds import from_r, to_r
 
 ONE_AT_A_TIME = threading.RLock()  # a check is several requests, and another's reset would undo it
 

@@ -18,7 +18,7 @@ from port.harness.comparison.labels import (
     shared_positions,
 )
 from port.harness.comparison.places import Place, quoted
-from port.harness.convert.converter import Flat
+from port.harness.values.converter import Flat
 
 Pairing = tuple[Positions, Positions] | None
 """The positions to pair on each side, or None to pair them as they stand."""

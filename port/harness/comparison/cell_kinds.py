@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from port.harness.convert.converter import Flat
-from port.harness.convert.wire import NA_REAL
+from port.harness.values.converter import Flat
+from port.harness.values.wire import NA_REAL
 
 
 class Kind(StrEnum):

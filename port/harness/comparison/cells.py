@@ -22,8 +22,8 @@ from port.harness.comparison.tolerance import (
     is_whole,
     tightened_for_whole_numbers,
 )
-from port.harness.convert import wire
-from port.harness.convert.converter import Flat
+from port.harness.values import wire
+from port.harness.values.converter import Flat
 
 CHUNK = 32768  # stays in the processor's cache
 TIME_RESOLUTION = {Kind.TIMES: 5e-7, Kind.DURATIONS: 1e-9}

@@ -16,8 +16,8 @@ from port.harness.comparison.cell_kinds import Kind, kind_of, kind_of_type
 from port.harness.comparison.labels import Axis, spell
 from port.harness.comparison.places import python_cell, quoted, r_cell, r_field
 from port.harness.comparison.selection import Selection
-from port.harness.convert.attributes import RList, is_r_matrix, r_attributes
-from port.harness.convert.converter import Flat
+from port.harness.values.attributes import RList, is_r_matrix, r_attributes
+from port.harness.values.converter import Flat
 
 SEQUENCES = (list, tuple, range, deque, array.array, KeysView, ValuesView)
 

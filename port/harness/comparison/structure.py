@@ -21,10 +21,10 @@ from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import Axis, Positions, same_name, spelt
 from port.harness.comparison.places import Place, python_cell, r_field
 from port.harness.comparison.tolerance import DEFAULT
-from port.harness.convert.attributes import LEFT_OUT, RList, r_attributes, strings
-from port.harness.convert.converter import Flat
-from port.harness.convert.sparse import is_sparse
-from port.harness.convert.wire import NA_REAL
+from port.harness.values.attributes import LEFT_OUT, RList, r_attributes, strings
+from port.harness.values.converter import Flat
+from port.harness.values.sparse import is_sparse
+from port.harness.values.wire import NA_REAL
 from port.numerics.frames import as_pandas
 
 EXPRESSED_ATTRIBUTES = {"", "dim", "dimnames", "names", "row.names", "tsp"}

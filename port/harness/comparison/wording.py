@@ -10,7 +10,7 @@ import pandas as pd
 from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import Run
 from port.harness.comparison.places import quoted
-from port.harness.convert import wire
+from port.harness.values import wire
 
 SHOWN_CHARACTERS = 120
 

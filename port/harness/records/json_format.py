@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from port.harness.convert import wire
-from port.harness.convert.wire import NA_INTEGER, NA_REAL, Node
+from port.harness.values import wire
+from port.harness.values.wire import NA_INTEGER, NA_REAL, Node
 
 
 def to_json(node: Node) -> dict[str, Any]:

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from port.harness.convert.attributes import LEFT_OUT, r_attributes, strings
 from port.harness.documents import Document
 from port.harness.plots.drawing import Component, Drawing
+from port.harness.values.attributes import LEFT_OUT, r_attributes, strings
 
 
 class Call(NamedTuple):

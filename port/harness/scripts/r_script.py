@@ -7,13 +7,13 @@ from typing import Any, Self
 
 from port.harness.comparison.labels import same_name
 from port.harness.comparison.selection import Selection
-from port.harness.convert.attributes import RList
-from port.harness.convert.kinds import from_r, to_r
 from port.harness.documents import Document
 from port.harness.errors import refusing_deep_nesting
 from port.harness.scripts.leavings import Leavings
 from port.harness.session.caller import Caller, Request
 from port.harness.session.r_session import RSession
+from port.harness.values.attributes import RList
+from port.harness.values.kinds import from_r, to_r
 
 LAST_LINE = 10**9
 

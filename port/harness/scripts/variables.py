@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from port.harness.comparison.counterparts import registry
-from port.harness.convert.sparse import is_sparse
 from port.harness.scripts import script_functions
+from port.harness.values.sparse import is_sparse
 from port.numerics.frames import as_pandas
 
 SINGLE = (bool, int, float, complex, str, bytes, type(None), np.generic, decimal.Decimal, range)

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
 from port.errors import InputError
-from port.harness.convert import wire
-from port.harness.convert.kinds import from_r, to_r
-from port.harness.convert.wire import Node
 from port.harness.errors import refusing_deep_nesting
+from port.harness.values import wire
+from port.harness.values.kinds import from_r, to_r
+from port.harness.values.wire import Node
 
 LARGEST_SEED = 2**31 - 1
 

@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from port.harness.convert import wire
-from port.harness.convert.kinds import from_r, to_r
-from port.harness.convert.wire import Node
 from port.harness.errors import ConversionError, RError, RWarning
 from port.harness.session import installation, script
 from port.harness.session.caller import Caller, Read, Request, r_file
 from port.harness.session.process import ready_worker
+from port.harness.values import wire
+from port.harness.values.kinds import from_r, to_r
+from port.harness.values.wire import Node
 
 DEFAULT_SECONDS = 60.0
 KEPT_OUTPUT = 1_000_000  # characters

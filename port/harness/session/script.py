@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from port.harness import documents
-from port.harness.convert import wire
-from port.harness.convert.kinds import to_r
-from port.harness.convert.wire import Node
 from port.harness.errors import RError
 from port.harness.scratch import Scratch
 from port.harness.session import installation, libraries
 from port.harness.session.caller import Read, Request
+from port.harness.values import wire
+from port.harness.values.kinds import to_r
+from port.harness.values.wire import Node
 
 HERE = Path(__file__).parent
 R_FILES = [HERE / "ggplots.R", HERE / "script_functions.R", HERE / "script.R"]

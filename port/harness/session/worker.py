@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 HERE = Path(__file__).parent
-R_FILES = [HERE.parent / "convert/wire.R", HERE / "reads.R", HERE / "worker.R"]
+R_FILES = [HERE.parent / "values/wire.R", HERE / "reads.R", HERE / "worker.R"]
 
 
 def main(socket_number: int, scratch: str) -> NoReturn:

@@ -9,8 +9,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from port.harness.convert.kinds import to_r
-from port.harness.convert.wire import Node
 from port.harness.errors import RError
 from port.harness.session.caller import Request
 from port.harness.session.r_session import RSession
@@ -19,6 +17,8 @@ from port.harness.trace.limits import Zoom
 from port.harness.trace.log import DRAW_NAMES, OTHER_SAMPLERS, Event, Log
 from port.harness.trace.sites import Kind, Site, Sites
 from port.harness.trace.values import NamedNumbers, Value
+from port.harness.values.kinds import to_r
+from port.harness.values.wire import Node
 
 WATCH_R = Path(__file__).with_name("watch.R").read_text(encoding="utf-8")
 PARSE = """

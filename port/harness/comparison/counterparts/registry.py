@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from port.errors import InputError
 from port.harness.comparison.causes import Cause
-from port.harness.convert.attributes import r_attributes, strings
+from port.harness.values.attributes import r_attributes, strings
 
 Fields = dict[str, Any]
 """Under R's names. Those that start with _ are not compared, but say how the object was made."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from port.harness.comparison.causes import Cause
 from port.harness.comparison.counterparts.registry import Fields, Pair, counterpart, reconciles
-from port.harness.convert.attributes import r_attributes
+from port.harness.values.attributes import r_attributes
 
 ESTIMATING = ("correlation", "binomial")
 """In these tests, what SciPy calls the statistic is R's estimate."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from port.harness.comparison.causes import Cause
 from port.harness.comparison.counterparts.registry import Pair
-from port.harness.convert.attributes import is_r_matrix
+from port.harness.values.attributes import is_r_matrix
 
 INTERCEPT = "(Intercept)"
 PYTHONS_INTERCEPTS = {"Intercept", "const", "intercept", INTERCEPT}

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from port.harness.convert import atomic, factor, objects, times, wire
-from port.harness.convert.attributes import STORAGE
-from port.harness.convert.converter import Converter, Flat
-from port.harness.convert.wire import Attributes, Node
+from port.harness.values import atomic, factor, objects, times, wire
+from port.harness.values.attributes import STORAGE
+from port.harness.values.converter import Converter, Flat
+from port.harness.values.wire import Attributes, Node
 
 COLUMN_KINDS = [factor, times]
 """Each has `from_r(node)` and `to_r(values, kept, place)`. What none takes is atomic."""

@@ -14,9 +14,9 @@ rest, so that it goes back identical. Going to R, whatever R cannot hold exactly
 
 from typing import Any
 
-from port.harness.convert import array, data_frame, lists, sparse, vector
-from port.harness.convert.converter import Converter, refusal
-from port.harness.convert.wire import Node
+from port.harness.values import array, data_frame, lists, sparse, vector
+from port.harness.values.converter import Converter, refusal
+from port.harness.values.wire import Node
 from port.numerics.frames import as_pandas
 
 KINDS = [sparse, data_frame, array, vector, lists]

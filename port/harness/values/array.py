@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from port.harness.convert import atomic, column, names, wire
-from port.harness.convert.attributes import STORAGE, Notes, RArray, notes_of, r_attributes, strings
-from port.harness.convert.converter import Converter, Flat
-from port.harness.convert.wire import NA_INTEGER, Attributes, Node
+from port.harness.values import atomic, column, names, wire
+from port.harness.values.attributes import STORAGE, Notes, RArray, notes_of, r_attributes, strings
+from port.harness.values.converter import Converter, Flat
+from port.harness.values.wire import NA_INTEGER, Attributes, Node
 
 
 def from_r(node: Node, convert: Converter) -> Any:

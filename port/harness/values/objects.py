@@ -6,9 +6,9 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from port.harness.convert.atomic import too_long_an_integer
-from port.harness.convert.converter import Flat
-from port.harness.convert.wire import NA_REAL
+from port.harness.values.atomic import too_long_an_integer
+from port.harness.values.converter import Flat
+from port.harness.values.wire import NA_REAL
 
 
 def boxed(values: Collection[object]) -> Flat:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from port.harness.convert.wire import Node
 from port.harness.errors import ConversionError
+from port.harness.values.wire import Node
 
 Flat = Any
 """A one-dimensional NumPy array or pandas extension array."""

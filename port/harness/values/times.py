@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from port.harness.convert import atomic, wire
-from port.harness.convert.attributes import STORAGE, strings
-from port.harness.convert.converter import Flat
-from port.harness.convert.wire import NA_REAL, Attributes, Node
+from port.harness.values import atomic, wire
+from port.harness.values.attributes import STORAGE, strings
+from port.harness.values.converter import Flat
+from port.harness.values.wire import NA_REAL, Attributes, Node
 
 SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}

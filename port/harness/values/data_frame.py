@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from port.harness.convert import array, atomic, column, names, wire
-from port.harness.convert.attributes import Notes, notes_of, strings
-from port.harness.convert.converter import Converter
-from port.harness.convert.wire import NA_INTEGER, Node
+from port.harness.values import array, atomic, column, names, wire
+from port.harness.values.attributes import Notes, notes_of, strings
+from port.harness.values.converter import Converter
+from port.harness.values.wire import NA_INTEGER, Node
 
 
 def from_r(node: Node, convert: Converter) -> pd.DataFrame | None:

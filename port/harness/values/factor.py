@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from port.harness.convert import atomic, names, wire
-from port.harness.convert.attributes import strings
-from port.harness.convert.converter import Flat
-from port.harness.convert.wire import NA_INTEGER, Attributes, Node
+from port.harness.values import atomic, names, wire
+from port.harness.values.attributes import strings
+from port.harness.values.converter import Flat
+from port.harness.values.wire import NA_INTEGER, Attributes, Node
 
 
 def from_r(node: Node) -> tuple[pd.Categorical, Attributes] | None:

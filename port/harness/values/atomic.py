@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from port.harness.convert import wire
-from port.harness.convert.converter import Flat, refusal
-from port.harness.convert.wire import NA_INTEGER, NA_REAL, Attributes, Node
 from port.harness.errors import ConversionError
+from port.harness.values import wire
+from port.harness.values.converter import Flat, refusal
+from port.harness.values.wire import NA_INTEGER, NA_REAL, Attributes, Node
 
 
 def from_r(node: Node) -> tuple[Flat, Attributes]:

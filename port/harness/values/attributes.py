@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from port.harness.convert.wire import Attributes, Node
+from port.harness.values.wire import Attributes, Node
 
 STORAGE = ""
 """A key that no R attribute can have. It holds R's type, where Python's would suggest another."""

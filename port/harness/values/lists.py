@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from port.harness.convert import atomic, objects
-from port.harness.convert.attributes import RDict, RList, r_attributes, strings
-from port.harness.convert.converter import Converter, refusal
-from port.harness.convert.wire import Node
+from port.harness.values import atomic, objects
+from port.harness.values.attributes import RDict, RList, r_attributes, strings
+from port.harness.values.converter import Converter, refusal
+from port.harness.values.wire import Node
 
 
 def from_r(node: Node, convert: Converter) -> RList | dict[str, Any] | None:

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from port.harness.convert import wire
-from port.harness.convert.attributes import strings
-from port.harness.convert.converter import Converter, refusal
-from port.harness.convert.wire import Node
+from port.harness.values import wire
+from port.harness.values.attributes import strings
+from port.harness.values.converter import Converter, refusal
+from port.harness.values.wire import Node
 
 CLASS = "lsqport.sparse"
 

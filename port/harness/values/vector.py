@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from port.harness.convert import atomic, column, names, objects
-from port.harness.convert.attributes import Notes, RArray, RList, r_attributes
-from port.harness.convert.converter import Converter, Flat
-from port.harness.convert.wire import NA_INTEGER, Attributes, Node
+from port.harness.values import atomic, column, names, objects
+from port.harness.values.attributes import Notes, RArray, RList, r_attributes
+from port.harness.values.converter import Converter, Flat
+from port.harness.values.wire import NA_INTEGER, Attributes, Node
 
 SCALARS = (bool, int, float, complex, str, datetime.date, datetime.timedelta, np.generic)
 

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from port.harness.convert import atomic
-from port.harness.convert.converter import refusal
-from port.harness.convert.wire import Node
+from port.harness.values import atomic
+from port.harness.values.converter import refusal
+from port.harness.values.wire import Node
 
 
 def from_r(names: Node) -> pd.Index:
