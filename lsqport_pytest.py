@@ -16,7 +16,7 @@ import pytest
 
 if TYPE_CHECKING:
     from port import harness
-    from port.harness.session.caller import Caller
+    from port.harness.r.caller import Caller
 
 REMEDY = "Where R is installed, run: pytest --r-mode=record"
 
@@ -119,7 +119,7 @@ class _Run:
     ) -> Any:
         __tracebackhide__ = True
         harness = _harness()
-        from port.harness.original import split_target
+        from port.harness.r.function import split_target
 
         item = self._present_test()
         file, function = split_target(original)
@@ -163,7 +163,7 @@ class _Run:
 
     def _open(self, item: pytest.Item) -> Caller:
         from port import harness
-        from port.harness.session.installation import r_is_installed
+        from port.harness.r.installation import r_is_installed
 
         if self.mode == "live" or item.get_closest_marker("r_live"):
             return self.session("checks")

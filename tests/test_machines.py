@@ -9,8 +9,8 @@ import pytest
 
 from port.fidelity import verify
 from port.harness import RError, RSession, RTimeoutError, check_script
-from port.harness.scratch import without_base
-from port.harness.session import installation
+from port.harness.r import installation
+from port.harness.running.workspace import without_base
 from tests.helpers import ROOT, ends
 
 

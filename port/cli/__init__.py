@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if arguments.command == "compare":
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # to delete its copies
-            import_module("port.harness.session.process").start_early()
+            import_module("port.harness.r.process").start_early()
         status: int = _load(arguments.command).run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:

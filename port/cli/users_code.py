@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from port.errors import InputError
-from port.harness.original import split_target
+from port.harness.r.function import split_target
 
 
 def load_function(target: str) -> Callable[..., Any]:

@@ -12,7 +12,7 @@ from port.cli.reading import read
 from port.cli.users_code import load_function
 from port.errors import InputError
 from port.harness.errors import refusing_deep_nesting
-from port.harness.original import Twin
+from port.harness.r.function import Twin
 from port.numerics import checks
 
 R_CONSTANTS = {"TRUE": True, "FALSE": False, "NULL": None, "NA": np.nan}

@@ -8,7 +8,7 @@ import numpy as np
 from port import RRandom, lm_fit, r_round, seq
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
-from port.harness.session.caller import Caller
+from port.harness.r.caller import Caller
 from port.numerics.checks import Floats
 from port.random.generator import SampleKind
 

@@ -11,7 +11,7 @@ import port
 from port import RRandom
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
-from port.harness.session.caller import Caller
+from port.harness.r.caller import Caller
 from port.numerics.checks import Floats
 
 Both = tuple[object, object]

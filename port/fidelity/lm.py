@@ -9,7 +9,7 @@ import pandas as pd
 from port import LinearModel, RRandom, anova, drop1, lm, lm_fit
 from port.fidelity.pair import Pair
 from port.harness import Comparison, Tolerance, compare
-from port.harness.session.caller import Caller
+from port.harness.r.caller import Caller
 from port.numerics.checks import Floats
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from port.harness import Comparison
-from port.harness.session.caller import Caller
+from port.harness.r.caller import Caller
 
 HERE = Path(__file__).parent
 # A wheel carries r_reference inside this package. In a clone it stands at the top.

@@ -9,7 +9,7 @@ from port.experiment import FIGURE4_EPS, POST, Experiment, Sample
 from port.fidelity.bounds import gradient_noise, trace_tolerances
 from port.fidelity.pair import Pair
 from port.harness import Comparison, compare
-from port.harness.session.caller import Caller
+from port.harness.r.caller import Caller
 from port.numerics.checks import Floats
 from port.solvers.traces import path_of
 

@@ -19,9 +19,9 @@ from port.harness import (
     RUnavailableError,
     RWarning,
 )
+from port.harness.r.installation import r_is_installed
 from port.harness.reports.report import Outcome, Report
 from port.harness.reports.versions import python_versions
-from port.harness.session.installation import r_is_installed
 
 PACKAGES = ("MASS", "tibble")
 

@@ -16,11 +16,11 @@ from .errors import (
     RWarning,
     ScriptError,
 )
-from .original import Twin
+from .r.function import Twin
+from .r.session import RSession
 from .records.recording import Recorder, Replayer
 from .scripts.checking import check_script
 from .scripts.verdict import ScriptComparison
-from .session.r_session import RSession
 from .values.attributes import RArray, RDict, RList
 from .values.wire import NA_REAL, is_na
 

@@ -15,10 +15,10 @@ from port.harness.comparison.tolerance import Tolerance
 from port.harness.comparison.verdict import Comparison, compare
 from port.harness.departures.departure import Departure, DepartureNote
 from port.harness.errors import RError
-from port.harness.original import ONE_AT_A_TIME, Original
 from port.harness.ported import Ported
-from port.harness.session.caller import Caller
-from port.harness.session.r_session import RSession
+from port.harness.r.caller import Caller
+from port.harness.r.function import ONE_AT_A_TIME, Original
+from port.harness.r.session import RSession
 from port.random.kinds import kinds_lacking
 
 NEVER_RAN = re.compile(

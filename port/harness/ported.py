@@ -9,7 +9,7 @@ from typing import Any
 
 from port.harness.errors import refusing_deep_nesting
 from port.harness.mutation import is_unchanged
-from port.harness.original import Twin
+from port.harness.r.function import Twin
 
 
 class Ported:

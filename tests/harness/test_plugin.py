@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from port.harness import RecordError, Replayer, is_na
-from port.harness.session import installation
+from port.harness.r import installation
 
 pytestmark = pytest.mark.r_live
 

@@ -8,7 +8,7 @@ import pytest
 
 from port import InputError, PortError
 from port.harness import RCrashError, RError, RSession, RTimeoutError, RUnavailableError, RWarning
-from port.harness.session import installation
+from port.harness.r import installation
 from tests.helpers import ends, python
 
 pytestmark = pytest.mark.r_live

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from port.harness.r.caller import Read
 from port.harness.records.folders import RECORDS_FOLDER
-from port.harness.session.caller import Read
 
 MADE_BY_TOOLS = {"__pycache__", ".git", ".hypothesis", ".pytest_cache", ".DS_Store"}
 PART_OF_THE_MACHINE = [

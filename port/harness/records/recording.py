@@ -11,10 +11,10 @@ from typing import Any
 from port.files import write_files
 from port.harness.comparison.verdict import compare
 from port.harness.errors import RecordError, RError
+from port.harness.r.caller import Caller, Read, Request, r_file
+from port.harness.r.session import RSession
 from port.harness.records import dependencies
 from port.harness.records.json_format import fingerprint, from_json, pieces, to_json
-from port.harness.session.caller import Caller, Read, Request, r_file
-from port.harness.session.r_session import RSession
 from port.harness.values.kinds import to_r
 from port.harness.values.wire import Node
 

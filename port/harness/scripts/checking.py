@@ -18,13 +18,13 @@ from port.harness.comparison.verdict import rules_of
 from port.harness.departures.departure import Departure, DepartureNote
 from port.harness.documents import Document
 from port.harness.errors import ScriptError
-from port.harness.original import ONE_AT_A_TIME
+from port.harness.r.caller import Caller
+from port.harness.r.function import ONE_AT_A_TIME
 from port.harness.scripts import places, process, script_functions
 from port.harness.scripts.comparing import Comparer, Target, roughly
 from port.harness.scripts.leavings import Leavings
 from port.harness.scripts.r_script import RScript
 from port.harness.scripts.verdict import Item, ScriptComparison
-from port.harness.session.caller import Caller
 from port.random.kinds import kinds_lacking
 
 

@@ -9,8 +9,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from port.harness import processes, scratch
 from port.harness.documents import Document
+from port.harness.running import processes, workspace
 from port.harness.scripts import running, script_functions
 
 
@@ -59,7 +59,7 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
             if variables.is_data(value):
                 data[name] = variables.portable(value, options["registered"])
             if isinstance(data.get(name), str):
-                data[name] = scratch.without_base(data[name], base, document.path)
+                data[name] = workspace.without_base(data[name], base, document.path)
         return data
 
     calls = frames.calls()
@@ -101,7 +101,7 @@ def locate(document: Document, script: Path, base: Path, options: dict[str, Any]
 
         mute()
 
-    from port.harness.session.process import start_early
+    from port.harness.r.process import start_early
 
     start_early()
     running.after_import("plotnine", mute_plots)

@@ -17,10 +17,10 @@ from port.harness.departures.departure import Departure
 from port.harness.documents import Document
 from port.harness.edits.edit import Edit
 from port.harness.mutation import is_unchanged
+from port.harness.r.session import RSession
 from port.harness.scripts import running
 from port.harness.scripts.comparing import Target
 from port.harness.scripts.r_script import RScript
-from port.harness.session.r_session import RSession
 from port.harness.trace import locate
 from port.harness.trace.python_run import WatchedPort, reachable_functions
 from port.harness.trace.r_run import WatchedR

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from port.harness.departures.departure import Departure, Line, Listing
 from port.harness.documents import Document
-from port.harness.scratch import Scratch
+from port.harness.running.workspace import Scratch
 from port.harness.scripts.leavings import Leavings
 from port.harness.scripts.verdict import Item, ScriptComparison
 

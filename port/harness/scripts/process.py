@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from port.harness import processes
 from port.harness.documents import Document
 from port.harness.errors import ScriptError
-from port.harness.scratch import Scratch
-from port.harness.session import installation, libraries
+from port.harness.r import installation, libraries
+from port.harness.running import processes
+from port.harness.running.workspace import Scratch
 
 NO_WINDOWS = {"MPLBACKEND": "agg", "BROWSER": "true", "PYTHONUTF8": "1"}
 STARTING = "from port.harness.scripts.child import main; main()"

@@ -9,9 +9,9 @@ from port.harness.comparison.labels import same_name
 from port.harness.comparison.selection import Selection
 from port.harness.documents import Document
 from port.harness.errors import refusing_deep_nesting
+from port.harness.r.caller import Caller, Request
+from port.harness.r.session import RSession
 from port.harness.scripts.leavings import Leavings
-from port.harness.session.caller import Caller, Request
-from port.harness.session.r_session import RSession
 from port.harness.values.attributes import RList
 from port.harness.values.kinds import from_r, to_r
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from port.harness.errors import RError
-from port.harness.session.caller import Request
-from port.harness.session.r_session import RSession
+from port.harness.r.caller import Request
+from port.harness.r.session import RSession
 from port.harness.trace import limits, r_source, r_syntax, words
 from port.harness.trace.limits import Zoom
 from port.harness.trace.log import DRAW_NAMES, OTHER_SAMPLERS, Event, Log

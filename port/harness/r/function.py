@@ -9,7 +9,7 @@ from typing import Any
 
 from port.errors import InputError
 from port.harness.errors import refusing_deep_nesting
-from port.harness.session.caller import Caller, RCode, Request, r_file
+from port.harness.r.caller import Caller, RCode, Request, r_file
 from port.harness.values.kinds import from_r, to_r
 
 ONE_AT_A_TIME = threading.RLock()  # a check is several requests, and another's reset would undo it

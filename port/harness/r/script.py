@@ -7,9 +7,9 @@ import numpy as np
 
 from port.harness import documents
 from port.harness.errors import RError
-from port.harness.scratch import Scratch
-from port.harness.session import installation, libraries
-from port.harness.session.caller import Read, Request
+from port.harness.r import installation, libraries
+from port.harness.r.caller import Read, Request
+from port.harness.running.workspace import Scratch
 from port.harness.values import wire
 from port.harness.values.kinds import to_r
 from port.harness.values.wire import Node

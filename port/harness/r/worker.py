@@ -25,7 +25,7 @@ R_FILES = [HERE.parent / "values/wire.R", HERE / "reads.R", HERE / "worker.R"]
 def main(socket_number: int, scratch: str) -> NoReturn:
     """Serve from one copy of R after another, until one ends without being asked to."""
     sys.path.append(str(HERE.parents[2]))  # the parent may have found lsqport in a clone
-    from port.harness import processes
+    from port.harness.running import processes
 
     channel = processes.take_socket(socket_number)
     processes.follow_parent(lambda: shutil.rmtree(scratch, ignore_errors=True))

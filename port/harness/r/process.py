@@ -16,9 +16,9 @@ from pathlib import Path
 
 import numpy as np
 
-from port.harness import processes
 from port.harness.errors import RCrashError, RTimeoutError, RUnavailableError
-from port.harness.session import installation
+from port.harness.r import installation
+from port.harness.running import processes
 
 START_SECONDS = 120
 LISTEN_SECONDS = 0.005  # between looks at what R prints, since Windows cannot wait on a pipe

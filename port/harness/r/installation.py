@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from port.harness.errors import RUnavailableError
-from port.harness.session import libraries
+from port.harness.r import libraries
 
 REMEDY = "In a clone, ./run test and ./run python bring their own R and rpy2, without root."
 HIDDEN_VARIABLES = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE", "PYTEST_CURRENT_TEST")

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from port.harness.errors import ConversionError, RError, RWarning
-from port.harness.session import installation, script
-from port.harness.session.caller import Caller, Read, Request, r_file
-from port.harness.session.process import ready_worker
+from port.harness.r import installation, script
+from port.harness.r.caller import Caller, Read, Request, r_file
+from port.harness.r.process import ready_worker
 from port.harness.values import wire
 from port.harness.values.kinds import from_r, to_r
 from port.harness.values.wire import Node

@@ -1,0 +1,1 @@
+"""A worker process, its confinement, and its copy of the project."""
