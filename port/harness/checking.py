@@ -15,7 +15,7 @@ from port.harness.comparison.tolerance import Tolerance
 from port.harness.comparison.verdict import Comparison, compare
 from port.harness.departures.departure import Departure, DepartureNote
 from port.harness.errors import RError
-from port.harness.ported import Ported
+from port.harness.python.worker.call import Ported
 from port.harness.r.caller import Caller
 from port.harness.r.function import ONE_AT_A_TIME, Original
 from port.harness.r.session import RSession
@@ -192,14 +192,16 @@ def _locate(
     error: Exception | None,
 ) -> Departure | str:
     """The departure, or why none is named. It is empty if a side is all library code."""
-    from port.harness.trace import locate, python_run, r_run  # a passing check needs none of it
+    from port.harness.explain import locate
+    from port.harness.python.worker import watched
+    from port.harness.r import watched  # a passing check needs none of it
 
     if not original.files:
         return ""
-    functions = python_run.reachable_functions([ported.function, *ported.given.values()])
+    functions = watched.reachable_functions([ported.function, *ported.given.values()])
     if not functions:
         return ""
-    port = python_run.WatchedPort(functions, ported.call)
+    port = watched.WatchedPort(functions, ported.call)
     if not isinstance(r.live, RSession):
         return NEEDS_R
     rtol = max(options.get("rtol") or 0, 1e-9)
@@ -210,4 +212,4 @@ def _locate(
 
     with ONE_AT_A_TIME:
         failure = locate.Failure(from_r, from_python, error, ported.seconds, agrees)
-        return locate.locate(r_run.WatchedR(r.live, original), port, failure, tolerance)
+        return locate.locate(watched.WatchedR(r.live, original), port, failure, tolerance)

@@ -75,7 +75,7 @@ def test_edits_touch_no_file(pair, tmp_path):
         return (x - x.mean()) / (x.std() + 0.0137 * len(draft))
     """
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("port.harness.trace.remedy.SECONDS", 3)
+        patch.setattr("port.harness.explain.remedy.SECONDS", 3)
         assert not pair(SCORES_R, code, X).ok
     assert Path("data.txt").read_text() == "precious"
     assert Path("draft.txt").read_text() == str(X)

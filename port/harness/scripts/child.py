@@ -34,7 +34,7 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
             recorder.note(value)
 
     def record_plots() -> None:
-        from port.harness.plots.plotnine_plots import Recorder
+        from port.harness.python.worker.plotnine_plots import Recorder
 
         recorders.append(Recorder(str(document.path), tree, pictures=options["pictures"]))
 
@@ -97,7 +97,7 @@ def locate(document: Document, script: Path, base: Path, options: dict[str, Any]
     """Return where the script parts from its R, or why no line is named."""
 
     def mute_plots() -> None:
-        from port.harness.plots.plotnine_plots import mute
+        from port.harness.python.worker.plotnine_plots import mute
 
         mute()
 

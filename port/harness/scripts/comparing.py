@@ -11,10 +11,10 @@ from port.errors import InputError
 from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import same_name
 from port.harness.comparison.places import Place, quoted
+from port.harness.comparison.plots.differences import PlotComparison
+from port.harness.comparison.plots.drawing import Drawing
 from port.harness.comparison.tolerance import DEFAULT, Tolerance, is_whole
 from port.harness.comparison.verdict import Comparison, Status, compare_at
-from port.harness.plots.differences import PlotComparison
-from port.harness.plots.drawing import Drawing
 from port.harness.scripts import hiding, tables
 from port.harness.scripts.leavings import Call, Leavings
 from port.harness.scripts.verdict import Item, ScriptComparison, Sort

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from port.harness.comparison.plots.drawing import Component, Drawing
 from port.harness.documents import Document
-from port.harness.plots.drawing import Component, Drawing
 from port.harness.values.attributes import LEFT_OUT, r_attributes, strings
 
 

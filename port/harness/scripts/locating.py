@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from port.harness.comparison.mutation import is_unchanged
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.departures.departure import Departure
 from port.harness.documents import Document
-from port.harness.edits.edit import Edit
-from port.harness.mutation import is_unchanged
+from port.harness.explain import locate
+from port.harness.explain.edits.edit import Edit
+from port.harness.python.worker.watched import WatchedPort, reachable_functions
 from port.harness.r.session import RSession
+from port.harness.r.watched import WatchedR
 from port.harness.scripts import running
 from port.harness.scripts.comparing import Target
 from port.harness.scripts.r_script import RScript
-from port.harness.trace import locate
-from port.harness.trace.python_run import WatchedPort, reachable_functions
-from port.harness.trace.r_run import WatchedR
 from port.random.generator import RRandom
 
 CHANGEABLE = (np.ndarray, pd.DataFrame, pd.Series, list, dict, set, RRandom)

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from port.harness.comparison.causes import Cause
+from port.harness.comparison.plots.differences import PlotComparison
 from port.harness.comparison.verdict import Comparison, Status, listed
 from port.harness.comparison.wording import counted
-from port.harness.plots.differences import PlotComparison
 
 Sort = Literal["variable", "plot", "file"]
 SHOWN_NAMES = 40

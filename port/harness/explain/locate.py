@@ -1,0 +1,185 @@
+"""Run both sides of a failed check again, watched, and say where they part."""
+
+import contextlib
+import gc
+import io
+import sys
+import time
+import warnings
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from port.errors import PortError
+from port.harness.comparison.tolerance import Tolerance
+from port.harness.departures.departure import Departure
+from port.harness.explain import remedy, telling
+from port.harness.explain.blame import Blame, Inquiry
+from port.harness.explain.judging import Judge, Status
+from port.harness.explain.matching import Matching
+from port.harness.explain.trials import Trials
+from port.harness.python.worker.watched import WatchedPort
+from port.harness.r.watched import WatchedR
+from port.harness.tracing import limits, snapshots
+from port.harness.tracing.limits import Zoom
+from port.harness.tracing.log import Event, Log
+from port.harness.tracing.sites import Kind
+
+QUIET_SECONDS = 2.0
+MOST_SLOWDOWN = 5
+"""A port that stopped early may take this many times as long once it is mended."""
+
+
+class Failure(NamedTuple):
+    """How the two sides ended when they were not watched."""
+
+    from_r: object
+    from_python: object
+    error: Exception | None
+    seconds: float
+    """How long the port took."""
+    agrees: Callable[[object], bool] | None
+    """Whether a result of the port's would have passed. A script that raised has no such test."""
+    variable: tuple[str, str] | None = None
+    """For scripts: R's name and Python's for the variable that is their result."""
+
+
+def locate(
+    r: WatchedR, port: WatchedPort, failure: Failure, tolerance: Tolerance
+) -> Departure | str:
+    """Return the departure, or else a sentence that says why there is none to give."""
+    progress = _Progress()
+    with (
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        try:
+            r.rewrite()
+            found = _search(r, port, failure, tolerance, progress, (Zoom(), Zoom()))
+            while isinstance(found, tuple):
+                gc.collect()  # the last search's logs are large, and hold cycles
+                found = _search(r, port, failure, tolerance, progress, found)
+            r.restore()
+        except (PortError, RecursionError, SyntaxError) as problem:  # the verdict still stands
+            r.session.reset()
+            return f"No line is named, because the two could not be watched. {problem}"
+    return found
+
+
+def _search(
+    r: WatchedR,
+    port: WatchedPort,
+    failure: Failure,
+    tolerance: Tolerance,
+    progress: "_Progress",
+    zooms: tuple[Zoom, Zoom],
+) -> Departure | str | tuple[Zoom, Zoom]:
+    """Watch each side once. The answer may be where to look more closely."""
+    r_run = r.run(zooms[0], progress.of("R"))
+    if not _is_repeated(failure.from_r, r_run.result):
+        return "No line is named, because R's result changes from run to run. Pass a seed."
+    run = port.run(zooms[1], progress.of("the port"))
+    if type(run.error) is not type(failure.error) or not _is_repeated(
+        failure.from_python, run.result
+    ):
+        return (
+            "No line is named, because the port's result changes from run to run. "
+            "If it draws random numbers, it must use `RRandom` with the check's seed."
+        )
+    if not (r_run.log.events and run.log.events):
+        return ""
+    r_name, name = failure.variable or (None, None)
+    r_run.log.end_at(r_name)
+    run.log.end_at(name)
+    end = run.log.events[-1]
+    r_end = r_run.log.events[-1]
+    judge = Judge(r_run.log, run.log, Matching(r_run.log, run.log, tolerance))
+    have_returned = (end.site.kind, r_end.site.kind) == (Kind.RETURN, Kind.RETURN)
+    if run.error is None and not (have_returned or failure.variable):
+        return ""
+
+    r_last = judge(end).counterpart if run.error else r_end
+    is_zoomed = zooms != (Zoom(), Zoom())
+
+    def probe_if_early(events: Sequence[Event]) -> list[dict[str, snapshots.Value]]:
+        """A late event is not worth a long run of R until it is known to be needed."""
+        return r.probe(events) if events[0].time <= limits.STRETCH_EVENTS else []
+
+    inquiry = Inquiry(run.log, judge, probe_if_early)
+    found = inquiry.blame(end, r_last)
+    is_late = found.r is not None and found.r.time > limits.STRETCH_EVENTS
+    if is_zoomed and is_late and (found.is_in_doubt or found.python.site.kind is Kind.CONDITION):
+        inquiry = Inquiry(run.log, judge, r.probe)
+        found = inquiry.blame(end, r_last)
+    if (
+        run.error is None
+        and found.python is end
+        and snapshots.alike(r_end.value, end.value, tolerance)
+    ):
+        if failure.variable is None:
+            return "No line is named: the values agree but for their layout, names or last digits."
+        found.is_loosely_paired = True
+    if not is_zoomed and (closer := _closer_look(found, run.log, judge)):
+        return closer
+    steps = max(1.0, (r_end.time + 1) / (end.time + 1))
+    if failure.agrees is not None:
+        trials = Trials(port, failure.agrees, failure.seconds * min(steps, MOST_SLOWDOWN))
+        found = remedy.tested(found, inquiry, trials, zooms[1])
+    if run.error is not None and found.python is end:
+        found.notes.append("The port raised here. No value that this line reads had differed.")
+    elif run.error is not None:
+        found.notes.append("So the port had already departed when it raised.")
+    subject = f"`{name}`" if name else "the port"
+    return telling.departure(found, inquiry, run.log, r.sources | port.sources, subject)
+
+
+def _is_repeated(first: object, second: object) -> bool:
+    alike = snapshots.alike(
+        snapshots.snapshot(first), snapshots.snapshot(second), snapshots.ROUNDING
+    )
+    return alike is not False
+
+
+def _closer_look(found: Blame, log: Log, judge: Judge) -> tuple[Zoom, Zoom] | None:
+    """Where to keep a second stretch, if the two parted where only a sample was kept."""
+    earlier = [event for event in log.events if event.time <= found.python.time]
+    if not any(event.follows_a_gap for event in earlier):
+        return None
+    own = [event for event in earlier if event.site.group == found.python.site.group]
+    anchor = _last_agreeing_sample(own, judge) or _last_agreeing_sample(earlier, judge)
+    counterpart = judge(anchor).counterpart if anchor else None
+    if anchor is None or counterpart is None:
+        return None
+    back = min(limits.SAMPLE_EVERY, anchor.run - 1, counterpart.run - 1)
+    r_zoom = Zoom(counterpart.site.group, counterpart.run - back)
+    return r_zoom, Zoom(anchor.site.group, anchor.run - back)
+
+
+def _last_agreeing_sample(events: list[Event], judge: Judge) -> Event | None:
+    for event in reversed(events[:-1]):
+        status, counterpart = judge(event)
+        if event.run > limits.ALWAYS_KEPT and counterpart and status is Status.AGREES:
+            return event
+    return None
+
+
+class _Progress:
+    """Reports on a long search, every few seconds."""
+
+    def __init__(self) -> None:
+        self.stream = sys.stderr
+        self.last_report = time.monotonic()
+
+    def of(self, side: str) -> Callable[[int], None]:
+        def report(steps: int) -> None:
+            if time.monotonic() - self.last_report >= QUIET_SECONDS:
+                self.last_report = time.monotonic()
+                message = (
+                    f"Looking for the line: {side} has taken {steps:,} steps. Ctrl-C stops this."
+                )
+                print(message, file=self.stream, flush=True)
+
+        return report

@@ -1,0 +1,131 @@
+"""Choose among edits on several lines, each of which makes the port agree with R.
+
+An edit next to a slip may make up for it, but it leaves the values between the two wrong.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from port.harness.explain.blame import Inquiry
+from port.harness.explain.edits import sandbox
+from port.harness.explain.edits.edit import Edit
+from port.harness.explain.judging import Status
+from port.harness.explain.pieces import FIRST_RUNS
+from port.harness.python.worker.watched import WatchedPort
+from port.harness.tracing import snapshots
+from port.harness.tracing.limits import Zoom
+from port.harness.tracing.log import Event
+from port.harness.tracing.sites import Kind, Place
+from port.harness.tracing.snapshots import Value
+
+SECONDS = 10.0
+
+
+class Step(NamedTuple):
+    """What is kept of one of the port's events."""
+
+    place: Place
+    name: str
+    value: Value
+
+
+class Merit(NamedTuple):
+    """The case for an edit. Each part outweighs those after it."""
+
+    spares_what_agreed: bool
+    shared_values: int
+    """How many of R's values the port then has."""
+    gives_rs_value: bool
+    """Whether its statement then has the value of one of R's."""
+    commonness: float
+
+
+class Rival(NamedTuple):
+    """An edit that works, and what it does on the way."""
+
+    edit: Edit
+    event: Event
+    """The port's first run of that statement which the edit changes."""
+    value: Value
+    """What that run then gives."""
+    merit: Merit
+
+
+def best_first(edits: list[Edit], inquiry: Inquiry, port: WatchedPort, zoom: Zoom) -> list[Rival]:
+    """Watch the port under each edit, and rank them."""
+
+    def watch(number: int) -> list[Step]:
+        return _steps(port.run(zoom, lambda _: None, edits[number]).log.events)
+
+    inquiry.pieces.look_at_first_runs()
+    events = inquiry.python.events
+    before = _steps(events)
+    rivals = []
+    for edit, after in zip(edits, sandbox.results(watch, range(len(edits)), SECONDS), strict=False):
+        parting = _parting(before, after)
+        event = _nearest_run(edit, events, parting)
+        is_the_parting = parting < min(len(events), len(after)) and event is events[parting]
+        value = after[parting].value if is_the_parting else None
+        merit = Merit(
+            not (is_the_parting and _had_agreed(event, inquiry)),
+            _shared_values(after, inquiry),
+            value is not None and _is_rs(value, inquiry) and not _is_rs(event.value, inquiry),
+            -edit.rarity,
+        )
+        rivals.append(Rival(edit, event, value, merit))
+    return sorted(rivals, key=lambda rival: rival.merit, reverse=True)
+
+
+def _steps(events: list[Event]) -> list[Step]:
+    return [Step(event.site.place, event.site.name, event.value) for event in events]
+
+
+def _parting(before: list[Step], after: list[Step]) -> int:
+    """How many steps two runs of the port have in common."""
+    for number, (one, other) in enumerate(zip(before, after, strict=False)):
+        if (one.place, one.name) != (other.place, other.name):
+            return number
+        if snapshots.alike(one.value, other.value, snapshots.ROUNDING) is False:
+            return number
+    return min(len(before), len(after))
+
+
+def _nearest_run(edit: Edit, events: list[Event], parting: int) -> Event:
+    """The edited statement's last run up to the parting. For a `break`, it is its condition's."""
+    for event in [*reversed(events[: parting + 1]), *events[parting:]]:
+        if edit.is_on(event.site.place) and event.site.kind is not Kind.FILLED:
+            return event
+    return events[max(0, parting - 1)]
+
+
+def _had_agreed(event: Event, inquiry: Inquiry) -> bool:
+    status, counterpart = inquiry.judge(event)
+    if counterpart is None or event.site.group not in inquiry.matching.pairs:
+        return False
+    if status is Status.FROM_0:
+        return event.site.is_loop_variable
+    if counterpart.run != event.run:  # R had this value too, but at another time
+        return False
+    is_plain = not isinstance(event.value, dict | list) and not snapshots.is_whole(event.value)
+    return status is Status.AGREES and is_plain and snapshots.is_distinctive(event.value)
+
+
+def _is_rs(value: Value, inquiry: Inquiry) -> bool:
+    return not _are_positions(value) and bool(inquiry.judge.stock.holders(value))
+
+
+def _are_positions(value: Value) -> bool:
+    """R's very positions are the wrong ones for Python, so to have them is no merit."""
+    return snapshots.is_whole(value) and snapshots.size(value) > 1
+
+
+def _shared_values(steps: list[Step], inquiry: Inquiry) -> int:
+    runs: Counter[object] = Counter()
+    shared = set()
+    for place, name, value in steps:
+        runs[place, name] += 1
+        parts = value.values() if isinstance(value, dict) else [value]
+        for part in parts if runs[place, name] <= FIRST_RUNS else []:
+            if not _are_positions(part) and inquiry.pieces.is_known(part):
+                shared.add(snapshots.fingerprint(part))
+    return len(shared)

@@ -1,0 +1,1 @@
+"""What a watched run keeps, told alike for R and for Python."""
