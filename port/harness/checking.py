@@ -194,7 +194,7 @@ def _locate(
     """The departure, or why none is named. It is empty if a side is all library code."""
     from port.harness.explain import locate
     from port.harness.python.worker import watched
-    from port.harness.r import watched  # a passing check needs none of it
+    from port.harness.r.watched import WatchedR
 
     if not original.files:
         return ""
@@ -212,4 +212,4 @@ def _locate(
 
     with ONE_AT_A_TIME:
         failure = locate.Failure(from_r, from_python, error, ported.seconds, agrees)
-        return locate.locate(watched.WatchedR(r.live, original), port, failure, tolerance)
+        return locate.locate(WatchedR(r.live, original), port, failure, tolerance)

@@ -1,4 +1,4 @@
-"""Compare two runs of values, element by element."""
+"""Compare two vectors of values, element by element."""
 
 import math
 from collections.abc import Callable
@@ -31,7 +31,7 @@ TIME_RESOLUTION = {Kind.TIMES: 5e-7, Kind.DURATIONS: 1e-9}
 
 
 @dataclass(eq=False)
-class Run:
+class PairedCells:
     """A column, or a flattened array, from each side."""
 
     r: Flat
@@ -182,22 +182,24 @@ def _are_equal_lists(r: Flat, python: Flat) -> bool:
 class Block:
     """Runs that belong together: the columns of a table, or one array with its two shapes."""
 
-    runs: list[Run]
+    vectors: list[PairedCells]
     shapes: tuple[tuple[int, ...], tuple[int, ...]] | None = None
 
     @property
     def is_aligned(self) -> bool:
-        """Whether equal positions in the runs are the same cells."""
+        """Whether equal positions in the vectors are the same cells."""
         return self.shapes is None or self.shapes[0][1:] == self.shapes[1][1:]
 
     @property
     def is_uneven(self) -> bool:
         """Whether the two sides have different shapes."""
-        return not self.is_aligned or any(len(run.r) != len(run.python) for run in self.runs)
+        return not self.is_aligned or any(
+            len(vector.r) != len(vector.python) for vector in self.vectors
+        )
 
-    def failing(self) -> list[Run]:
-        """The runs with a difference, the one with the earliest row first."""
+    def failing(self) -> list[PairedCells]:
+        """The vectors with a difference, the one with the earliest row first."""
         if not self.is_aligned:
             return []
-        failing = [run for run in self.runs if len(run.differing)]
-        return sorted(failing, key=lambda run: run.differing[0])
+        failing = [vector for vector in self.vectors if len(vector.differing)]
+        return sorted(failing, key=lambda vector: vector.differing[0])

@@ -9,7 +9,7 @@ import numpy as np
 from port.harness.comparison import causes
 from port.harness.comparison.causes import Cause, Numbers, Test
 from port.harness.comparison.cell_kinds import Kind
-from port.harness.comparison.cells import Block, Run
+from port.harness.comparison.cells import Block, PairedCells
 from port.harness.comparison.findings import Findings
 from port.harness.comparison.noise import may_be_noise
 
@@ -33,9 +33,9 @@ def likely_cause(findings: Findings, arguments: Mapping[str, Any]) -> Cause | No
     if len(suspects) == 1:
         return _cause_in_block(suspects[0], arguments)
 
-    failing = [run for block in suspects for run in block.failing()]
-    if failing and all(run.is_real for run in failing):
-        r, python = zip(*(run.doubles(slice(len(run))) for run in failing), strict=True)
+    failing = [vector for block in suspects for vector in block.failing()]
+    if failing and all(vector.is_real for vector in failing):
+        r, python = zip(*(vector.doubles(slice(len(vector))) for vector in failing), strict=True)
         pooled = Numbers(np.concatenate(r)[:, None], np.concatenate(python)[:, None], arguments)
         if cause := _first(causes.ARITHMETIC, pooled):
             return cause
@@ -54,25 +54,29 @@ def _first(tests: Iterable[Test], numbers: Numbers) -> Cause | None:
 
 def _rounding_around_zero(blocks: list[Block]) -> Cause | None:
     """If every difference could be noise around zero, say so, and give the tolerance to pass."""
-    failing = [run for block in blocks for run in block.failing()]
-    if any(run.kind != Kind.NUMBERS for run in failing):
+    failing = [vector for block in blocks for vector in block.failing()]
+    if any(vector.kind != Kind.NUMBERS for vector in failing):
         return None
-    runs = [run for block in blocks for run in block.runs if run.kind == Kind.NUMBERS]
+    vectors = [
+        vector for block in blocks for vector in block.vectors if vector.kind == Kind.NUMBERS
+    ]
     # A single number has no neighbours, and another field tells little of its scale.
-    borrowed_scale = min(1.0, max(map(_largest, runs)))
+    borrowed_scale = min(1.0, max(map(_largest, vectors)))
     size = 0.0
-    for run in failing:
-        r, python = run.doubles(run.differing)
-        if not may_be_noise(r, python, max(_largest(run), borrowed_scale)):
+    for vector in failing:
+        r, python = vector.doubles(vector.differing)
+        if not may_be_noise(r, python, max(_largest(vector), borrowed_scale)):
             return None
         size = max(size, np.abs(r).max(), np.abs(python).max())
 
-    widest_gap = max(run.gaps(slice(len(run)))[0].max() for run in runs)
+    widest_gap = max(vector.gaps(slice(len(vector)))[0].max() for vector in vectors)
     # Giving atol turns the default rtol off, so atol must cover every gap, or else come with rtol.
     if widest_gap <= 1000 * size:
         remedy = f"atol={_rounded_up(max(widest_gap, size))}"
     else:
-        around_zero = [run.gaps(np.union1d(run.differing, run.noise))[0] for run in runs]
+        around_zero = [
+            vector.gaps(np.union1d(vector.differing, vector.noise))[0] for vector in vectors
+        ]
         remedy = f"atol={_rounded_up(np.concatenate(around_zero).max())} with rtol=1e-9"
     return Cause(
         "zero",
@@ -81,8 +85,8 @@ def _rounding_around_zero(blocks: list[Block]) -> Cause | None:
     )
 
 
-def _largest(run: Run) -> float:
-    sizes = np.abs(run.doubles(slice(len(run)))[0])
+def _largest(vector: PairedCells) -> float:
+    sizes = np.abs(vector.doubles(slice(len(vector)))[0])
     return float(sizes.max(initial=0, where=np.isfinite(sizes)))
 
 
@@ -91,12 +95,16 @@ def _rounded_up(gap: float) -> str:
 
 
 def _cause_in_block(block: Block, arguments: Mapping[str, Any]) -> Cause | None:
-    runs = [run for run in block.runs if run.is_real or run.kind in (Kind.TEXT, Kind.LOGICAL)]
+    vectors = [
+        vector
+        for vector in block.vectors
+        if vector.is_real or vector.kind in (Kind.TEXT, Kind.LOGICAL)
+    ]
     failing = block.failing()
-    if not runs or any(run not in runs for run in failing):
+    if not vectors or any(vector not in vectors for vector in failing):
         return None
-    r = np.column_stack([run.numbers[0].astype(float) for run in runs])
-    python = np.column_stack([run.numbers[1].astype(float) for run in runs])
+    r = np.column_stack([vector.numbers[0].astype(float) for vector in vectors])
+    python = np.column_stack([vector.numbers[1].astype(float) for vector in vectors])
     if block.shapes is not None:
         r = r.reshape(block.shapes[0] or 1)
         python = python.reshape(block.shapes[1] or 1)
@@ -111,7 +119,7 @@ def _cause_in_block(block: Block, arguments: Mapping[str, Any]) -> Cause | None:
         return None
 
     if block.shapes is None:
-        columns = {runs.index(run): str(run.name) for run in failing}
+        columns = {vectors.index(vector): str(vector.name) for vector in failing}
     else:
         differing = (failing[0].differing % r.shape[1]).tolist()
         columns = {j: str(j + 1) for j in dict.fromkeys(differing)}
@@ -119,9 +127,11 @@ def _cause_in_block(block: Block, arguments: Mapping[str, Any]) -> Cause | None:
     return _cause_in_columns(Numbers(r[:rows], python[:rows], arguments), columns, failing)
 
 
-def _cause_in_columns(whole: Numbers, columns: dict[int, str], failing: list[Run]) -> Cause | None:
+def _cause_in_columns(
+    whole: Numbers, columns: dict[int, str], failing: list[PairedCells]
+) -> Cause | None:
     """Try each cause on all the columns that differ, and then on the one that differs first."""
-    are_numbers = all(run.kind == Kind.NUMBERS for run in failing)
+    are_numbers = all(vector.kind == Kind.NUMBERS for vector in failing)
     differing = whole.columns(list(columns))
     width = whole.r.shape[1]
     if cause := _first(

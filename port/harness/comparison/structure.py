@@ -13,7 +13,7 @@ import pandas as pd
 from port.harness.comparison import containers, objects
 from port.harness.comparison.alignment import Alignment, Pairing
 from port.harness.comparison.cell_kinds import Kind, kind_of
-from port.harness.comparison.cells import Block, Run
+from port.harness.comparison.cells import Block, PairedCells
 from port.harness.comparison.containers import Array, Part, Parts, Table
 from port.harness.comparison.counterparts import defaults, registry, terms
 from port.harness.comparison.counterparts.registry import Pair
@@ -195,7 +195,7 @@ class Walk:
             )
 
         self._note_lengths(len(rows), len(rows), "cells")
-        self.findings.blocks.append(Block(self._runs(r_cells, python_cells, place_of)))
+        self.findings.blocks.append(Block(self._vectors(r_cells, python_cells, place_of)))
 
     # Lists
 
@@ -260,7 +260,7 @@ class Walk:
                 r_cells = r_cells[rows[0]]
                 python_cells = python_cells[rows[1]]
             place_of = partial(_place_in_column, inside.place, python_part.value, rows)
-            table.runs += inside._runs(r_cells, python_cells, place_of, name=r_part.name)
+            table.vectors += inside._vectors(r_cells, python_cells, place_of, name=r_part.name)
 
     # Arrays
 
@@ -295,12 +295,14 @@ class Walk:
                 place_in_column = partial(_every_nth, place_of, column)
                 inside = replace(self, rules=self._rules_for(name))
                 r_cells = r_side.flat[column]
-                block.runs += inside._runs(r_cells, python_side.flat[column], place_in_column, name)
+                block.vectors += inside._vectors(
+                    r_cells, python_side.flat[column], place_in_column, name
+                )
         elif block.is_aligned or Kind.OBJECTS not in (kind_of(r.flat), kind_of(python.flat)):
-            block.runs += self._runs(r_side.flat, python_side.flat, place_of)
-            for run in block.runs:
-                run.width = math.prod(r_side.shape[1:])
-                run.is_named = r_side.has_words_for_rows()
+            block.vectors += self._vectors(r_side.flat, python_side.flat, place_of)
+            for vector in block.vectors:
+                vector.width = math.prod(r_side.shape[1:])
+                vector.is_named = r_side.has_words_for_rows()
 
     def _align_axis(
         self, r: "_Selection", python: "_Selection", axis: int, place_of: Callable[[int], Place]
@@ -325,9 +327,9 @@ class Walk:
 
     # Cells
 
-    def _runs(
+    def _vectors(
         self, r: Flat, python: Flat, place_of: Callable[[int], Place], name: str | None = None
-    ) -> list[Run]:
+    ) -> list[PairedCells]:
         """Pair two flat arrays. Cells that are themselves containers are visited one by one."""
         if len(r) == 0 or len(python) == 0:
             return []
@@ -354,7 +356,9 @@ class Walk:
                 python = _blank(python, kind)
         if kind == Kind.TEXT:
             python = self._check_levels(r, python)
-        return [Run(r, python, kind, self.rules.tolerance, place_of, name, self.rules.strict_na)]
+        return [
+            PairedCells(r, python, kind, self.rules.tolerance, place_of, name, self.rules.strict_na)
+        ]
 
     def _visit_cell(self, r: Any, python: Any) -> None:
         if containers.describe(r) is None or containers.describe(python) is None:

@@ -12,7 +12,7 @@ import numpy as np
 from port.errors import InputError
 from port.harness.comparison.causes import Cause
 from port.harness.comparison.cell_kinds import Kind
-from port.harness.comparison.cells import Run
+from port.harness.comparison.cells import PairedCells
 from port.harness.comparison.diagnosis import likely_cause
 from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import same_name
@@ -128,7 +128,7 @@ def compare_at(place: Place, from_r: Any, from_python: Any, rules: Rules) -> Com
     findings = Findings()
     with refusing_deep_nesting():
         Walk(findings, rules, place).visit(from_r, from_python)
-    failing = [run for block in findings.blocks for run in block.failing()]
+    failing = [vector for block in findings.blocks for vector in block.failing()]
     return Comparison(from_r, from_python, findings, failing)
 
 
@@ -156,7 +156,7 @@ class Comparison:
     from_r: Any
     from_python: Any
     findings: Findings
-    failing: list[Run]
+    failing: list[PairedCells]
     """The columns and arrays in which some cell differs."""
     arguments: Mapping[str, Any] = field(default_factory=dict)
     """What both sides were called with, under the names that a report uses."""
@@ -186,24 +186,26 @@ class Comparison:
         return self.ok
 
     @property
-    def runs(self) -> list[Run]:
+    def vectors(self) -> list[PairedCells]:
         """Every column and array whose cells were compared."""
-        return [run for block in self.findings.blocks if block.is_aligned for run in block.runs]
+        return [
+            vector for block in self.findings.blocks if block.is_aligned for vector in block.vectors
+        ]
 
     @property
     def compared(self) -> int:
         """How many values were compared."""
-        return sum(map(len, self.runs))
+        return sum(map(len, self.vectors))
 
     @property
     def differing(self) -> int:
         """How many of them differ."""
-        return sum(len(run.differing) for run in self.failing)
+        return sum(len(vector.differing) for vector in self.failing)
 
     @property
     def near_zero(self) -> int:
         """How many of them agree only in that both sides are rounding noise around zero."""
-        return sum(len(run.noise) for run in self.runs)
+        return sum(len(vector.noise) for vector in self.vectors)
 
     @property
     def uncompared(self) -> list[str]:
@@ -304,20 +306,20 @@ class Comparison:
         return lines
 
     @np.errstate(all="ignore")
-    def _worst(self) -> tuple[Run, int] | None:
+    def _worst(self) -> tuple[PairedCells, int] | None:
         """The cell that is furthest off for its size. Of nearly equal ones, it is the first."""
         worst = None
         most = -1.0
-        for run in self.failing:
-            if run.kind != Kind.NUMBERS:
+        for vector in self.failing:
+            if vector.kind != Kind.NUMBERS:
                 continue
-            gaps, _ = run.gaps(run.differing)
-            r, _ = run.doubles(run.differing)
-            allowed = np.maximum(run.tolerance.allowed(r), np.spacing(np.abs(r)))
+            gaps, _ = vector.gaps(vector.differing)
+            r, _ = vector.doubles(vector.differing)
+            allowed = np.maximum(vector.tolerance.allowed(r), np.spacing(np.abs(r)))
             excess = np.nan_to_num(gaps / allowed, nan=np.inf, posinf=np.inf)
             if excess.max() > most * (1 + 1e-6):
                 most = excess.max()
-                worst = (run, int(run.differing[np.argmax(excess >= most * (1 - 1e-6))]))
+                worst = (vector, int(vector.differing[np.argmax(excess >= most * (1 - 1e-6))]))
         return worst
 
 

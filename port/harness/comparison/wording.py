@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from port.harness.comparison.cell_kinds import Kind
-from port.harness.comparison.cells import Run
+from port.harness.comparison.cells import PairedCells
 from port.harness.comparison.places import quoted
 from port.harness.values import wire
 
@@ -20,30 +20,30 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def describe_cell(title: str, run: Run, i: int) -> list[str]:
+def describe_cell(title: str, vector: PairedCells, i: int) -> list[str]:
     """Where a differing cell is, what each side has there, and how far apart they are."""
-    if run.kind == Kind.NUMBERS:
-        r, python = _numbers_apart(run.numbers[0][i], run.numbers[1][i])
+    if vector.kind == Kind.NUMBERS:
+        r, python = _numbers_apart(vector.numbers[0][i], vector.numbers[1][i])
     else:
-        r, python = _values_apart(run.r[i], run.python[i])
-    lines = [f"{title}: {run.place(i)}", f"  R       {r}", f"  Python  {python}"]
-    if run.kind == Kind.NUMBERS:
-        lines += _describe_gap(run, i)
+        r, python = _values_apart(vector.r[i], vector.python[i])
+    lines = [f"{title}: {vector.place(i)}", f"  R       {r}", f"  Python  {python}"]
+    if vector.kind == Kind.NUMBERS:
+        lines += _describe_gap(vector, i)
     return lines
 
 
-def _describe_gap(run: Run, i: int) -> list[str]:
+def _describe_gap(vector: PairedCells, i: int) -> list[str]:
     cell = slice(i, i + 1)
-    gaps, allowed = run.gaps(cell)
+    gaps, allowed = vector.gaps(cell)
     if not 0 < gaps[0] < math.inf:
         return []
-    reference = run.doubles(cell)[0]
+    reference = vector.doubles(cell)[0]
     line = f"  off by  {gaps[0]:.3g}"
     if reference[0] != 0:
         line += f" ({float(gaps[0]) / float(abs(reference[0])):.2g} of R's)"
-    if allowed[0] < run.tolerance.allowed(reference)[0]:
+    if allowed[0] < vector.tolerance.allowed(reference)[0]:
         return [f"{line}; tolerance: {allowed[0]:.2g}, for a whole number"]
-    return [f"{line}; tolerance: {run.tolerance}"]
+    return [f"{line}; tolerance: {vector.tolerance}"]
 
 
 def _numbers_apart(r: Any, python: Any) -> tuple[str, str]:

@@ -2,6 +2,6 @@
 
 `locate.py` leads. Each side's source gives `sites`, and its watched run a `log` of events.
 `matching` pairs the two sides' sites, `judging` says which events agree, `blame` follows the
-result back to the first one that does not, `remedy` tests that by editing the port, and `telling`
+result back to the first one that does not, `remedy` tests that by editing the port, and `wording`
 puts it into words.
 """

@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from port.harness.explain import certainty, draws, steering
+from port.harness.explain import branches, certainty, draws
 from port.harness.explain.edits.edit import Edit
-from port.harness.explain.judging import Judge, Judgement, Status, is_handed_on
+from port.harness.explain.judging import Agreement, Judge, Judgement, is_handed_on
 from port.harness.explain.lineage import Lineage
-from port.harness.explain.matching import CLOSE, STEERING
+from port.harness.explain.matching import BRANCHING, CLOSE
 from port.harness.explain.pieces import TWINS, Piece, Pieces, Probe
 from port.harness.tracing import snapshots, words
 from port.harness.tracing.log import Event, Log
-from port.harness.tracing.sites import Kind
+from port.harness.tracing.sites import SiteKind
 
 MOST_REVISIONS = 200
 """How many suspects may be cleared before the search settles for an uncertain answer."""
@@ -58,7 +58,7 @@ class Blame:
         )
 
 
-class Inquiry:
+class Search:
     """The search through one pair of logs."""
 
     def __init__(self, python: Log, judge: Judge, probe: Probe) -> None:
@@ -68,7 +68,7 @@ class Inquiry:
         self.matching = judge.matching
         self.lineage = Lineage(python, judge)
         self.pieces = Pieces(judge, probe)
-        self.forks = steering.forks(self.r, python, self.matching)
+        self.forks = branches.forks(self.r, python, self.matching)
 
     def blame(self, end: Event, r_end: Event | None) -> Blame:
         """Account for the last event of a run that went wrong."""
@@ -102,25 +102,25 @@ class Inquiry:
             return found
         if event is suspect:
             found.is_loosely_paired = not self.lineage.is_surely_paired(event, found.r)
-        elif self.judge(event).status is Status.AGREES:  # it had passed for right by itself
+        elif self.judge(event).status is Agreement.AGREES:  # it had passed for right by itself
             is_unlike = self.matching.likeness(found.r.site, event.site) < TWINS
             found.is_loosely_paired = is_unlike and self.pieces.holding(event) is not None
-        if event.site.kind is Kind.PARAMETER:  # only calls that are in step can be compared
+        if event.site.kind is SiteKind.PARAMETER:  # only calls that are in step can be compared
             theirs = self.matching.pairs.get(event.site.group)
             ours = self.matching.python_groups[event.site.group]
             found.is_loosely_paired |= event.run > 1 and (not theirs or theirs.count != ours.count)
-        if event.site.kind is not Kind.FILLED:
+        if event.site.kind is not SiteKind.FILLED:
             unproven = certainty.unproven_inputs(event, found.r, self.lineage, self.pieces)
             found.doubtful += [each for each in unproven if each.site.line != event.site.line]
         return found
 
     def _clears_suspect(self, suspect: Event, r_event: Event | None) -> bool:
         """A value may differ only because it is half way to R's, or is held in another form."""
-        is_passed_on = suspect.site.kind is Kind.PARAMETER and is_handed_on(suspect)
+        is_passed_on = suspect.site.kind is SiteKind.PARAMETER and is_handed_on(suspect)
         if is_passed_on and suspect.parents and suspect.site.group in self.matching.proven:
-            self.judge.judged[suspect] = Judgement(Status.UNKNOWN)  # the calls are out of step
+            self.judge.judged[suspect] = Judgement(Agreement.UNKNOWN)  # the calls are out of step
             return True
-        if r_event is None or suspect.site.kind not in (Kind.ASSIGNMENT, Kind.ELEMENT):
+        if r_event is None or suspect.site.kind not in (SiteKind.ASSIGNMENT, SiteKind.ELEMENT):
             return False
         if suspect.site.group not in self.matching.pairs:  # a piece of R's showed it to be wrong
             return False
@@ -136,12 +136,12 @@ class Inquiry:
         is_the_same = self.matching.is_much_the_same(r_event.site, suspect.site)
         may_be_a_step = not (is_namesake or is_the_same or snapshots.is_whole(suspect.value))
         if (may_be_a_step and self.pieces.holding(suspect)) or self.lineage.is_vouched_for(suspect):
-            self.judge.judged[suspect] = Judgement(Status.AGREES)
+            self.judge.judged[suspect] = Judgement(Agreement.AGREES)
             return True
         if snapshots.is_whole(suspect.value) and not self.lineage.is_surely_paired(
             suspect, r_event
         ):
-            self.judge.judged[suspect] = Judgement(Status.UNKNOWN)
+            self.judge.judged[suspect] = Judgement(Agreement.UNKNOWN)
             return True
         return False
 
@@ -151,15 +151,17 @@ class Inquiry:
         for temporary in self.lineage.unconfirmed(event):
             if piece := self.pieces.holding(temporary):
                 is_misread = self.judge.counts_from_1(temporary)
-                verdict = Judgement(Status.DIFFERS, piece.event)
-                self.judge.judged[temporary] = verdict if is_misread else Judgement(Status.AGREES)
+                verdict = Judgement(Agreement.DIFFERS, piece.event)
+                self.judge.judged[temporary] = (
+                    verdict if is_misread else Judgement(Agreement.AGREES)
+                )
                 cleared = True
         return cleared
 
     def _shared_array(self, event: Event) -> Blame | None:
         """The line that gave an array two names, if one changed it and the other then read it."""
         for reader in [*self.lineage.unconfirmed(event), *self.lineage.ancestors(event), event]:
-            if reader is not event and self.judge(reader).status is not Status.UNKNOWN:
+            if reader is not event and self.judge(reader).status is not Agreement.UNKNOWN:
                 continue
             for name, parent in reader.inputs.items():
                 change = parent.changed_by
@@ -173,7 +175,7 @@ class Inquiry:
                 return Blame(alias, self.judge(alias).counterpart, [note])
         return None
 
-    def _fork_behind(self, candidate: Blame) -> steering.Fork | None:
+    def _fork_behind(self, candidate: Blame) -> branches.Fork | None:
         """The fork that accounts for a difference, if the two statements did not meet alike."""
         event = candidate.python
         for fork in self.forks:
@@ -183,14 +185,14 @@ class Inquiry:
                 return fork
         return None
 
-    def _is_affected(self, candidate: Blame, fork: steering.Fork) -> bool:
+    def _is_affected(self, candidate: Blame, fork: branches.Fork) -> bool:
         """Whether a variable that the fork governs reached the two lines from unlike runs."""
         event = candidate.python
         ancestors = self.lineage.ancestors(event)
-        if candidate.r is None or event.site.kind is Kind.FILLED:
-            governed = steering.governed(self.python, fork.python)
+        if candidate.r is None or event.site.kind is SiteKind.FILLED:
+            governed = branches.governed(self.python, fork.python)
             return any(each.site.variable in governed for each in [event, *ancestors])
-        governed = steering.governed(self.r, fork.r)
+        governed = branches.governed(self.r, fork.r)
         for source in [candidate.r, *self.pieces.folded_in(candidate.r)]:
             for read in source.inputs.values():
                 if read.site.variable in governed and not self.lineage.has_alike(ancestors, read):
@@ -224,7 +226,7 @@ class Inquiry:
                 return self._narrowed(Blame(temporary, piece.event, piece=piece))
         if offset := self._misused_offset(event, found.r):
             return Blame(offset, self.judge(offset).counterpart or found.r)
-        if event.site.kind not in STEERING:
+        if event.site.kind not in BRANCHING:
             found.has_drifted = self._has_drifted(event, found.r)
         found.stale = self.lineage.stale_inputs(event, found.r)
 
@@ -237,7 +239,7 @@ class Inquiry:
         for each in indirect:
             if (
                 self.pieces.holding(each, within=found.r)
-                or self.judge(each).status is Status.FROM_0
+                or self.judge(each).status is Agreement.FROM_0
             ):
                 continue
             if is_the_same or found.piece or not self.lineage.is_vouched_for(each):
@@ -273,7 +275,7 @@ class Inquiry:
         for parent in event.parents:
             status, counterpart = self.judge(parent)
             is_paired = counterpart is not None and parent.site.group in self.matching.pairs
-            if (is_paired and status is not Status.UNKNOWN) or parent in unconfirmed:
+            if (is_paired and status is not Agreement.UNKNOWN) or parent in unconfirmed:
                 continue
             if is_handed_on(parent) or snapshots.size(parent.value) == 0:
                 continue
@@ -306,10 +308,10 @@ class Inquiry:
             return None
         indices = {name for site in self.python.sites for name in site.expression.in_subscripts}
         for name, parent in event.inputs.items():
-            if self.judge(parent).status is not Status.FROM_0 or name in indices:
+            if self.judge(parent).status is not Agreement.FROM_0 or name in indices:
                 continue
             is_position = bool({"argmax", "argmin", "argsort"} & set(parent.site.expression.words))
-            is_result = event.site.kind in (Kind.FIELD, Kind.RETURN)
+            is_result = event.site.kind in (SiteKind.FIELD, SiteKind.RETURN)
             readers = [site for site in self.python.sites if name in site.expression.reads]
             has_other_uses = len(readers) > 1 or not event.site.expression.is_copy
             is_idiom = (is_position and has_other_uses) or parent.site.is_loop_variable
@@ -326,7 +328,7 @@ class Inquiry:
             inherited = (
                 snapshots.relative_gap(counterpart.value, parent.value) if counterpart else 0
             )
-            if status is Status.AGREES and DRIFT * inherited >= own:
+            if status is Agreement.AGREES and DRIFT * inherited >= own:
                 return True
         return False
 
@@ -338,7 +340,7 @@ class Inquiry:
         if piece is None:
             return None
         if snapshots.counts_from_0(piece.value, temporary.value):
-            self.judge.judged[temporary] = Judgement(Status.FROM_0)
+            self.judge.judged[temporary] = Judgement(Agreement.FROM_0)
             return None
         fewer, more = sorted((snapshots.size(piece.value), snapshots.size(temporary.value)))
         is_vectorised = 0 < fewer < more and more % fewer == 0
@@ -348,7 +350,7 @@ class Inquiry:
 
     def _has_strange_words(self, event: Event, known: Counter[str]) -> bool:
         """Whether a statement has an operation, a constant or a variable of R's that R's lacks."""
-        helpers = {site.name for site in self.python.sites if site.kind is Kind.CALL}
+        helpers = {site.name for site in self.python.sites if site.kind is SiteKind.CALL}
         for word in self.matching.words_of(event.site) - known:
             if word.startswith(words.VARIABLE):
                 if word.removeprefix(words.VARIABLE) in self.matching.r_names:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from port.harness.comparison.wording import counted
-from port.harness.explain.judging import Judge, Status
+from port.harness.explain.judging import Agreement, Judge
 from port.harness.tracing.log import DRAW_NAMES, Draws, Event, Log
 
 
@@ -29,7 +29,7 @@ def first_out_of_step(suspect: Event, judge: Judge) -> Event:
         event = event.previous
     for event in reversed(since_in_step):
         status, counterpart = judge(event)
-        if counterpart is None and has_drawn(event) and status is not Status.AGREES:
+        if counterpart is None and has_drawn(event) and status is not Agreement.AGREES:
             return event
         if counterpart is not None and (has_drawn(event) or has_drawn(counterpart)):
             return event

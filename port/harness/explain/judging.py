@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from port.harness.comparison.tolerance import Tolerance
-from port.harness.explain.matching import CLOSE, RELATED, SAME, STEERING, Group, Matching
-from port.harness.explain.stock import MOST_CELLS, Stock
+from port.harness.explain.matching import BRANCHING, CLOSE, RELATED, SAME, Group, Matching
+from port.harness.explain.r_values import MOST_CELLS, RValues
 from port.harness.tracing import snapshots
 from port.harness.tracing.log import Event, Log
-from port.harness.tracing.sites import Kind
+from port.harness.tracing.sites import SiteKind
 from port.harness.tracing.snapshots import Value
 
 SORTING = {"argsort", "sort"}
@@ -19,7 +19,7 @@ CANCELLATION = 1e-13
 """A gap this small beside a statement's inputs is what rounding leaves when they cancel."""
 
 
-class Status(Enum):
+class Agreement(Enum):
     """What is known of one value."""
 
     AGREES = "R has the same value"
@@ -31,7 +31,7 @@ class Status(Enum):
 class Judgement(NamedTuple):
     """An event's status, and the event of R's that it was held against."""
 
-    status: Status
+    status: Agreement
     counterpart: Event | None = None
 
 
@@ -47,7 +47,7 @@ class Judge:
         self._subscripts = {name for site in python.sites for name in site.expression.subscripts}
         sorts = (each for each in python.events if SORTING & set(each.site.expression.words))
         self._first_sort = next(sorts, python.events[-1]).time
-        self.stock = Stock(r, self.tolerance)
+        self.r_values = RValues(r, self.tolerance)
 
     def __call__(self, event: Event) -> Judgement:
         """Judge one of the port's events."""
@@ -63,15 +63,15 @@ class Judge:
 
     def _judge(self, event: Event) -> Judgement:
         group = self.matching.pairs.get(event.site.group)
-        if event.site.kind in STEERING:
-            return Judgement(Status.UNKNOWN, group.runs.get(event.run) if group else None)
+        if event.site.kind in BRANCHING:
+            return Judgement(Agreement.UNKNOWN, group.runs.get(event.run) if group else None)
         if _only_makes_room(event):
-            return Judgement(Status.AGREES)
-        judgement = self._in_step(event, group) if group else Judgement(Status.UNKNOWN)
-        if judgement.status is not Status.AGREES:
+            return Judgement(Agreement.AGREES)
+        judgement = self._in_step(event, group) if group else Judgement(Agreement.UNKNOWN)
+        if judgement.status is not Agreement.AGREES:
             judgement = self._elsewhere(event, group) or judgement
-        if judgement.status is Status.AGREES and self.counts_from_1(event):
-            return Judgement(Status.DIFFERS, judgement.counterpart)
+        if judgement.status is Agreement.AGREES and self.counts_from_1(event):
+            return Judgement(Agreement.DIFFERS, judgement.counterpart)
         return judgement
 
     def counts_from_1(self, event: Event) -> bool:
@@ -80,20 +80,20 @@ class Judge:
 
     def _elsewhere(self, event: Event, group: Group | None) -> Judgement | None:
         """Look for the value in R's other runs: of the same variable, or of any if it has none."""
-        if event.site.is_unpacked and self.stock.is_familiar(event.value):
-            return Judgement(Status.AGREES)
+        if event.site.is_unpacked and self.r_values.is_familiar(event.value):
+            return Judgement(Agreement.AGREES)
         if not snapshots.is_distinctive(event.value) or (group is None and is_handed_on(event)):
             return None
-        for other in self.stock.holders(event.value):
+        for other in self.r_values.holders(event.value):
             if group is None or other.site.name == group.first.site.name:
-                return Judgement(Status.AGREES, other)
-        return Judgement(Status.AGREES) if group is None and self._is_rederived(event) else None
+                return Judgement(Agreement.AGREES, other)
+        return Judgement(Agreement.AGREES) if group is None and self._is_rederived(event) else None
 
     def _is_rederived(self, event: Event) -> bool:
         """Whether it works out new numbers, and R has them all, in whatever place or order."""
-        if is_handed_on(event) or event.site.kind is Kind.FIELD:
+        if is_handed_on(event) or event.site.kind is SiteKind.FIELD:
             return False
-        if not self.stock.is_familiar(event.value):
+        if not self.r_values.is_familiar(event.value):
             return False
         read = snapshots.cells([parent.value for parent in event.parents], MOST_CELLS)
         is_old = np.isin(snapshots.cells(event.value, MOST_CELLS), read)
@@ -107,39 +107,39 @@ class Judge:
         is_as_large |= self.matching.is_vectorised(event.site.group)
         is_named = self.matching.is_named_alike(r_event.site, event.site)
         if not (event.site.expression.words and r_event.site.expression.words):
-            likeness = CLOSE if is_as_large or event.site.kind is Kind.PARAMETER else 0
+            likeness = CLOSE if is_as_large or event.site.kind is SiteKind.PARAMETER else 0
         is_another_sort = snapshots.is_whole(event.value) != snapshots.is_whole(r_event.value)
         if is_another_sort and not is_named and likeness < SAME:
-            return Judgement(Status.UNKNOWN)
-        if likeness >= CLOSE or (is_named and is_as_large) or event.site.kind is Kind.FIELD:
-            return Judgement(Status.DIFFERS, r_event)
-        if event.site.kind is r_event.site.kind is Kind.RETURN and likeness >= RELATED:
-            return Judgement(Status.DIFFERS, r_event)
-        if self.stock.is_familiar(event.value):
-            return Judgement(Status.UNKNOWN)
+            return Judgement(Agreement.UNKNOWN)
+        if likeness >= CLOSE or (is_named and is_as_large) or event.site.kind is SiteKind.FIELD:
+            return Judgement(Agreement.DIFFERS, r_event)
+        if event.site.kind is r_event.site.kind is SiteKind.RETURN and likeness >= RELATED:
+            return Judgement(Agreement.DIFFERS, r_event)
+        if self.r_values.is_familiar(event.value):
+            return Judgement(Agreement.UNKNOWN)
         has_agreed = event.site.group in self.matching.proven
         if (has_agreed and is_as_large) or (is_named and likeness >= RELATED):
-            return Judgement(Status.DIFFERS, r_event)
-        return Judgement(Status.UNKNOWN)
+            return Judgement(Agreement.DIFFERS, r_event)
+        return Judgement(Agreement.UNKNOWN)
 
     def _in_step(self, event: Event, group: Group) -> Judgement:
         """Hold an event against the run of R's that has its number."""
         counterpart, layouts = self._corresponding(event, group)
         if counterpart is None:
-            return Judgement(Status.UNKNOWN)
+            return Judgement(Agreement.UNKNOWN)
         verdicts = [snapshots.alike(layout, event.value, self.tolerance) for layout in layouts]
         if True in verdicts:
-            return Judgement(Status.AGREES, counterpart)
+            return Judgement(Agreement.AGREES, counterpart)
         if self.is_reordered(event, counterpart, counterpart.value):
-            return Judgement(Status.AGREES, counterpart)
+            return Judgement(Agreement.AGREES, counterpart)
         if False not in verdicts or snapshots.is_blank(counterpart.value):
-            return Judgement(Status.UNKNOWN, counterpart)
+            return Judgement(Agreement.UNKNOWN, counterpart)
         is_offset = any(snapshots.counts_from_0(layout, event.value) for layout in layouts)
-        if is_offset and event.site.kind is not Kind.FIELD:
-            return Judgement(Status.FROM_0, counterpart)
+        if is_offset and event.site.kind is not SiteKind.FIELD:
+            return Judgement(Agreement.FROM_0, counterpart)
         scale = max((snapshots.magnitude(parent.value) for parent in event.parents), default=0)
         if snapshots.gap(layouts[0], event.value) <= CANCELLATION * min(scale, 1e6):
-            return Judgement(Status.AGREES, counterpart)
+            return Judgement(Agreement.AGREES, counterpart)
         return self._doubting_the_pair(event, counterpart)
 
     def is_reordered(self, event: Event, r_event: Event, r_value: Value) -> bool:
@@ -181,11 +181,11 @@ class Judge:
 
 def is_handed_on(event: Event) -> bool:
     """Whether it only passes on a value that was worked out elsewhere."""
-    if event.site.kind is Kind.FILLED:
+    if event.site.kind is SiteKind.FILLED:
         return True
-    if event.site.kind is not Kind.PARAMETER and not event.site.expression.is_copy:
+    if event.site.kind is not SiteKind.PARAMETER and not event.site.expression.is_copy:
         return False
-    if event.site.kind is Kind.PARAMETER and not event.parents:
+    if event.site.kind is SiteKind.PARAMETER and not event.parents:
         return True
     return any(
         snapshots.alike(each.value, event.value, Tolerance()) is not False for each in event.parents
@@ -194,7 +194,7 @@ def is_handed_on(event: Event) -> bool:
 
 def _only_makes_room(event: Event) -> bool:
     is_unset = "np.empty" in event.site.text and "zeros" in event.site.expression.words
-    is_new = event.site.kind is Kind.ASSIGNMENT and snapshots.size(event.value) == 0
+    is_new = event.site.kind is SiteKind.ASSIGNMENT and snapshots.size(event.value) == 0
     return is_unset or (is_new and not event.parents)
 
 

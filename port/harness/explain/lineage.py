@@ -1,10 +1,10 @@
 """What each of the port's values came from, and what came of it."""
 
-from port.harness.explain.judging import Judge, Status, is_handed_on
+from port.harness.explain.judging import Agreement, Judge, is_handed_on
 from port.harness.explain.matching import RELATED
 from port.harness.tracing import snapshots, words
 from port.harness.tracing.log import Event, Log
-from port.harness.tracing.sites import Kind
+from port.harness.tracing.sites import SiteKind
 
 LOOK_AHEAD = 300
 """How many later events are searched for one that reads a value."""
@@ -27,16 +27,16 @@ class Lineage:
             if parent in seen:
                 continue
             seen.add(parent)
-            if self.judge(parent).status in (Status.DIFFERS, Status.UNKNOWN):
+            if self.judge(parent).status in (Agreement.DIFFERS, Agreement.UNKNOWN):
                 waiting += parent.parents
-            elif parent.site.kind is Kind.ELEMENT and parent.replaced:
+            elif parent.site.kind is SiteKind.ELEMENT and parent.replaced:
                 waiting.append(parent.replaced)  # the other elements may be wrong
         return sorted(seen, key=lambda each: each.time)
 
     def earliest_difference(self, event: Event) -> Event | None:
         """The first value behind an event that differs from R's."""
         for each in self.ancestors(event):
-            if self.judge(each).status is Status.DIFFERS:
+            if self.judge(each).status is Agreement.DIFFERS:
                 return each
         return None
 
@@ -44,7 +44,7 @@ class Lineage:
         """The latest run of each statement behind an event that nothing shows to be right."""
         latest = {}
         for each in self.ancestors(event):
-            is_unknown = self.judge(each).status is Status.UNKNOWN and each.value is not None
+            is_unknown = self.judge(each).status is Agreement.UNKNOWN and each.value is not None
             if is_unknown and not is_handed_on(each) and each.site.line != event.site.line:
                 latest[each.site] = each
         return [each for each in latest.values() if not self.is_vouched_for(each)]
@@ -53,7 +53,7 @@ class Lineage:
         """Whether a value that agrees with R's, and could not by chance, was worked out from it."""
         derived = {event}
         sites = {event.site}
-        readers: list[Status] = []
+        readers: list[Agreement] = []
         for later in self.python.after(event, LOOK_AHEAD):
             if derived.isdisjoint(later.parents):
                 continue
@@ -62,16 +62,16 @@ class Lineage:
             status = self.judge(later).status
             names = [name for name, each in later.inputs.items() if each in derived]
             reads_a_part = bool(names) and all(f"{name}[" in later.site.text for name in names)
-            if status is Status.AGREES and self._is_news(later):
+            if status is Agreement.AGREES and self._is_news(later):
                 if not reads_a_part:
                     return True
                 readers.append(status)
                 continue
-            if status is Status.DIFFERS:
+            if status is Agreement.DIFFERS:
                 readers.append(status)
             derived.add(later)
             sites.add(later.site)
-        return set(readers) == {Status.AGREES}
+        return set(readers) == {Agreement.AGREES}
 
     def is_surely_paired(self, event: Event, r_event: Event) -> bool:
         """Whether there is more than resemblance to say that two statements are the same one."""
@@ -81,7 +81,7 @@ class Lineage:
         ):
             return True
         is_a_constant = not event.parents and self.matching.is_named_alike(r_event.site, site)
-        if is_a_constant or event.site.kind is Kind.PARAMETER:
+        if is_a_constant or event.site.kind is SiteKind.PARAMETER:
             return True
         is_related = self.matching.likeness(r_event.site, site) >= RELATED
         is_related &= not is_handed_on(event) and not snapshots.is_whole(event.value)
@@ -96,7 +96,7 @@ class Lineage:
             reader = theirs.first.site
             if r_event.site.variable not in reader.expression.reads:
                 continue
-            is_result = later.site.kind is Kind.FIELD and later.site.expression.is_copy
+            is_result = later.site.kind is SiteKind.FIELD and later.site.expression.is_copy
             if is_result or self.matching.is_much_the_same(reader, later.site):
                 return True
         return False
@@ -119,7 +119,9 @@ class Lineage:
             if not is_free or event not in later.parents or later.site.variable is None:
                 continue
             is_related = self.matching.likeness(r_event.site, later.site) >= RELATED
-            if later.site.kind is not Kind.PARAMETER and (later.replaced is event or is_related):
+            if later.site.kind is not SiteKind.PARAMETER and (
+                later.replaced is event or is_related
+            ):
                 return later
         return None
 
@@ -137,10 +139,10 @@ class Lineage:
         stale = []
         for name, parent in event.inputs.items():
             status, counterpart = self.judge(parent)
-            if status not in (Status.AGREES, Status.FROM_0) or counterpart is None:
+            if status not in (Agreement.AGREES, Agreement.FROM_0) or counterpart is None:
                 continue
             read = r_event.inputs.get(str(counterpart.site.variable), counterpart)
-            is_comparable = Kind.ELEMENT not in (read.site.kind, parent.site.kind)
+            is_comparable = SiteKind.ELEMENT not in (read.site.kind, parent.site.kind)
             is_comparable &= snapshots.size(read.value) == snapshots.size(parent.value)
             is_from_later = counterpart.time > r_event.time and counterpart.run != parent.run
             if is_from_later or (is_comparable and not self.has_alike(event.parents, read)):
@@ -168,5 +170,5 @@ class Lineage:
         return by_number
 
     def _marks_the_time(self, event: Event) -> bool:
-        agrees = self.judge(event).status is Status.AGREES
+        agrees = self.judge(event).status is Agreement.AGREES
         return agrees and not is_handed_on(event) and snapshots.is_distinctive(event.value)

@@ -14,9 +14,9 @@ import numpy as np
 from port.errors import PortError
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.departures.departure import Departure
-from port.harness.explain import remedy, telling
-from port.harness.explain.blame import Blame, Inquiry
-from port.harness.explain.judging import Judge, Status
+from port.harness.explain import remedy, wording
+from port.harness.explain.blame import Blame, Search
+from port.harness.explain.judging import Agreement, Judge
 from port.harness.explain.matching import Matching
 from port.harness.explain.trials import Trials
 from port.harness.python.worker.watched import WatchedPort
@@ -24,7 +24,7 @@ from port.harness.r.watched import WatchedR
 from port.harness.tracing import limits, snapshots
 from port.harness.tracing.limits import Zoom
 from port.harness.tracing.log import Event, Log
-from port.harness.tracing.sites import Kind
+from port.harness.tracing.sites import SiteKind
 
 QUIET_SECONDS = 2.0
 MOST_SLOWDOWN = 5
@@ -97,7 +97,7 @@ def _search(
     end = run.log.events[-1]
     r_end = r_run.log.events[-1]
     judge = Judge(r_run.log, run.log, Matching(r_run.log, run.log, tolerance))
-    have_returned = (end.site.kind, r_end.site.kind) == (Kind.RETURN, Kind.RETURN)
+    have_returned = (end.site.kind, r_end.site.kind) == (SiteKind.RETURN, SiteKind.RETURN)
     if run.error is None and not (have_returned or failure.variable):
         return ""
 
@@ -108,12 +108,16 @@ def _search(
         """A late event is not worth a long run of R until it is known to be needed."""
         return r.probe(events) if events[0].time <= limits.STRETCH_EVENTS else []
 
-    inquiry = Inquiry(run.log, judge, probe_if_early)
-    found = inquiry.blame(end, r_last)
+    search = Search(run.log, judge, probe_if_early)
+    found = search.blame(end, r_last)
     is_late = found.r is not None and found.r.time > limits.STRETCH_EVENTS
-    if is_zoomed and is_late and (found.is_in_doubt or found.python.site.kind is Kind.CONDITION):
-        inquiry = Inquiry(run.log, judge, r.probe)
-        found = inquiry.blame(end, r_last)
+    if (
+        is_zoomed
+        and is_late
+        and (found.is_in_doubt or found.python.site.kind is SiteKind.CONDITION)
+    ):
+        search = Search(run.log, judge, r.probe)
+        found = search.blame(end, r_last)
     if (
         run.error is None
         and found.python is end
@@ -127,13 +131,13 @@ def _search(
     steps = max(1.0, (r_end.time + 1) / (end.time + 1))
     if failure.agrees is not None:
         trials = Trials(port, failure.agrees, failure.seconds * min(steps, MOST_SLOWDOWN))
-        found = remedy.tested(found, inquiry, trials, zooms[1])
+        found = remedy.tested(found, search, trials, zooms[1])
     if run.error is not None and found.python is end:
         found.notes.append("The port raised here. No value that this line reads had differed.")
     elif run.error is not None:
         found.notes.append("So the port had already departed when it raised.")
     subject = f"`{name}`" if name else "the port"
-    return telling.departure(found, inquiry, run.log, r.sources | port.sources, subject)
+    return wording.departure(found, search, run.log, r.sources | port.sources, subject)
 
 
 def _is_repeated(first: object, second: object) -> bool:
@@ -161,7 +165,7 @@ def _closer_look(found: Blame, log: Log, judge: Judge) -> tuple[Zoom, Zoom] | No
 def _last_agreeing_sample(events: list[Event], judge: Judge) -> Event | None:
     for event in reversed(events[:-1]):
         status, counterpart = judge(event)
-        if event.run > limits.ALWAYS_KEPT and counterpart and status is Status.AGREES:
+        if event.run > limits.ALWAYS_KEPT and counterpart and status is Agreement.AGREES:
             return event
     return None
 

@@ -8,7 +8,7 @@ from itertools import islice
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.tracing import snapshots, words
 from port.harness.tracing.log import Event, Log
-from port.harness.tracing.sites import Kind, Site
+from port.harness.tracing.sites import Site, SiteKind
 from port.harness.tracing.snapshots import Value
 
 ROUNDS = 3
@@ -25,7 +25,7 @@ RUNS_COMPARED = 3
 RUNS_FINGERPRINTED = 40
 OWN_VOTES = 2
 """What a pair adds to the case that its two targets are one variable."""
-STEERING = (Kind.CONDITION, Kind.PASS)
+BRANCHING = (SiteKind.CONDITION, SiteKind.PASS)
 
 
 @dataclass(eq=False)
@@ -164,9 +164,9 @@ class Matching:
         if _function(r_site) == _function(site):
             score += 0.3
         is_as_deep = _depth(r.first) == _depth(python.first)
-        if site.kind is Kind.PASS:
+        if site.kind is SiteKind.PASS:
             return score + (3.2 if is_as_deep else 0)
-        if site.kind is Kind.CONDITION:
+        if site.kind is SiteKind.CONDITION:
             score += 1.4 if is_as_deep else -2
             if r_site.exits and site.exits:
                 score += 1
@@ -176,7 +176,7 @@ class Matching:
 
         if r_site.kind is site.kind:
             score += 0.5
-        elif Kind.PARAMETER in (r_site.kind, site.kind):
+        elif SiteKind.PARAMETER in (r_site.kind, site.kind):
             score -= 2
         if is_as_deep and r.size == python.size:
             score += 0.5
@@ -218,7 +218,7 @@ class Matching:
         """What the two groups' code says."""
         likeness = max(self.likeness(one, other) for one in r.sites for other in python.sites)
         kinds = {r.first.site.kind, python.first.site.kind}
-        if kinds & {Kind.PARAMETER, Kind.FILLED}:
+        if kinds & {SiteKind.PARAMETER, SiteKind.FILLED}:
             likeness = 0.3  # they have no words of their own
         elif not python.first.site.expression.words:
             likeness = min(likeness, 0.3)
@@ -227,7 +227,7 @@ class Matching:
             score += 3
         elif python.name and self._names(python.first.site).get(python.name) == r.name:
             score += 2.5
-        elif python.name and Kind.RETURN not in kinds:
+        elif python.name and SiteKind.RETURN not in kinds:
             scope = python.first.site.context.scope
             r_name = self._renamed[scope].get(python.name, "")
             penalty = 0.5
@@ -249,7 +249,7 @@ class Matching:
             site = python.first.site
             if site.variable and r.first.site.variable:
                 votes[site.context.scope, python.name, r.name] += OWN_VOTES
-                if site.kind is Kind.PARAMETER:
+                if site.kind is SiteKind.PARAMETER:
                     votes[site.context.scope, python.name, r.name] += 1
             ours = set(self.words_of(site))
             theirs = set(r.first.site.expression.words)
@@ -257,7 +257,7 @@ class Matching:
             only_theirs = [word[1:] for word in words.variables_in(theirs - ours)]
             if len(only_ours) == len(only_theirs) == 1 and only_theirs[0] not in variables:
                 source = python.first.inputs.get(only_ours[0], python.first)
-                is_result = site.kind is Kind.FIELD and python.name == r.name
+                is_result = site.kind is SiteKind.FIELD and python.name == r.name
                 weight = 1 + OWN_VOTES if is_result else 1
                 votes[source.site.context.scope, only_ours[0], only_theirs[0]] += weight
         for (scope, name, r_name), _ in reversed(votes.most_common()):
@@ -279,17 +279,19 @@ def _can_pair(r: Group, python: Group) -> bool:
         return False
     if site.is_unpacked and r.size != python.size:
         return False
-    if kinds & {Kind.CALL, Kind.DRAW} or (only_converts and site.kind is Kind.ASSIGNMENT):
+    if kinds & {SiteKind.CALL, SiteKind.DRAW} or (
+        only_converts and site.kind is SiteKind.ASSIGNMENT
+    ):
         return False
-    if Kind.FIELD in kinds and len(kinds) > 1:
-        field = site if site.kind is Kind.FIELD else r.first.site
+    if SiteKind.FIELD in kinds and len(kinds) > 1:
+        field = site if site.kind is SiteKind.FIELD else r.first.site
         if field.expression.is_copy:  # its variable stands for the other's
             return False
     r_starts_from_nothing = r.count == 1 and not snapshots.is_distinctive(r.first.value)
     r_starts_from_nothing &= r.size > 0 and not snapshots.magnitude(r.first.value)
     if r_starts_from_nothing and snapshots.is_distinctive(python.first.value):
-        return site.kind in (Kind.FIELD, Kind.RETURN) or r.name == python.name
-    return len(kinds) == 1 or not kinds.intersection(STEERING)
+        return site.kind in (SiteKind.FIELD, SiteKind.RETURN) or r.name == python.name
+    return len(kinds) == 1 or not kinds.intersection(BRANCHING)
 
 
 def _function(site: Site) -> str:

@@ -8,7 +8,7 @@ from port.harness.explain.judging import Judge
 from port.harness.explain.matching import RELATED
 from port.harness.tracing import snapshots, words
 from port.harness.tracing.log import Event
-from port.harness.tracing.sites import Kind
+from port.harness.tracing.sites import SiteKind
 from port.harness.tracing.snapshots import Value
 
 Probe = Callable[[Sequence[Event]], list[dict[str, Value]]]
@@ -69,15 +69,15 @@ class Pieces:
         """Whether R has this value, in a statement or in a piece, and not by chance."""
         if not snapshots.is_distinctive(value):
             return False
-        stock = self.judge.stock
-        return bool(self._with(value) or stock.holders(value)) or stock.is_familiar(value)
+        r_values = self.judge.r_values
+        return bool(self._with(value) or r_values.holders(value)) or r_values.is_familiar(value)
 
     def source_of(self, value: Value, event: Event) -> Piece | None:
         """The piece or statement that has the value which one of the port's events should have."""
         if value is None:
             return None
         found = self._with(value)
-        for holder in self.judge.stock.holders(value):
+        for holder in self.judge.r_values.holders(value):
             found.append(Piece(holder, next(iter(holder.site.pieces), ""), holder.value))
         found = [piece for piece in found if piece.code]
         if not snapshots.is_distinctive(value):
@@ -104,7 +104,7 @@ class Pieces:
     def words_behind(self, r_event: Event) -> Counter[str]:
         """The words of one of R's statements, with those of the statements folded into it."""
         sources = [r_event, *self.folded_in(r_event)]
-        if r_event.site.kind is Kind.FILLED:
+        if r_event.site.kind is SiteKind.FILLED:
             sources += r_event.parents
         return Counter(word for source in sources for word in source.site.expression.words)
 

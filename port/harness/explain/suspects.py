@@ -9,7 +9,7 @@ from port.harness.explain.edits import confusions, proposals
 from port.harness.explain.edits.edit import Edit, Source
 from port.harness.explain.edits.proposals import Vocabulary
 from port.harness.tracing import words
-from port.harness.tracing.sites import Place
+from port.harness.tracing.sites import SourceLine
 
 MOST_STATEMENTS = 60
 MOST_WORDS = 30
@@ -27,7 +27,7 @@ class Suspect(NamedTuple):
 
 
 def suspects(
-    sources: Iterable[Source], in_r: list[str], handicaps: Mapping[Place, float]
+    sources: Iterable[Source], in_r: list[str], handicaps: Mapping[SourceLine, float]
 ) -> list[Suspect]:
     """The statements on those lines that have a handicap. `in_r` has the words of R's code."""
     found = []

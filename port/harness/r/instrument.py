@@ -1,8 +1,8 @@
 """Rewrite an R file so that it reports to watch.R. The file itself is not changed."""
 
-from port.harness.r.syntax import ASSIGNING, COMPARING, SUBSCRIPTING, Node, code, describe
+from port.harness.r.syntax import ASSIGNING, COMPARING, SUBSCRIPTING, Syntax, code, describe
 from port.harness.tracing.log import OTHER_SAMPLERS
-from port.harness.tracing.sites import Expression, Filling, Kind, Site, Sites
+from port.harness.tracing.sites import Expression, FilledVariables, Site, SiteKind, Sites
 from port.harness.tracing.words import plain_name
 
 QUOTING = {"quote", "bquote", "substitute", "expression", "alist", "deparse"}
@@ -14,14 +14,14 @@ DRAWING = {"runif", "rnorm", "sample", "sample.int", *OTHER_SAMPLERS}
 MOST_PIECES = 60
 
 
-def instrument(file: str, source: str, whole: Node, sites: Sites) -> str:
+def instrument(file: str, source: str, whole: Syntax, sites: Sites) -> str:
     """Add a file's sites to `sites`, and return the code that reports on them."""
     rewriter = _Rewriter(file, source.splitlines(), sites)
     rewriter.block(whole, is_last=False)
     return code(whole, rewritten=True) + "\n"
 
 
-def _assignment(node: Node) -> tuple[Node, Node] | None:
+def _assignment(node: Syntax) -> tuple[Syntax, Syntax] | None:
     """The target and the value, if it is an assignment."""
     if node.token_at(1) not in ASSIGNING or node.children[1].text == ":=":
         return None
@@ -29,7 +29,7 @@ def _assignment(node: Node) -> tuple[Node, Node] | None:
     return (right, left) if operator.token == "RIGHT_ASSIGN" else (left, right)
 
 
-def _base_name(target: Node) -> str | None:
+def _base_name(target: Syntax) -> str | None:
     """The variable that x, x[i], x$a or names(x) belongs to."""
     while target.symbol is None:
         inner = target.expressions[1:] if target.function else target.expressions
@@ -39,7 +39,7 @@ def _base_name(target: Node) -> str | None:
     return target.symbol
 
 
-def _field_name(target: Node) -> str | None:
+def _field_name(target: Syntax) -> str | None:
     """The a of x$a and of x[["a"]]."""
     if target.token_at(1) == "'$'":
         return target.children[2].text.strip("`'\"") or None
@@ -48,13 +48,13 @@ def _field_name(target: Node) -> str | None:
     return None
 
 
-def _last_statement(node: Node) -> Node:
+def _last_statement(node: Syntax) -> Syntax:
     while node.token_at(0) == "'{'" and node.expressions:
         node = node.expressions[-1]
     return node
 
 
-def _leaves(node: Node) -> bool:
+def _leaves(node: Syntax) -> bool:
     last = _last_statement(node)
     return last.token_at(0) in ("BREAK", "NEXT") or last.function in ("return", "stop")
 
@@ -64,10 +64,15 @@ class _Rewriter:
         self.file = file
         self.lines = lines
         self.sites = sites
-        self.filling = Filling()
+        self.filling = FilledVariables()
 
     def add(
-        self, kind: Kind, node: Node, name: str, value: Node | None, variable: str | None = None
+        self,
+        kind: SiteKind,
+        node: Syntax,
+        name: str,
+        value: Syntax | None,
+        variable: str | None = None,
     ) -> Site:
         place = (self.file, node.line, self.lines[node.line - 1].strip())
         if value is None:
@@ -88,17 +93,17 @@ class _Rewriter:
                 waiting += piece.expressions[1:] if piece.function else piece.expressions
         return site
 
-    def report(self, site: Site, value: Node) -> None:
+    def report(self, site: Site, value: Syntax) -> None:
         value.wrap(f".watch({site.number + 1}L, (", "))")
 
-    def report_after(self, site: Site, statement: Node, value: str, *, keeps_value: bool) -> None:
+    def report_after(self, site: Site, statement: Syntax, value: str, *, keeps_value: bool) -> None:
         """Report a value once a statement has run. The statement's own value is kept if needed."""
         if keeps_value:
             statement.wrap(f".watch.after({site.number + 1}L, (", f"), {value})")
         else:
             statement.wrap("{ ", f"; .watch({site.number + 1}L, {value}) }}")
 
-    def visit(self, node: Node, *, is_last: bool = False, is_statement: bool = False) -> None:
+    def visit(self, node: Syntax, *, is_last: bool = False, is_statement: bool = False) -> None:
         """Rewrite a node. If it `is_last`, its value is its function's result."""
         first = node.token_at(0)
         if first == "'{'":
@@ -119,36 +124,36 @@ class _Rewriter:
             for part in node.expressions:
                 self.visit(part)
             if is_statement and node.function in DRAWING:
-                self.report(self.add(Kind.DRAW, node, "", node), node)
+                self.report(self.add(SiteKind.DRAW, node, "", node), node)
 
-    def block(self, node: Node, *, is_last: bool) -> None:
+    def block(self, node: Syntax, *, is_last: bool) -> None:
         statements = node.expressions
         with self.sites.inside():
             for statement in statements:
                 ends = is_last and statement is statements[-1]
                 self.visit(statement, is_last=ends, is_statement=not ends)
 
-    def function(self, node: Node, name: str) -> None:
+    def function(self, node: Syntax, name: str) -> None:
         body = node.children[-1]
         outer_filling = self.filling
-        self.filling = Filling()
+        self.filling = FilledVariables()
         scope = (*self.sites.context.scope, f"{name}@{node.line}")
         with self.sites.inside(scope=scope, loop=None, arms=()):
-            reports = [f".watch({self.add(Kind.CALL, node, name, None).number + 1}L, NULL)"]
+            reports = [f".watch({self.add(SiteKind.CALL, node, name, None).number + 1}L, NULL)"]
             if not any(part.text in LOOKING_AT_ARGUMENTS for part in body.walk()):
                 reports += self.parameters(node)
             self.visit(body, is_last=True)
         body.wrap(f"{{ {'; '.join(reports)}; ", " }")
         self.filling = outer_filling
 
-    def parameters(self, node: Node) -> list[str]:
+    def parameters(self, node: Syntax) -> list[str]:
         """Only a constant default is evaluated early, since any other may not be ready."""
         reports = []
         for i, child in enumerate(node.children):
             if child.token != "SYMBOL_FORMALS" or child.text == "...":
                 continue
             name = child.text.strip("`")
-            site = self.add(Kind.PARAMETER, child, name, None, name)
+            site = self.add(SiteKind.PARAMETER, child, name, None, name)
             report = f".watch({site.number + 1}L, {child.text})"
             has_default = node.token_at(i + 1) == "EQ_FORMALS"
             if not has_default or set(describe(node.children[i + 2]).reads) - {"c"}:
@@ -156,13 +161,15 @@ class _Rewriter:
             reports.append(report)
         return reports
 
-    def returned(self, value: Node, statement: Node) -> None:
+    def returned(self, value: Syntax, statement: Syntax) -> None:
         self.visit(value)
         if self.sites.context.scope:
             name = self.sites.context.scope[-1].rpartition("@")[0]
-            self.report(self.add(Kind.RETURN, statement, name, value), value)
+            self.report(self.add(SiteKind.RETURN, statement, name, value), value)
 
-    def assignment(self, node: Node, target: Node, value: Node, *, is_statement: bool) -> None:
+    def assignment(
+        self, node: Syntax, target: Syntax, value: Syntax, *, is_statement: bool
+    ) -> None:
         variable = _base_name(target)
         if value.is_definition:
             self.function(value, _field_name(target) or variable or "")
@@ -174,35 +181,35 @@ class _Rewriter:
             site = self.partial_assignment(node, target, value, variable, is_statement)
         elif self.is_appending(variable, value):
             element = value.expressions[2]
-            site = self.add(Kind.ELEMENT, node, variable, element, variable)
+            site = self.add(SiteKind.ELEMENT, node, variable, element, variable)
             self.filling.note(site)
             if element.symbol is None:
                 self.report(site, element)
             else:  # rbind would name its row after the code that it is given
                 self.report_after(site, node, code(element, rewritten=False), keeps_value=True)
         else:
-            site = self.add(Kind.ASSIGNMENT, node, variable, value, variable)
+            site = self.add(SiteKind.ASSIGNMENT, node, variable, value, variable)
             self.report(site, value)
         site.sets_outer = node.children[1].text in ("<<-", "->>")
 
-    def is_appending(self, variable: str, value: Node) -> bool:
+    def is_appending(self, variable: str, value: Syntax) -> bool:
         arguments = value.expressions[1:]
         is_growing = value.function in APPENDING and len(arguments) == 2
         return is_growing and arguments[0].symbol == variable and self.filling.is_filled(variable)
 
     def partial_assignment(
-        self, node: Node, target: Node, value: Node, variable: str, is_statement: bool
+        self, node: Syntax, target: Syntax, value: Syntax, variable: str, is_statement: bool
     ) -> Site:
         name = _field_name(target)
         place = describe(target)
         if name or (self.filling.is_filled(variable) and not target.function):
-            site = self.add(Kind.ELEMENT, node, name or variable, value, variable)
+            site = self.add(SiteKind.ELEMENT, node, name or variable, value, variable)
             if not name:
                 self.filling.note(site)
             self.report(site, value)
         else:  # the port may hold the new part by itself, or the whole
-            self.report(self.add(Kind.ELEMENT, node, variable, value), value)
-            site = self.add(Kind.ASSIGNMENT, node, variable, value, variable)
+            self.report(self.add(SiteKind.ELEMENT, node, variable, value), value)
+            site = self.add(SiteKind.ASSIGNMENT, node, variable, value, variable)
             site.expression.words += place.words
             site.expression.is_copy = False
             self.report_after(site, node, f"`{variable}`", keeps_value=not is_statement)
@@ -210,16 +217,16 @@ class _Rewriter:
         site.expression.subscripts |= place.subscripts
         return site
 
-    def condition(self, node: Node, test: Node) -> Site:
+    def condition(self, node: Syntax, test: Syntax) -> Site:
         self.visit(test)
-        site = self.add(Kind.CONDITION, node, "", test)
+        site = self.add(SiteKind.CONDITION, node, "", test)
         for part in test.walk():
             if part.token_at(1) in COMPARING:
                 site.operands += [code(side, rewritten=False) for side in part.expressions]
         self.report(site, test)
         return site
 
-    def branch(self, node: Node, *, is_last: bool) -> None:
+    def branch(self, node: Syntax, *, is_last: bool) -> None:
         test, *arms = node.expressions
         site = self.condition(node, test)
         leaving = []
@@ -234,21 +241,21 @@ class _Rewriter:
         if len(leaving) == 1:  # the rest of the block is the other arm
             self.sites.enter_arm(site, not leaving[0])
 
-    def loop(self, node: Node) -> None:
+    def loop(self, node: Syntax) -> None:
         body = node.children[-1]
         header = None
         if node.token_at(0) != "REPEAT":
             header = (
                 node.children[1].expressions[0] if node.token_at(0) == "FOR" else node.children[2]
             )
-        loop = self.add(Kind.PASS, node, "", header)
+        loop = self.add(SiteKind.PASS, node, "", header)
         passes = f".passes.{loop.number}"
         self.filling.open_loop(_assigned_whole(body))
         with self.sites.inside(loop=loop):
             reports = f".watch({loop.number + 1}L, {passes} <- {passes} + 1L)"
             if node.token_at(0) == "FOR":
                 name = node.children[1].children[1].text
-                site = self.add(Kind.ASSIGNMENT, node, name.strip("`"), header, name.strip("`"))
+                site = self.add(SiteKind.ASSIGNMENT, node, name.strip("`"), header, name.strip("`"))
                 reports += f"; .watch({site.number + 1}L, {name})"
             elif header is not None and header.token_at(0) != "NUM_CONST":
                 self.condition(node, header).exits.add(False)
@@ -259,12 +266,12 @@ class _Rewriter:
         for writer in self.filling.close_loop():
             name = str(writer.variable)
             place = (self.file, writer.line, writer.text)
-            site = self.sites.add(Kind.FILLED, place, name, Expression([name]), name)
+            site = self.sites.add(SiteKind.FILLED, place, name, Expression([name]), name)
             afterwards += f"; .watch({site.number + 1}L, get0({name!r}))"
         node.wrap(f"{{ {passes} <- 0L; ", f"{afterwards}; invisible() }}")
 
 
-def _assigned_whole(body: Node) -> set[str]:
+def _assigned_whole(body: Syntax) -> set[str]:
     """The variables that get wholly new values in a loop. Growing one by `c` does not count."""
     names = set()
     for part in body.walk():

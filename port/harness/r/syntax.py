@@ -19,14 +19,14 @@ PIPES = {"%>%", "|>"}
 
 
 @dataclass(eq=False)
-class Node:
+class Syntax:
     """An expression, or one token of it."""
 
     token: str
     text: str
     line: int
     last_line: int
-    children: list["Node"] = field(default_factory=list)
+    children: list["Syntax"] = field(default_factory=list)
     before: str = ""
     after: str = ""
     """Code to write around it."""
@@ -56,11 +56,11 @@ class Node:
         return self.token_at(0) in ("FUNCTION", "'\\\\'")
 
     @property
-    def expressions(self) -> list["Node"]:
+    def expressions(self) -> list["Syntax"]:
         """Its children that are not mere tokens."""
         return [child for child in self.children if child.children]
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["Syntax"]:
         """It, and all that is inside it."""
         waiting = [self]
         while waiting:
@@ -74,13 +74,13 @@ class Node:
         self.after += after
 
 
-def tree(table: pd.DataFrame) -> Node:
+def tree(table: pd.DataFrame) -> Syntax:
     """The whole file, whose children are its statements."""
-    children: dict[int, list[Node]] = defaultdict(list)
+    children: dict[int, list[Syntax]] = defaultdict(list)
     columns = [table[name].tolist() for name in ("id", "parent", "token", "text", "line1", "line2")]
     for number, parent, token, text, line, last_line in zip(*columns, strict=True):
         if token != "COMMENT":
-            children[parent].append(Node(token, text, line, last_line, children[number]))
+            children[parent].append(Syntax(token, text, line, last_line, children[number]))
     for siblings in children.values():  # R nests the statements that a semicolon ends
         while any(node.token == "exprlist" for node in siblings):
             siblings[:] = [
@@ -88,14 +88,14 @@ def tree(table: pd.DataFrame) -> Node:
                 for node in siblings
                 for part in (node.children if node.token == "exprlist" else [node])
             ]
-    return Node("file", "", 1, 1, children[0])
+    return Syntax("file", "", 1, 1, children[0])
 
 
-def code(node: Node, *, rewritten: bool) -> str:
+def code(node: Syntax, *, rewritten: bool) -> str:
     """A node's tokens, with a line break wherever the source has one."""
     pieces = []
     line = node.line
-    waiting: list[Node | str] = [node]
+    waiting: list[Syntax | str] = [node]
     while waiting:
         part = waiting.pop()
         if isinstance(part, str):
@@ -115,7 +115,7 @@ def code(node: Node, *, rewritten: bool) -> str:
     return "".join(pieces)
 
 
-def describe(*nodes: Node) -> Expression:
+def describe(*nodes: Syntax) -> Expression:
     """Describe these expressions as one."""
     found = Expression()
     own_names = set()

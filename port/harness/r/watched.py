@@ -16,7 +16,7 @@ from port.harness.r.session import RSession
 from port.harness.tracing import limits, words
 from port.harness.tracing.limits import Zoom
 from port.harness.tracing.log import DRAW_NAMES, OTHER_SAMPLERS, Event, Log
-from port.harness.tracing.sites import Kind, Site, Sites
+from port.harness.tracing.sites import Site, SiteKind, Sites
 from port.harness.tracing.snapshots import NamedNumbers, Value
 from port.harness.values.kinds import to_r
 from port.harness.values.wire import Node
@@ -195,7 +195,7 @@ def _add_fields(log: Log) -> None:
     """Give each field that a statement names a site of its own, for a port that sets it apart."""
     field_sites: dict[tuple[Site, str], Site] = {}
     for event in log.events:
-        if not isinstance(event.value, dict) or event.site.kind is Kind.PARAMETER:
+        if not isinstance(event.value, dict) or event.site.kind is SiteKind.PARAMETER:
             continue
         for name, value in event.value.items():
             if name not in event.site.fields:
@@ -207,7 +207,7 @@ def _add_fields(log: Log) -> None:
                     event.site,
                     number=number,
                     group=number,
-                    kind=Kind.FIELD,
+                    kind=SiteKind.FIELD,
                     line=line,
                     text=text,
                     name=name,

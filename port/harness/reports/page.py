@@ -10,7 +10,7 @@ import jinja2
 import numpy as np
 
 from port.harness.comparison.cell_kinds import Kind
-from port.harness.comparison.cells import Run
+from port.harness.comparison.cells import PairedCells
 from port.harness.departures import view
 from port.harness.reports.report import Outcome, Report
 from port.harness.scripts.verdict import Item, ScriptComparison
@@ -57,10 +57,12 @@ def _pictures(outcome: Outcome) -> Iterator[tuple[Item, dict[str, str]]]:
 def _plot(outcome: Outcome, name: str) -> Plot | None:
     """Each column's difference over its tolerance, against the row, on a log scale."""
     curves = []
-    for run in [] if outcome.comparison is None else outcome.comparison.runs:
-        is_numeric_column = run.name and run.kind == Kind.NUMBERS and len(run) >= FEWEST_ROWS
-        if is_numeric_column and (levels := _levels(run)) is not None:
-            curves.append((str(run.name), levels))
+    for vector in [] if outcome.comparison is None else outcome.comparison.vectors:
+        is_numeric_column = (
+            vector.name and vector.kind == Kind.NUMBERS and len(vector) >= FEWEST_ROWS
+        )
+        if is_numeric_column and (levels := _levels(vector)) is not None:
+            curves.append((str(vector.name), levels))
     if not curves:
         return None
     left_out = max(0, len(curves) - MOST_CURVES)
@@ -92,10 +94,10 @@ def _plot(outcome: Outcome, name: str) -> Plot | None:
 
 
 @np.errstate(all="ignore")
-def _levels(run: Run) -> Floats | None:
+def _levels(vector: PairedCells) -> Floats | None:
     """log₁₀ of each difference over its tolerance, or None if the column had to match and does."""
-    gaps, allowed = run.gaps(slice(len(run)))
-    gaps[run.noise] = 0
+    gaps, allowed = vector.gaps(slice(len(vector)))
+    gaps[vector.noise] = 0
     if not (allowed.any() or gaps.any()):
         return None
     return np.log10(np.clip(np.nan_to_num(gaps / allowed), 10.0**FLOOR, 10.0**CEILING))

@@ -34,9 +34,9 @@ def run(document: Document, script: Path, base: Path, options: dict[str, Any]) -
             recorder.note(value)
 
     def record_plots() -> None:
-        from port.harness.python.worker.plotnine_plots import Recorder
+        from port.harness.python.worker.plotnine_plots import PlotLog
 
-        recorders.append(Recorder(str(document.path), tree, pictures=options["pictures"]))
+        recorders.append(PlotLog(str(document.path), tree, pictures=options["pictures"]))
 
     try:
         tree = ast.parse(document.code, document.path)

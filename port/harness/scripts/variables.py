@@ -60,8 +60,8 @@ def portable(value: Any, registered: Collection[str], depth: int = 0) -> Any:
     value = as_pandas(value)
     if isinstance(value, PurePath):
         return value.as_posix()
-    if portrait := registry.portrait(value):
-        return portrait
+    if model_fields := registry.model_fields(value):
+        return model_fields
     is_registered = any(name in registered for name in registry.names_of(type(value)))
     if isinstance(value, ARRAYS) or is_sparse(value) or is_registered:
         return value if _can_travel(value) else Unknown(type(value).__name__)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from port.harness.tracing import words
-from port.harness.tracing.sites import Kind, Site
+from port.harness.tracing.sites import Site, SiteKind
 from port.harness.tracing.snapshots import Value
 
 Draws = tuple[int, ...]
@@ -72,7 +72,7 @@ class Event:
     def is_in_place(self) -> bool:
         """Whether it changed the object that its variable already held."""
         if self.identity is None or self.replaced is None or self.site.expression.is_copy:
-            return self.site.kind is Kind.ELEMENT and self.identity is not None
+            return self.site.kind is SiteKind.ELEMENT and self.identity is not None
         return self.replaced.identity == self.identity
 
     @property
@@ -135,37 +135,37 @@ class Log:
         """The statement on this line, or the one that began a few lines above."""
         for start in range(line, line - 8, -1):
             for site in self._at_line.get((file, start), []):
-                if site.expression.reads and site.kind is not Kind.FILLED:
+                if site.expression.reads and site.kind is not SiteKind.FILLED:
                     return site
         return None
 
     def _link(self, event: Event) -> None:
         site = event.site
-        if site.kind is Kind.CALL:
+        if site.kind is SiteKind.CALL:
             self._enter(event)
         frame = self._frame_of(site)
         if event.is_simultaneous and event.previous is not None:
             event.parts = event.previous.parts
-        elif site.kind is not Kind.FIELD:
+        elif site.kind is not SiteKind.FIELD:
             event.parts = frame.pending
             frame.pending = []
         else:  # a field takes the calls made for it, and leaves the other fields
-            while frame.pending and frame.pending[-1].site.kind is not Kind.FIELD:
+            while frame.pending and frame.pending[-1].site.kind is not SiteKind.FIELD:
                 event.parts.append(frame.pending.pop())
 
         event.inputs = self._inputs(site)
-        if site.kind is Kind.PARAMETER:
+        if site.kind is SiteKind.PARAMETER:
             names = frame.arguments.pop(0) if frame.arguments else frame.call_inputs
             event.inputs = {name: each for name, each in frame.call_inputs.items() if name in names}
         if event.is_simultaneous:
             self._read_before_the_statement(event)
         if site.context.arms:
             event.decided_by = frame.latest.get(site.context.arms[-1].condition)
-        if site.kind in (Kind.CONDITION, Kind.PASS):
+        if site.kind in (SiteKind.CONDITION, SiteKind.PASS):
             frame.latest[site] = event
-        loop = site if site.kind is Kind.PASS else site.context.loop
+        loop = site if site.kind is SiteKind.PASS else site.context.loop
         event.in_pass = frame.outer_pass if loop is None else frame.latest.get(loop)
-        if site.kind is Kind.PASS:
+        if site.kind is SiteKind.PASS:
             outer = site.context.loop
             event.outer_pass = frame.outer_pass if outer is None else frame.latest.get(outer)
         frame.present_pass = event.in_pass
@@ -174,17 +174,17 @@ class Log:
             variables = self._owner(site, frame).variables
             event.replaced = variables.get(site.variable)
             variables[site.variable] = event
-            if site.kind is Kind.ELEMENT:
+            if site.kind is SiteKind.ELEMENT:
                 event.identity = event.replaced.identity if event.replaced else None
-            if event.is_in_place and site.kind is not Kind.FILLED:
+            if event.is_in_place and site.kind is not SiteKind.FILLED:
                 for other in variables.values():
                     if other is not event and other.identity == event.identity:
                         other.changed_by = other.changed_by or event
-        if site.variable == "self" and site.kind is Kind.ELEMENT:
+        if site.variable == "self" and site.kind is SiteKind.ELEMENT:
             self._attributes[site.name] = event
-        if site.kind is Kind.FIELD:
+        if site.kind is SiteKind.FIELD:
             frame.pending.append(event)
-        elif site.kind is Kind.RETURN:
+        elif site.kind is SiteKind.RETURN:
             self._leave(event, frame)
 
     def _enter(self, event: Event) -> None:
@@ -210,7 +210,7 @@ class Log:
 
     def _inputs(self, site: Site) -> dict[str, Event]:
         names = site.expression.reads
-        if site.kind is Kind.ELEMENT and site.variable is not None:
+        if site.kind is SiteKind.ELEMENT and site.variable is not None:
             names = [*names, site.variable]
         inputs = {}
         for name in names:
@@ -233,7 +233,7 @@ class Log:
     def _owner(self, site: Site, frame: _Frame) -> _Frame:
         """The call whose variable a statement sets. For `<<-`, it is an outer one."""
         name = str(site.variable)
-        if name in site.expression.reads or site.kind is Kind.ELEMENT or site.sets_outer:
+        if name in site.expression.reads or site.kind is SiteKind.ELEMENT or site.sets_outer:
             return self._holder(name, site.context.scope) or frame
         return frame
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
-Place = tuple[str, int]
+SourceLine = tuple[str, int]
 """A file and a line."""
 
 
-class Kind(Enum):
+class SiteKind(Enum):
     """What happens at a site."""
 
     ASSIGNMENT = "a variable gets a new value"
@@ -66,7 +66,7 @@ class Site:
     """One watched place."""
 
     number: int
-    kind: Kind
+    kind: SiteKind
     file: str
     line: int
     text: str
@@ -92,7 +92,7 @@ class Site:
     """For a condition in R: the code on either side of each comparison."""
 
     @property
-    def place(self) -> Place:
+    def place(self) -> SourceLine:
         """Where it is."""
         return self.file, self.line
 
@@ -100,7 +100,7 @@ class Site:
     def is_loop_variable(self) -> bool:
         """Whether it is the variable of a `for`."""
         loop = self.context.loop
-        if loop is None or self.kind is not Kind.ASSIGNMENT:
+        if loop is None or self.kind is not SiteKind.ASSIGNMENT:
             return False
         return self.line == loop.line and self.expression.words == loop.expression.words
 
@@ -113,7 +113,7 @@ class Site:
 
     def is_governed_by(self, decider: "Site") -> bool:
         """Whether this condition, or this loop, has a say in how often it runs."""
-        loop = decider if decider.kind is Kind.PASS else None
+        loop = decider if decider.kind is SiteKind.PASS else None
         if decider.exits:
             loop = decider.context.loop
         return self.arm_of(decider) is not None or (loop is not None and self.is_within(loop))
@@ -133,7 +133,7 @@ class Sites:
 
     def add(
         self,
-        kind: Kind,
+        kind: SiteKind,
         place: tuple[str, int, str],
         name: str,
         expression: Expression,
@@ -142,7 +142,7 @@ class Sites:
         """Add a site in the present context. Its `place` is its file, its line and its text."""
         site = Site(len(self.all), kind, *place, self.context, name, variable, expression)
         self.all.append(site)
-        loop = None if kind is Kind.RETURN else self.context.loop
+        loop = None if kind is SiteKind.RETURN else self.context.loop
         groups = self._groups.setdefault((site.file, self.context.scope, loop, kind, name), [])
         for group in groups:
             if name and all(_never_both_run(site, member) for member in group):
@@ -169,12 +169,12 @@ class Sites:
 
 
 def _never_both_run(one: Site, other: Site) -> bool:
-    if one.kind is Kind.RETURN:
+    if one.kind is SiteKind.RETURN:
         return True
     return any(other.arm_of(arm.condition) is (not arm.outcome) for arm in one.context.arms)
 
 
-class Filling:
+class FilledVariables:
     """Which variables the loops around a statement fill in, element by element.
 
     Logging such a variable whole at every pass would take quadratic time. So only the new element

@@ -37,7 +37,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Portrait:
+class ModelFields:
     """All the views of an object, which can travel where the object's package is not loaded."""
 
     views: dict[str, Fields]
@@ -102,7 +102,7 @@ def reconciles(*r_classes: str) -> Callable[[Callable[[Pair], None]], Callable[[
 
 def paired(r: Any, python: Any) -> Pair | None:
     """Both as fields, if Python's value is a known counterpart of R's."""
-    views = python.views if isinstance(python, Portrait) else _views_of(python.__class__)
+    views = python.views if isinstance(python, ModelFields) else _views_of(python.__class__)
     if not views or not hasattr(r, "keys"):
         return None
     classes = strings(r_attributes(r), "class")
@@ -120,12 +120,12 @@ def paired(r: Any, python: Any) -> Pair | None:
     return None
 
 
-def portrait(python: Any) -> Portrait | None:
+def model_fields(python: Any) -> ModelFields | None:
     """Every view of an object, if it has any."""
     views = _views_of(python.__class__)
     made = {view: _fields(view, python) for view in set(views.values())}
     found = {name: fields for name, view in views.items() if (fields := made[view]) is not None}
-    return Portrait(found) if found else None
+    return ModelFields(found) if found else None
 
 
 def registered_names() -> set[str]:

@@ -5,7 +5,7 @@ import copy
 from dataclasses import replace
 
 from port.harness.python.worker.expressions import base_name, describe
-from port.harness.tracing.sites import Expression, Filling, Kind, Site, Sites
+from port.harness.tracing.sites import Expression, FilledVariables, Site, SiteKind, Sites
 
 WATCHER = "<the watcher>"
 """A constant in the rewritten code, which is replaced by the watcher once that is compiled."""
@@ -70,12 +70,12 @@ class _Rewriter:
         self.file = file
         self.lines = lines
         self.sites = sites
-        self.filling = Filling()
+        self.filling = FilledVariables()
         self.outer_variables: set[tuple[tuple[str, ...], str | None]] = set()
 
     def add(
         self,
-        kind: Kind,
+        kind: SiteKind,
         node: ast.stmt | ast.expr | ast.arg,
         name: str,
         expression: Expression,
@@ -83,7 +83,7 @@ class _Rewriter:
     ) -> Site:
         place = (self.file, node.lineno, self.lines[node.lineno - 1].strip())
         site = self.sites.add(kind, place, name, expression, variable)
-        if kind in (Kind.ASSIGNMENT, Kind.RETURN) and not isinstance(node, ast.For):
+        if kind in (SiteKind.ASSIGNMENT, SiteKind.RETURN) and not isinstance(node, ast.For):
             for part in ast.walk(node):
                 if isinstance(part, ast.keyword) and part.arg:
                     text = self.lines[part.lineno - 1].strip()
@@ -101,7 +101,7 @@ class _Rewriter:
             for target in _targets(targets[0]):
                 if isinstance(target, ast.Name) and not isinstance(statement.value, ast.Lambda):
                     expression = describe(statement.value)
-                    self.add(Kind.ASSIGNMENT, statement, target.id, expression, target.id)
+                    self.add(SiteKind.ASSIGNMENT, statement, target.id, expression, target.id)
             self.lambdas(statement.value, base_name(targets[0]) or "")
             return
         for part in ast.iter_child_nodes(statement):
@@ -114,13 +114,13 @@ class _Rewriter:
 
     def function(self, node: Function, name: str) -> None:
         outer_filling = self.filling
-        self.filling = Filling()
+        self.filling = FilledVariables()
         scope = (*self.sites.context.scope, f"{name}@{node.lineno}")
         with self.sites.inside(scope=scope, loop=None, arms=()):
-            reports = [_tell("call", self.add(Kind.CALL, node, name, Expression()))]
+            reports = [_tell("call", self.add(SiteKind.CALL, node, name, Expression()))]
             for parameter in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs):
                 site = self.add(
-                    Kind.PARAMETER, parameter, parameter.arg, Expression(), parameter.arg
+                    SiteKind.PARAMETER, parameter, parameter.arg, Expression(), parameter.arg
                 )
                 reports.append(_tell("value", site, _load(parameter.arg)))
             if isinstance(node, ast.Lambda):
@@ -129,7 +129,7 @@ class _Rewriter:
             else:
                 body = self.block(node.body)
                 if not _leaves(node.body):
-                    end = self.add(Kind.RETURN, node.body[-1], name, Expression())
+                    end = self.add(SiteKind.RETURN, node.body[-1], name, Expression())
                     body.append(ast.Expr(_tell("value", end, ast.Constant(None))))
                 node.body = [*map(ast.Expr, reports), *body]
         self.filling = outer_filling
@@ -144,7 +144,7 @@ class _Rewriter:
 
     def returned(self, node: ast.stmt | ast.expr, value: ast.expr) -> ast.expr:
         name = self.sites.context.scope[-1].rpartition("@")[0]
-        return self.reported(self.add(Kind.RETURN, node, name, describe(value)), value)
+        return self.reported(self.add(SiteKind.RETURN, node, name, describe(value)), value)
 
     def reported(self, site: Site, value: ast.expr) -> ast.expr:
         """The expression, reporting its value and those of any fields that it spells out."""
@@ -163,18 +163,18 @@ class _Rewriter:
             isinstance(holder, ast.Call)
             and holder.keywords
             and not holder.args
-            and (site.kind is Kind.RETURN and isinstance(holder.func, ast.Name))
+            and (site.kind is SiteKind.RETURN and isinstance(holder.func, ast.Name))
         ):
             for keyword in holder.keywords:
                 keyword.value = self.field(keyword.arg or "", keyword.value)
         else:
-            self.lambdas(value, site.name if site.kind is Kind.ASSIGNMENT else "")
+            self.lambdas(value, site.name if site.kind is SiteKind.ASSIGNMENT else "")
             return value
         site.expression = replace(site.expression, reads=[], is_copy=False)  # its fields read them
         return value
 
     def field(self, name: str, value: ast.expr) -> ast.expr:
-        return self.reported(self.add(Kind.FIELD, value, name, describe(value)), value)
+        return self.reported(self.add(SiteKind.FIELD, value, name, describe(value)), value)
 
     # Statements
 
@@ -250,7 +250,9 @@ class _Rewriter:
         if variable is None:
             return None
         if isinstance(target, ast.Name):
-            return self.add(Kind.ASSIGNMENT, node, variable, expression, variable), _load(variable)
+            return self.add(SiteKind.ASSIGNMENT, node, variable, expression, variable), _load(
+                variable
+            )
 
         place = describe(target)
         expression.reads += [name for name in place.reads if name not in expression.reads]
@@ -258,14 +260,16 @@ class _Rewriter:
         expression.in_subscripts |= place.in_subscripts
         can_be_reread = not any(isinstance(part, ast.Call) for part in ast.walk(target))
         if name := _field_name(target):
-            site = self.add(Kind.ELEMENT, node, name, expression, variable)
+            site = self.add(SiteKind.ELEMENT, node, name, expression, variable)
         elif self.filling.is_filled(variable):
-            site = self.add(Kind.ELEMENT, node, variable, expression, variable)
+            site = self.add(SiteKind.ELEMENT, node, variable, expression, variable)
             self.filling.note(site)
         else:
             expression.words += place.words
             expression.is_copy = False
-            return self.add(Kind.ASSIGNMENT, node, variable, expression, variable), _load(variable)
+            return self.add(SiteKind.ASSIGNMENT, node, variable, expression, variable), _load(
+                variable
+            )
         return site, _reloaded(target) if can_be_reread else ast.Constant(...)
 
     def call(self, node: ast.stmt, call: ast.Call) -> list[ast.stmt]:
@@ -287,20 +291,20 @@ class _Rewriter:
             and isinstance(call.func, ast.Attribute)
         ):
             name = _field_name(call.func.value) or variable
-            site = self.add(Kind.ELEMENT, node, name, describe(call.args[-1]), variable)
+            site = self.add(SiteKind.ELEMENT, node, name, describe(call.args[-1]), variable)
             self.filling.note(site)
             call.args[-1] = self.reported(site, call.args[-1])
             return [node]
         expression = describe(call)
         self.lambdas(call, "")
         if variable:
-            site = self.add(Kind.ASSIGNMENT, node, variable, expression, variable)
+            site = self.add(SiteKind.ASSIGNMENT, node, variable, expression, variable)
             return [node, ast.Expr(_tell("value", site, _load(variable)))]
-        site = self.add(Kind.DRAW, node, "", expression)
+        site = self.add(SiteKind.DRAW, node, "", expression)
         return [node, ast.Expr(_tell("value", site, ast.Constant(...)))]
 
     def condition(self, node: ast.If | ast.While) -> Site:
-        site = self.add(Kind.CONDITION, node, "", describe(node.test))
+        site = self.add(SiteKind.CONDITION, node, "", describe(node.test))
         for part in list(ast.walk(node.test)):
             if isinstance(part, ast.Compare) and len(part.ops) == 1:
                 part.left = _tell("operand", site, part.left)
@@ -325,7 +329,7 @@ class _Rewriter:
 
     def loop(self, node: ast.For | ast.While) -> list[ast.stmt]:
         header = describe(node.iter if isinstance(node, ast.For) else node.test)
-        loop = self.add(Kind.PASS, node, "", header)
+        loop = self.add(SiteKind.PASS, node, "", header)
         assigned = set()
         for part in ast.walk(node):
             if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
@@ -337,7 +341,7 @@ class _Rewriter:
             if isinstance(node, ast.For):
                 for target in _targets(node.target):
                     if isinstance(target, ast.Name):
-                        site = self.add(Kind.ASSIGNMENT, node, target.id, header, target.id)
+                        site = self.add(SiteKind.ASSIGNMENT, node, target.id, header, target.id)
                         reports.append(_tell("value", site, _load(target.id)))
             elif not isinstance(node.test, ast.Constant):
                 condition = self.condition(node)
@@ -350,7 +354,7 @@ class _Rewriter:
         for writer in filled:
             name = str(writer.variable)
             place = (self.file, writer.line, writer.text)
-            site = self.sites.add(Kind.FILLED, place, name, Expression([name]), name)
+            site = self.sites.add(SiteKind.FILLED, place, name, Expression([name]), name)
             if_unset = ast.ExceptHandler(_load("NameError"), None, [ast.Pass()])
             rewritten.append(
                 ast.Try([ast.Expr(_tell("value", site, _load(name)))], [if_unset], [], [])

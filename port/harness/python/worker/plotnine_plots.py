@@ -31,7 +31,7 @@ def mute() -> None:
         setattr(ggplot, name, lambda *_, **__: None)
 
 
-class Recorder:
+class PlotLog:
     """Has plotnine report each plot that is shown or saved, and the line of each part of it."""
 
     def __init__(self, file: str, tree: ast.Module, *, pictures: bool) -> None:

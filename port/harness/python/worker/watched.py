@@ -23,7 +23,7 @@ from port.harness.python.worker import instrument
 from port.harness.python.worker.watcher import Watcher
 from port.harness.tracing.limits import Zoom
 from port.harness.tracing.log import OTHER_SAMPLERS, Event, Log
-from port.harness.tracing.sites import Kind, Sites
+from port.harness.tracing.sites import SiteKind, Sites
 from port.random.generator import RRandom
 
 LIBRARY_FOLDERS = [
@@ -156,7 +156,7 @@ class WatchedPort:
         cause = error.__cause__ if isinstance(error, PortError) else None
         for frame in reversed(traceback.extract_tb((cause or error).__traceback__)):
             statement = log.statement_at(frame.filename, frame.lineno or 0)
-            if statement is not None and statement.kind is not Kind.CALL and log.events:
+            if statement is not None and statement.kind is not SiteKind.CALL and log.events:
                 run = max(log.runs[statement.group], default=0) + 1
                 return Event(statement, log.events[-1].time + 1, run, None)
         return None

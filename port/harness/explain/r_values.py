@@ -12,10 +12,10 @@ from port.harness.tracing.snapshots import Value
 
 MOST_LOOKALIKES = 20
 MOST_CELLS = 2000
-"""How many of each value's cells are stocked, or looked for."""
+"""How many of each value's cells are kept, or looked for."""
 
 
-class Stock:
+class RValues:
     """R's values, whole and cell by cell."""
 
     def __init__(self, r: Log, tolerance: Tolerance) -> None:

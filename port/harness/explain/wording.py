@@ -6,12 +6,12 @@ from textwrap import indent
 
 from port.harness.departures.departure import Departure, Line, Listing
 from port.harness.explain import draws
-from port.harness.explain.blame import Blame, Inquiry
+from port.harness.explain.blame import Blame, Search
 from port.harness.explain.edits.edit import Edit
-from port.harness.explain.judging import Judge, Status
+from port.harness.explain.judging import Agreement, Judge
 from port.harness.tracing import snapshots
 from port.harness.tracing.log import Event, Log
-from port.harness.tracing.sites import Kind, Site
+from port.harness.tracing.sites import Site, SiteKind
 from port.harness.tracing.snapshots import Value
 
 MOST_POINTS = 2000
@@ -20,17 +20,17 @@ ROUNDING = 1e-11
 
 
 def departure(
-    found: Blame, inquiry: Inquiry, python: Log, sources: dict[str, str], result: str
+    found: Blame, search: Search, python: Log, sources: dict[str, str], result: str
 ) -> Departure:
-    """Describe what an inquiry found. `result` names what a remedy would make agree."""
+    """Describe what an search found. `result` names what a remedy would make agree."""
     event = found.python
-    judge = inquiry.judge
-    r_line, python_line = _lines(found, inquiry, python)
-    notes = [*found.notes, *_rounding(found, inquiry)]
-    if draws.ever_draws(inquiry.r) and not draws.ever_draws(python):
+    judge = search.judge
+    r_line, python_line = _lines(found, search, python)
+    notes = [*found.notes, *_rounding(found, search)]
+    if draws.ever_draws(search.r) and not draws.ever_draws(python):
         notes.append("R draws random numbers, and the port never used `RRandom`.")
 
-    variable = None if event.site.kind is Kind.RETURN else event.site.name or None
+    variable = None if event.site.kind is SiteKind.RETURN else event.site.name or None
     where = f"{_subject(event)}{_pass(found.r or event)}"
     doubts = _doubts(found)
     last_agreed = _last_agreed(found.doubtful[0] if found.doubtful else event, judge)
@@ -58,30 +58,30 @@ def departure(
         last_agreed=last_agreed,
         in_pass=in_pass,
         listings=_listings(event, judge, sources),
-        gaps=_gaps(found, inquiry.r, python),
+        gaps=_gaps(found, search.r, python),
     )
 
 
-def _lines(found: Blame, inquiry: Inquiry, python: Log) -> tuple[Line | None, Line]:
+def _lines(found: Blame, search: Search, python: Log) -> tuple[Line | None, Line]:
     event = found.python
     r_event = found.r
     source = found.piece or r_event
     r_value = source.value if source and not found.is_unmatched else None
     r_text, text = snapshots.shown_side_by_side(r_value, event.value)
-    column = snapshots.differing_part(r_value, event.value, inquiry.judge.tolerance)
+    column = snapshots.differing_part(r_value, event.value, search.judge.tolerance)
     if column is not None and isinstance(r_value, dict) and isinstance(event.value, dict):
         shown = snapshots.shown_side_by_side(r_value[column], event.value[column])
         r_text, text = (f"{column}: {each}" for each in shown)
     if found.piece and _is_a_part(found):
         r_text = f"{' '.join(found.piece.code.split())} is {r_text}"
-    if r_event is not None and r_event.site.kind in (Kind.CONDITION, Kind.PASS):
-        r_text = _decision(r_event, _r_operands(r_event, inquiry))
-    if event.site.kind in (Kind.CONDITION, Kind.PASS):
+    if r_event is not None and r_event.site.kind in (SiteKind.CONDITION, SiteKind.PASS):
+        r_text = _decision(r_event, _r_operands(r_event, search))
+    if event.site.kind in (SiteKind.CONDITION, SiteKind.PASS):
         text = _decision(event, list(event.operands))
     r_line = _line(r_event, r_text) if r_event else None
 
     call = event
-    while call.site.kind is Kind.PARAMETER and call.previous is not None:
+    while call.site.kind is SiteKind.PARAMETER and call.previous is not None:
         call = call.previous
     caller = python.statement_at(*call.caller) if call.caller and call is not event else None
     if caller is not None and not _took_its_default(event):
@@ -113,13 +113,13 @@ def _took_its_default(parameter: Event) -> bool:
         return False
 
 
-def _r_operands(condition: Event, inquiry: Inquiry) -> list[Value]:
-    pieces = inquiry.pieces.found.get(condition, {})
+def _r_operands(condition: Event, search: Search) -> list[Value]:
+    pieces = search.pieces.found.get(condition, {})
     return [pieces[code] for code in condition.site.operands if code in pieces]
 
 
 def _decision(event: Event, operands: list[Value]) -> str:
-    if event.site.kind is Kind.PASS:
+    if event.site.kind is SiteKind.PASS:
         return ""
     shown = [snapshots.shown(operand) for operand in operands]
     pairs = [
@@ -128,18 +128,18 @@ def _decision(event: Event, operands: list[Value]) -> str:
     return ", ".join(["true" if event.value else "false", *pairs])
 
 
-def _rounding(found: Blame, inquiry: Inquiry) -> list[str]:
+def _rounding(found: Blame, search: Search) -> list[str]:
     """Say so if the same comparison came out differently on operands that are all but equal."""
     event = found.python
-    if found.r is None or event.site.kind is not Kind.CONDITION:
+    if found.r is None or event.site.kind is not SiteKind.CONDITION:
         return []
-    pairs = zip(_r_operands(found.r, inquiry), event.operands, strict=False)
+    pairs = zip(_r_operands(found.r, search), event.operands, strict=False)
     gaps = [snapshots.gap(theirs, ours) for theirs, ours in pairs]
     sources = [source for parent in event.parents for source in [parent, *parent.parents]]
     scale = max(
         map(snapshots.magnitude, [*event.operands, *(each.value for each in sources)]), default=0
     )
-    is_faithful = inquiry.matching.likeness(found.r.site, event.site) == 1
+    is_faithful = search.matching.likeness(found.r.site, event.site) == 1
     if is_faithful and any(gaps) and all(gap <= ROUNDING * scale for gap in gaps):
         return ["Rounding alone tipped it, so the port may well be right."]
     return []
@@ -147,10 +147,10 @@ def _rounding(found: Blame, inquiry: Inquiry) -> list[str]:
 
 def _subject(event: Event) -> str:
     subjects = {
-        Kind.CONDITION: "a condition",
-        Kind.PASS: "the end of a loop",
-        Kind.DRAW: "a random draw" if draws.has_drawn(event) else "a call",
-        Kind.RETURN: "the value returned",
+        SiteKind.CONDITION: "a condition",
+        SiteKind.PASS: "the end of a loop",
+        SiteKind.DRAW: "a random draw" if draws.has_drawn(event) else "a call",
+        SiteKind.RETURN: "the value returned",
     }
     return subjects.get(event.site.kind, f"`{event.site.name}`")
 
@@ -190,7 +190,7 @@ def _doubts(found: Blame) -> list[str]:
 
 def _last_agreed(event: Event, judge: Judge) -> Line | None:
     earlier = event.previous
-    while earlier is not None and judge(earlier).status is not Status.AGREES:
+    while earlier is not None and judge(earlier).status is not Agreement.AGREES:
         earlier = earlier.previous
     return _line(earlier) if earlier else None
 
@@ -199,7 +199,7 @@ def _agreeing_inputs(event: Event, judge: Judge) -> list[str]:
     names = []
     for name, parent in event.inputs.items():
         status, counterpart = judge(parent)
-        if status is Status.AGREES and counterpart and parent.site.kind is not Kind.ELEMENT:
+        if status is Agreement.AGREES and counterpart and parent.site.kind is not SiteKind.ELEMENT:
             names.append(f"`{name}`")
     if len(names) > 1:
         return [f"Its inputs {', '.join(names[:-1])} and {names[-1]} still agreed."]
@@ -217,8 +217,8 @@ def _listings(departing: Event, judge: Judge, sources: dict[str, str]) -> list[L
     differed: set[tuple[str, int]] = set()
     for event in latest.values():
         status, counterpart = judge(event)
-        if counterpart is not None and status is not Status.UNKNOWN:
-            lines = differed if status is Status.DIFFERS else agreed
+        if counterpart is not None and status is not Agreement.UNKNOWN:
+            lines = differed if status is Agreement.DIFFERS else agreed
             lines |= {(each.site.file, each.site.line) for each in (event, counterpart)}
     listings = []
     for file, text in sources.items():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from port.harness.explain.matching import Group, Matching
 from port.harness.tracing.log import Event, Log
-from port.harness.tracing.sites import Kind
+from port.harness.tracing.sites import SiteKind
 
 
 class Fork(NamedTuple):
@@ -22,9 +22,9 @@ def forks(r: Log, python: Log, matching: Matching) -> list[Fork]:
     for number, theirs in matching.pairs.items():
         ours = matching.python_groups[number]
         site = ours.first.site
-        if site.kind is Kind.PASS:
+        if site.kind is SiteKind.PASS:
             found.append(_loop_fork(r, python, theirs, ours))
-        elif site.kind is Kind.CONDITION and not (site.exits and site.context.loop):
+        elif site.kind is SiteKind.CONDITION and not (site.exits and site.context.loop):
             found.append(_branch_fork(theirs, ours, _is_negated(r, python, theirs, ours, matching)))
     return sorted((fork for fork in found if fork), key=lambda fork: fork.python.time)
 

@@ -6,16 +6,16 @@ An edit next to a slip may make up for it, but it leaves the values between the 
 from collections import Counter
 from typing import NamedTuple
 
-from port.harness.explain.blame import Inquiry
+from port.harness.explain.blame import Search
 from port.harness.explain.edits import sandbox
 from port.harness.explain.edits.edit import Edit
-from port.harness.explain.judging import Status
+from port.harness.explain.judging import Agreement
 from port.harness.explain.pieces import FIRST_RUNS
 from port.harness.python.worker.watched import WatchedPort
 from port.harness.tracing import snapshots
 from port.harness.tracing.limits import Zoom
 from port.harness.tracing.log import Event
-from port.harness.tracing.sites import Kind, Place
+from port.harness.tracing.sites import SiteKind, SourceLine
 from port.harness.tracing.snapshots import Value
 
 SECONDS = 10.0
@@ -24,7 +24,7 @@ SECONDS = 10.0
 class Step(NamedTuple):
     """What is kept of one of the port's events."""
 
-    place: Place
+    place: SourceLine
     name: str
     value: Value
 
@@ -40,7 +40,7 @@ class Merit(NamedTuple):
     commonness: float
 
 
-class Rival(NamedTuple):
+class Candidate(NamedTuple):
     """An edit that works, and what it does on the way."""
 
     edit: Edit
@@ -51,29 +51,29 @@ class Rival(NamedTuple):
     merit: Merit
 
 
-def best_first(edits: list[Edit], inquiry: Inquiry, port: WatchedPort, zoom: Zoom) -> list[Rival]:
+def best_first(edits: list[Edit], search: Search, port: WatchedPort, zoom: Zoom) -> list[Candidate]:
     """Watch the port under each edit, and rank them."""
 
     def watch(number: int) -> list[Step]:
         return _steps(port.run(zoom, lambda _: None, edits[number]).log.events)
 
-    inquiry.pieces.look_at_first_runs()
-    events = inquiry.python.events
+    search.pieces.look_at_first_runs()
+    events = search.python.events
     before = _steps(events)
-    rivals = []
+    candidates = []
     for edit, after in zip(edits, sandbox.results(watch, range(len(edits)), SECONDS), strict=False):
         parting = _parting(before, after)
         event = _nearest_run(edit, events, parting)
         is_the_parting = parting < min(len(events), len(after)) and event is events[parting]
         value = after[parting].value if is_the_parting else None
         merit = Merit(
-            not (is_the_parting and _had_agreed(event, inquiry)),
-            _shared_values(after, inquiry),
-            value is not None and _is_rs(value, inquiry) and not _is_rs(event.value, inquiry),
+            not (is_the_parting and _had_agreed(event, search)),
+            _shared_values(after, search),
+            value is not None and _is_rs(value, search) and not _is_rs(event.value, search),
             -edit.rarity,
         )
-        rivals.append(Rival(edit, event, value, merit))
-    return sorted(rivals, key=lambda rival: rival.merit, reverse=True)
+        candidates.append(Candidate(edit, event, value, merit))
+    return sorted(candidates, key=lambda candidate: candidate.merit, reverse=True)
 
 
 def _steps(events: list[Event]) -> list[Step]:
@@ -93,25 +93,25 @@ def _parting(before: list[Step], after: list[Step]) -> int:
 def _nearest_run(edit: Edit, events: list[Event], parting: int) -> Event:
     """The edited statement's last run up to the parting. For a `break`, it is its condition's."""
     for event in [*reversed(events[: parting + 1]), *events[parting:]]:
-        if edit.is_on(event.site.place) and event.site.kind is not Kind.FILLED:
+        if edit.is_on(event.site.place) and event.site.kind is not SiteKind.FILLED:
             return event
     return events[max(0, parting - 1)]
 
 
-def _had_agreed(event: Event, inquiry: Inquiry) -> bool:
-    status, counterpart = inquiry.judge(event)
-    if counterpart is None or event.site.group not in inquiry.matching.pairs:
+def _had_agreed(event: Event, search: Search) -> bool:
+    status, counterpart = search.judge(event)
+    if counterpart is None or event.site.group not in search.matching.pairs:
         return False
-    if status is Status.FROM_0:
+    if status is Agreement.FROM_0:
         return event.site.is_loop_variable
     if counterpart.run != event.run:  # R had this value too, but at another time
         return False
     is_plain = not isinstance(event.value, dict | list) and not snapshots.is_whole(event.value)
-    return status is Status.AGREES and is_plain and snapshots.is_distinctive(event.value)
+    return status is Agreement.AGREES and is_plain and snapshots.is_distinctive(event.value)
 
 
-def _is_rs(value: Value, inquiry: Inquiry) -> bool:
-    return not _are_positions(value) and bool(inquiry.judge.stock.holders(value))
+def _is_rs(value: Value, search: Search) -> bool:
+    return not _are_positions(value) and bool(search.judge.r_values.holders(value))
 
 
 def _are_positions(value: Value) -> bool:
@@ -119,13 +119,13 @@ def _are_positions(value: Value) -> bool:
     return snapshots.is_whole(value) and snapshots.size(value) > 1
 
 
-def _shared_values(steps: list[Step], inquiry: Inquiry) -> int:
+def _shared_values(steps: list[Step], search: Search) -> int:
     runs: Counter[object] = Counter()
     shared = set()
     for place, name, value in steps:
         runs[place, name] += 1
         parts = value.values() if isinstance(value, dict) else [value]
         for part in parts if runs[place, name] <= FIRST_RUNS else []:
-            if not _are_positions(part) and inquiry.pieces.is_known(part):
+            if not _are_positions(part) and search.pieces.is_known(part):
                 shared.add(snapshots.fingerprint(part))
     return len(shared)
