@@ -12,6 +12,7 @@ import pyuca
 from numpy.typing import ArrayLike
 
 from port.base.formatting import format_number
+from port.numerics.frames import TEXT
 
 
 def factor(
@@ -66,9 +67,9 @@ def factor(
     else:
         order = [labels[i] for i in distinct.argsort()]
 
-    categories = pd.Index(list(dict.fromkeys(order)), dtype="str")
+    categories = pd.Index(list(dict.fromkeys(order)), dtype=TEXT)
     # The code of a missing value is -1, and so it finds the -1 that is added at the end.
-    new_codes = np.append(categories.get_indexer(pd.Index(labels, dtype="str")), -1)
+    new_codes = np.append(categories.get_indexer(pd.Index(labels, dtype=TEXT)), -1)
     return pd.Categorical.from_codes(new_codes[codes], categories, bool(ordered))
 
 

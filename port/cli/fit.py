@@ -14,6 +14,7 @@ from port.formula.terms import expand
 from port.models.lm import lm
 from port.models.model import LinearModel
 from port.models.responses import MultipleModel
+from port.numerics.frames import holds_text
 from port.solvers.methods import METHODS, Options
 from port.solvers.standardised import Standardised
 from port.tables.levels import near_twins
@@ -99,7 +100,7 @@ def _refuse_near_twins(frame: pd.DataFrame, formula: str, arguments: argparse.Na
     terms = expand(formula, tuple(frame.columns))
     for position in [0, *terms.predictors]:
         for name in terms.variables[position].names():
-            if name in frame and frame[name].dtype == "str" and (twins := near_twins(frame[name])):
+            if name in frame and holds_text(frame[name]) and (twins := near_twins(frame[name])):
                 spellings = [
                     f"{twin!r} (line {frame[name].eq(twin).idxmax()})" for twin in twins[:5]
                 ]

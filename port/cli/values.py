@@ -14,6 +14,7 @@ from port.errors import InputError
 from port.harness.errors import refusing_deep_nesting
 from port.harness.r.function import Twin
 from port.numerics import checks
+from port.numerics.frames import to_text
 
 R_CONSTANTS = {"TRUE": True, "FALSE": False, "NULL": None, "NA": np.nan}
 
@@ -84,7 +85,7 @@ def _as_typed_in_r(column: pd.Series) -> pd.Series:
     doubles = column.astype(float)
     if doubles.abs().max() < 2**53:
         return doubles
-    return column.astype("str")
+    return to_text(column)
 
 
 def _with_arrays(value: object) -> object:

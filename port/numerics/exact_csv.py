@@ -6,8 +6,8 @@ import pandas as pd
 
 
 def read_csv(file: Any, **options: Any) -> pd.DataFrame:
-    """pandas 3.0 is exact only when asked. Later versions always are, and warn if asked."""
-    if pd.__version__.startswith("3.0."):
+    """Before 3.1, pandas is exact only when asked. Later versions always are, and warn if asked."""
+    if pd.__version__.startswith(("2.", "3.0.")):
         options["float_precision"] = "round_trip"
     table: pd.DataFrame = pd.read_csv(file, **options)
     return table

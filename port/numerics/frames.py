@@ -1,4 +1,4 @@
-"""Polars' and Arrow's tables and columns, as pandas' own."""
+"""Text columns alike under pandas 2 and 3, and other libraries' tables as pandas' own."""
 
 from typing import Any
 
@@ -6,6 +6,20 @@ import numpy as np
 import pandas as pd
 
 PACKAGES = ("polars", "pyarrow")
+TEXT: Any = pd.Series([""]).dtype
+"""The type in which this pandas holds text: `object` before pandas 3, and `str` since."""
+
+
+def holds_text(values: pd.Series | pd.Index) -> bool:
+    """Whether a column or an index holds text alone, apart from any missing values."""
+    if values.dtype == object:
+        return pd.api.types.infer_dtype(values, skipna=True) in ("string", "empty")
+    return isinstance(values.dtype, pd.StringDtype)
+
+
+def to_text(values: Any) -> Any:
+    """A column or an index as text. What is missing stays so, where pandas 2 would write "nan"."""
+    return values.astype(str).where(values.notna())
 
 
 def as_pandas(value: Any) -> Any:
@@ -45,4 +59,4 @@ def _column(column: Any) -> pd.Series:
     # A Polars Categorical has no levels of its own, and so counts as text.
     if dtype == nw.Enum:
         return pd.Series(pd.Categorical(cells, list(dtype.categories)))
-    return pd.Series(cells, dtype="str" if dtype in (nw.String, nw.Categorical) else object)
+    return pd.Series(cells, dtype=TEXT if dtype in (nw.String, nw.Categorical) else object)

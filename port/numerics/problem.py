@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from port.errors import InputError
 from port.numerics import checks
 from port.numerics.checks import Floats
-from port.numerics.frames import as_pandas
+from port.numerics.frames import TEXT, as_pandas
 from port.numerics.qr import lengths
 from port.numerics.threads import sum_of_squares
 
@@ -141,7 +141,7 @@ def text_index(names: tuple[str, ...]) -> pd.Index:
 
 @lru_cache(maxsize=64)
 def _shared_index(names: tuple[str, ...]) -> pd.Index:
-    return pd.Index(names, dtype="str")
+    return pd.Index(names, dtype=TEXT)
 
 
 def constant_columns(X: Floats) -> list[int]:

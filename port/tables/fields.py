@@ -11,6 +11,7 @@ import pandas as pd
 from port.errors import InputError
 from port.numerics.checks import Booleans
 from port.numerics.exact_csv import read_csv
+from port.numerics.frames import to_text
 from port.tables.layout import Layout
 
 
@@ -49,9 +50,9 @@ class Fields:
         """A column's fields as they were written, less the spaces around them."""
         cells = self.cells[column]
         if cells.dtype.kind != "O" or cells.hasnans:
-            written = self._read(usecols=[column], dtype="str", na_filter=False)[column]
+            written = self._read(usecols=[column], dtype=str, na_filter=False)[column]
             cells = written[self._is_filled].set_axis(self.cells.index).fillna("")
-        return cells.astype("str").str.strip()
+        return to_text(cells).str.strip()
 
     def _read(self, **options: Any) -> pd.DataFrame:
         try:

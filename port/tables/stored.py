@@ -9,6 +9,7 @@ import pandas as pd
 
 from port.errors import InputError
 from port.numerics.dates import unit_of
+from port.numerics.frames import to_text
 from port.tables.table import Table
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
@@ -78,6 +79,6 @@ def parquet_frames(content: bytes) -> dict[str, pd.DataFrame]:
         if dtype.kind == "m":
             frame[name] = frame[name].dt.total_seconds()
         elif isinstance(dtype, pd.PeriodDtype):
-            frame[name] = frame[name].astype("str")
+            frame[name] = to_text(frame[name])
     decimals = [name for name in frame if pd.api.types.infer_dtype(frame[name]) == "decimal"]
     return {"": frame.astype(dict.fromkeys(decimals, float))}

@@ -25,6 +25,7 @@ from port.formula.values import (
 )
 from port.numerics import checks
 from port.numerics.checks import Floats
+from port.numerics.frames import TEXT
 
 
 @register("factor")
@@ -54,7 +55,7 @@ def _labelled(
     """Levels that get the same label become one."""
     if len(labels) != count:
         raise ValueError(f"it has {count} levels and {len(labels)} labels")
-    merged, distinct = pd.factorize(pd.Index(labels, dtype="str"))
+    merged, distinct = pd.factorize(pd.Index(labels, dtype=TEXT))
     return pd.Categorical.from_codes(np.append(merged, -1)[codes], distinct, is_ordered)
 
 

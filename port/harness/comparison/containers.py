@@ -18,6 +18,7 @@ from port.harness.comparison.places import python_cell, quoted, r_cell, r_field
 from port.harness.comparison.selection import Selection
 from port.harness.values.attributes import RList, is_r_matrix, r_attributes
 from port.harness.values.converter import Flat
+from port.numerics.frames import TEXT
 
 SEQUENCES = (list, tuple, range, deque, array.array, KeysView, ValuesView)
 
@@ -147,7 +148,7 @@ def _dimnames(values: np.ndarray) -> list[pd.Index | None]:
     if dimnames is None:
         return [None] * values.ndim
     return [
-        pd.Index(names.values, dtype="str") if len(names.values) else None
+        pd.Index(names.values, dtype=TEXT) if len(names.values) else None
         for names in dimnames.values
     ]
 
@@ -192,7 +193,7 @@ def as_parts(value: Any) -> Parts | None:
         return fields
     if isinstance(value, SEQUENCES):
         names = r_attributes(value).get("names")
-        index = None if names is None else pd.Index(names.values, dtype="str")
+        index = None if names is None else pd.Index(names.values, dtype=TEXT)
         parts = [Part(None, each, f"[[{i + 1}]]", f"[{i}]") for i, each in enumerate(value)]
         return Parts(parts, Axis(index), match_by_name=True)
     cells = as_array(value)

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from port.numerics.frames import TEXT, holds_text
+
 Positions = NDArray[np.intp]
 
 YEARS = range(1800, 2200)
@@ -99,7 +101,7 @@ def are_labelled_alike(r: Axis, python: Axis) -> bool:
 
 def _with_repeats_restored(r: pd.Index, python: pd.Index) -> pd.Index:
     """R makes a repeated row's name unique with a suffix, where pandas simply repeats it."""
-    if python.is_unique or r.dtype != "str" or len(r) != len(python) or not r.is_unique:
+    if python.is_unique or not holds_text(r) or len(r) != len(python) or not r.is_unique:
         return r
     first_names: dict[object, str] = {}
     names = []
@@ -107,7 +109,7 @@ def _with_repeats_restored(r: pd.Index, python: pd.Index) -> pd.Index:
         first = first_names.setdefault(label, name)
         is_a_copy = name.startswith(first) and name[len(first) :].removeprefix(".").isdigit()
         names.append(first if is_a_copy else name)
-    return pd.Index(names, dtype="str")
+    return pd.Index(names, dtype=TEXT)
 
 
 def _look_like_years(numbers: NDArray[np.float64]) -> bool:
@@ -163,7 +165,7 @@ def _as_numbers(index: pd.Index) -> NDArray[np.float64]:
 
 def spelt(index: pd.Index, *, like: pd.Index | None = None) -> pd.Index:
     """Labels as text. R spells a number in several ways, so each takes its spelling from `like`."""
-    if index.dtype == "str":
+    if holds_text(index):
         return index.fillna("<NA>")
     labels = [spell(label) for label in index]
     if like is not None:
@@ -175,7 +177,7 @@ def spelt(index: pd.Index, *, like: pd.Index | None = None) -> pd.Index:
         for i, label in enumerate(index):
             if not isinstance(label, str):
                 labels[i] = in_r.get(labels[i], labels[i])
-    return pd.Index(labels, dtype="str")
+    return pd.Index(labels, dtype=TEXT)
 
 
 def spell(label: object) -> str:

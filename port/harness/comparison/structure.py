@@ -25,7 +25,7 @@ from port.harness.values.attributes import LEFT_OUT, RList, r_attributes, string
 from port.harness.values.converter import Flat
 from port.harness.values.sparse import is_sparse
 from port.harness.values.wire import NA_REAL
-from port.numerics.frames import as_pandas
+from port.numerics.frames import as_pandas, holds_text
 
 EXPRESSED_ATTRIBUTES = {"", "dim", "dimnames", "names", "row.names", "tsp"}
 """R's attributes that show in the cells or their labels, and so are compared with those."""
@@ -143,7 +143,7 @@ class Walk:
             pair = Pair({"coefficients": r}, {"coefficients": respelt})
             self.findings.causes += filter(None, [terms.other_baseline(pair)])
             self._visit_labelled(r, respelt)
-        elif self.rules.selection and isinstance(r, pd.Series) and r.index.dtype == "str":
+        elif self.rules.selection and isinstance(r, pd.Series) and holds_text(r.index):
             is_labelled = isinstance(python, pd.Series | Mapping) and r.index.is_unique
             if not is_labelled:
                 return False
@@ -425,7 +425,7 @@ class _Selection:
     def last_names(self) -> list[str]:
         """The names of a matrix's columns, or of a vector's elements."""
         index = self.axes[-1].index if self.axes else None
-        return index.tolist() if index is not None and index.dtype == "str" else []
+        return index.tolist() if index is not None and holds_text(index) else []
 
 
 def _is_posixlt(value: object) -> bool:

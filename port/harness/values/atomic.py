@@ -7,6 +7,7 @@ from port.harness.errors import ConversionError
 from port.harness.values import wire
 from port.harness.values.converter import Flat, refusal
 from port.harness.values.wire import NA_INTEGER, NA_REAL, Attributes, Node
+from port.numerics.frames import TEXT
 
 
 def from_r(node: Node) -> tuple[Flat, Attributes]:
@@ -17,7 +18,7 @@ def from_r(node: Node) -> tuple[Flat, Attributes]:
 def elements(node: Node) -> Flat:
     """The elements alone: in NumPy's type if that can hold their NAs, and in pandas' if not."""
     if node.type == "character":
-        return pd.array(node.values, dtype="str", copy=False)
+        return pd.array(node.values, dtype=TEXT, copy=False)
     if node.type not in ("logical", "integer"):
         return node.values
     values = node.values != 0 if node.type == "logical" else node.values

@@ -7,6 +7,7 @@ from port.harness.values import array, atomic, column, names, wire
 from port.harness.values.attributes import Notes, notes_of, strings
 from port.harness.values.converter import Converter
 from port.harness.values.wire import NA_INTEGER, Node
+from port.numerics.frames import TEXT
 
 
 def from_r(node: Node, convert: Converter) -> pd.DataFrame | None:
@@ -37,7 +38,7 @@ def from_r(node: Node, convert: Converter) -> pd.DataFrame | None:
 
     frame = pd.DataFrame(columns, pd.RangeIndex(len(index)), copy=False)
     frame.index = index
-    frame.columns = pd.Index(headings, dtype="str")
+    frame.columns = pd.Index(headings, dtype=TEXT)
     if strings(own, "class") == ["data.frame"]:
         del own["class"]
     if notes.own or notes.columns:

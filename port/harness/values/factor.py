@@ -7,6 +7,7 @@ from port.harness.values import atomic, names, wire
 from port.harness.values.attributes import strings
 from port.harness.values.converter import Flat
 from port.harness.values.wire import NA_INTEGER, Attributes, Node
+from port.numerics.frames import to_text
 
 
 def from_r(node: Node) -> tuple[pd.Categorical, Attributes] | None:
@@ -30,7 +31,7 @@ def to_r(values: Flat, kept: Attributes, place: str) -> Node | None:
     """The factor, whose codes count from 1."""
     if not isinstance(values, pd.Categorical):
         return None
-    levels = atomic.text(values.categories.astype("str").to_numpy(object), place)
+    levels = atomic.text(to_text(values.categories).to_numpy(object), place)
     classes = wire.text("ordered", "factor") if values.ordered else wire.text("factor")
     codes = np.where(values.codes < 0, NA_INTEGER, values.codes.astype(np.int32) + 1)
     return Node("integer", codes, {"levels": levels, "class": classes})

@@ -20,7 +20,7 @@ def unboxed(cells: Flat, place: str) -> Flat | None:
     """Objects of one kind as an array of that kind, or None if they are of several."""
     content = pd.api.types.infer_dtype(cells, skipna=True)
     if content == "string" or all(cell is None for cell in cells):
-        return pd.array(cells, dtype=pd.StringDtype("python", np.nan))  # Arrow would refuse some
+        return pd.array(cells, dtype=pd.StringDtype("python"))  # Arrow would refuse some
     absent = np.array([cell is None or cell is pd.NA for cell in cells], bool)
     if absent.all() or content == "boolean":
         return pd.array(cells, dtype="boolean")

@@ -117,7 +117,7 @@ def _name(zone: datetime.tzinfo | None) -> str:
     """A zone's name. One with none is written in POSIX's notation, which counts westward."""
     if zone is None:
         return ""
-    if key := getattr(zone, "key", None):
+    if key := getattr(zone, "key", None) or getattr(zone, "zone", None):  # pandas 2 uses pytz
         return str(key)
     offset = zone.utcoffset(None) or datetime.timedelta()
     if not offset:

@@ -72,6 +72,8 @@ def _series(values: Flat, rest: Attributes, index: pd.Index | None) -> pd.Series
 def _cells(value: Any, place: str) -> Flat | None:
     if isinstance(value, bool | float | complex | np.generic) and not isinstance(value, str):
         return np.array([value])
+    if isinstance(value, pd.Timestamp):  # in a list, pandas 2 would force it into nanoseconds
+        return pd.Series(value, [0]).array
     if isinstance(value, SCALARS):
         return objects.boxed([value])
     if isinstance(value, pd.Index | ExtensionArray) and not isinstance(value, pd.MultiIndex):

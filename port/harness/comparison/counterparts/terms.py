@@ -9,6 +9,7 @@ import pandas as pd
 from port.harness.comparison.causes import Cause
 from port.harness.comparison.counterparts.registry import Pair
 from port.harness.values.attributes import is_r_matrix
+from port.numerics.frames import holds_text
 
 INTERCEPT = "(Intercept)"
 PYTHONS_INTERCEPTS = {"Intercept", "const", "intercept", INTERCEPT}
@@ -22,7 +23,7 @@ def are_terms(r: object, python: object) -> bool:
         isinstance(r, pd.Series | pd.DataFrame) and isinstance(python, pd.Series | pd.DataFrame)
     ):
         return False
-    if r.index.dtype != "str" or not all(isinstance(label, str) for label in python.index[:50]):
+    if not holds_text(r.index) or not all(isinstance(label, str) for label in python.index[:50]):
         return False
     if INTERCEPT in r.index[:1]:
         return not (PYTHONS_INTERCEPTS - {INTERCEPT}).isdisjoint(python.index)
