@@ -31,7 +31,11 @@ class ComparisonError(PortError):
 
 
 class ScriptError(PortError):
-    """A Python script that was being checked stopped with an error, or ran out of time."""
+    """A port ran out of time, lacks a module, or could not be started."""
+
+
+class ConfinementError(PortError):
+    """A side tried to write outside its copy of the project, or could not be kept from that."""
 
 
 class RecordError(PortError):

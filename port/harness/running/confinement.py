@@ -1,0 +1,113 @@
+"""Have the operating system refuse every write outside a few folders.
+
+Linux does it by Landlock and macOS by its sandbox. Both bind compiled code and child programs too.
+"""
+
+import ctypes
+import json
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from port.harness.errors import ConfinementError
+
+SETTING = "LSQPORT_UNCONFINED"
+FILES_ABI = 3
+"""The first version of Landlock, in Linux 6.2, that also refuses to truncate a file."""
+NETWORK_ABI = 4
+DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/urandom")
+SEMAPHORES = "/dev/shm"
+"""Where Linux keeps the locks without which no pool of processes starts."""
+
+
+class Policy(NamedTuple):
+    """What a confined process may do, beyond reading."""
+
+    writable: list[str]
+    is_isolated: bool = False
+    """Whether it is also kept from the network, and from signalling other processes."""
+
+
+def is_available(*, isolating: bool = False) -> bool:
+    """Whether this system can confine a process, and the user has not asked to do without."""
+    if os.environ.get(SETTING) == "1":
+        return False
+    if sys.platform == "darwin":
+        return shutil.which("sandbox-exec") is not None
+    return landlock_version() >= (NETWORK_ABI if isolating else FILES_ABI)
+
+
+def require() -> None:
+    """Stop, unless a user's file can run confined or the user has accepted that it does not."""
+    if not is_available() and os.environ.get(SETTING) != "1":
+        raise ConfinementError(
+            "This system cannot keep the code from changing your files, so it was not run. That "
+            f"takes macOS, or Linux 6.2 or later with Landlock. Set {SETTING}=1 to let each side "
+            "run once, unconfined."
+        )
+
+
+@cache
+def landlock_version() -> int:
+    """Zero if the kernel has none, or a container forbids it."""
+    if sys.platform != "linux":
+        return 0
+    import landlockpy
+
+    try:
+        return int(landlockpy.abi_version())
+    except OSError:
+        return 0
+
+
+def confined(command: Sequence[str | Path], policy: Policy) -> tuple[list[Any], dict[str, Any]]:
+    """The command that starts a program confined, where that can be, and the options for Popen."""
+    if not is_available():
+        return [*command], {}
+    if sys.platform == "darwin":
+        return ["sandbox-exec", "-p", sandbox_profile(policy), *command], {}
+    return [*command], {"preexec_fn": partial(confine, policy)}
+
+
+def confine(policy: Policy) -> None:
+    """Confine this process for good. It must be a new fork, which has only one thread."""
+    if sys.platform == "darwin":  # this is the call that sandbox-exec makes
+        problem = ctypes.c_char_p()
+        profile = sandbox_profile(policy).encode()
+        if ctypes.CDLL(None).sandbox_init(profile, ctypes.c_uint64(0), ctypes.byref(problem)):
+            raise ConfinementError(f"macOS could not confine a check: {problem.value!r}.")
+        return
+
+    from landlockpy import AccessFS, AccessNet, Ruleset, Scope
+
+    writing = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.REFER
+    for right in AccessFS:
+        if str(right.name).startswith(("MAKE_", "REMOVE_")):
+            writing |= right
+    options: dict[str, Any] = {"handled_fs": writing, "handled_net": AccessNet.NONE}
+    if policy.is_isolated:
+        writing |= AccessFS.RESOLVE_UNIX
+        scopes = Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL
+        options = {"handled_fs": writing, "handled_net": None, "scoped": scopes}
+    with Ruleset(**options) as ruleset:
+        for folder in filter(os.path.isdir, [*policy.writable, SEMAPHORES]):
+            ruleset.allow_path(folder, writing)
+        for device in filter(os.path.exists, DEVICES):
+            ruleset.allow_path(device, AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
+        ruleset.restrict()
+
+
+def sandbox_profile(policy: Policy) -> str:
+    """The policy in the language of macOS's sandbox, in which the last rule that fits decides."""
+    places = [f"(literal {json.dumps(device)})" for device in DEVICES]
+    for folder in [*policy.writable, "/dev/fd"]:
+        places.append(f"(subpath {json.dumps(folder, ensure_ascii=False)})")
+    rules = ["(version 1)", "(allow default)", "(deny file-write* file-link)"]
+    rules.append(f"(allow file-write* file-link {' '.join(places)})")
+    if policy.is_isolated:
+        rules.append("(deny network*)")
+    return "\n".join(rules)
