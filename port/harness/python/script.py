@@ -1,0 +1,80 @@
+"""The Python side of a script's check."""
+
+from __future__ import annotations
+
+import contextlib
+import mmap
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from port.harness.documents import Document
+from port.harness.python import port
+from port.harness.python.port import Settings, WorkerPort
+from port.harness.python.watched import WatchedPort
+from port.harness.python.worker.decoding import loads
+from port.harness.running.run import Output, Run
+from port.harness.running.workspace import Workspace
+
+
+class PythonScript:
+    """One script or notebook, in a worker."""
+
+    def __init__(
+        self, document: Document, space: Workspace, settings: Settings, *, pictures: bool
+    ) -> None:
+        self.document = document
+        self.space = space
+        self.pictures = pictures
+        self.worker = WorkerPort(document.path.name, space, self._job, settings)
+
+    def run(self) -> Run:
+        """Wait for it."""
+        described = self.worker.answer().get("outputs", [])
+        values: Any = b""
+        file = self.space.own / "values"
+        if described and file.stat().st_size:
+            with file.open("rb") as opened:
+                values = mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
+            with contextlib.suppress(OSError):  # the mapping outlives the file, except on Windows
+                file.unlink()
+        outputs: list[Output] = []
+        for fields in described:
+            start = fields.pop("start", None)
+            load = partial(_value, values, start, fields.get("size", 0), str(self.space.base))
+            inputs = [outputs[number] for number in fields.pop("inputs", [])]
+            fields["text"] = self.space.restored(fields.get("text", ""))
+            outputs.append(Output(load=load, inputs=inputs, **fields))
+        return self.worker.run(outputs, self._place)
+
+    def watched(
+        self, variable: str, last_line: int | None
+    ) -> contextlib.AbstractContextManager[Callable[[], WatchedPort]]:
+        """Start a worker for further runs, which end at a line and give one variable."""
+
+        def job(libraries: list[str]) -> dict[str, Any]:
+            code = self.space.redirected(self.document.plain(last_line))
+            return self._job(libraries) | {"code": code, "variable": variable}
+
+        return self.worker.watched(job, self.document.path)
+
+    def _job(self, _: list[str]) -> dict[str, Any]:
+        redirected = self.space.redirected
+        cells = self.document.cells
+        return {
+            "script": str(self.space.copy_of(self.document.path)),
+            "code": redirected(self.document.code),
+            "cells": cells
+            and [(first, redirected(code), goes_on) for first, code, goes_on in cells],
+            "values": str(self.space.own / "values"),
+            "pictures": self.pictures,
+        }
+
+    def _place(self, file: str, line: int) -> str:
+        is_own = Path(self.space.restored(file)) == self.document.path
+        return self.document.place(line) if is_own else port.line_of(file, line)
+
+
+def _value(values: Any, start: int | None, size: int, base: str) -> Any:
+    return None if start is None else loads(memoryview(values)[start : start + size], base)

@@ -1,0 +1,91 @@
+"""The worker's loop: it takes one port, and then answers requests to run it."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import platform
+import socket
+import sys
+from typing import Any, NoReturn
+
+from ...running import processes
+from . import messages
+from .call import Call, NoSuchFunctionError, find_function, labels
+from .decoding import loads
+from .encoding import Encoder, dumps
+from .endings import Attempt
+
+LIBRARIES = ("numpy", "pandas")
+
+
+def main(socket_number: int) -> NoReturn:
+    """Say what this Python has, and do the job that comes."""
+    channel = processes.take_socket(socket_number)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    libraries = [name for name in LIBRARIES if importlib.util.find_spec(name)]
+    messages.send(channel, dumps(libraries))
+    job = loads(messages.receive(channel))
+    os.chdir(job["folder"])
+    if job["is_further"]:
+        from . import further
+
+        further.serve(channel, further.port_for(job, prepared_call))
+    answer = _run_script(job) if "script" in job else _run_function(job)
+    sys.stderr.flush()
+    messages.send(channel, dumps(answer | {"versions": _versions()}))
+    _wait(channel)
+
+
+def prepared_call(job: dict[str, Any]) -> Call:
+    """Load the port's function, and any functions that are its arguments."""
+    function = find_function(*job["function"])
+    arguments = job["arguments"]
+    keywords = job["keywords"]
+    for key, label in zip(
+        [*range(len(arguments)), *keywords], labels(arguments, keywords), strict=True
+    ):
+        if label in job["functions"]:
+            holder = arguments if isinstance(key, int) else keywords
+            holder[key] = find_function(*job["functions"][label])
+    return Call(function, arguments, keywords, job["seed"], job["twins"])
+
+
+def _run_function(job: dict[str, Any]) -> dict[str, Any]:
+    os.dup2(2, 1)  # what a function prints is passed on
+    loading = Attempt(lambda: prepared_call(job))
+    if isinstance(loading.error, NoSuchFunctionError):
+        return {"absent": str(loading.error)}
+    if not isinstance(loading.result, Call):
+        return loading.ending() | {"is_loaded": False}
+    call = loading.result
+    attempt = Attempt(call)
+    sys.stdout.flush()
+    encoded = Attempt(lambda: dumps(attempt.result, Encoder(job["models"])))
+    if encoded.error is not None:  # a lazy table is worked out only now
+        attempt.error = encoded.error
+    _KEPT.append(attempt)
+    return attempt.ending() | {"result": encoded.result, "changed": call.changed_arguments()}
+
+
+def _run_script(job: dict[str, Any]) -> dict[str, Any]:
+    from .script import Script
+
+    script = Script(job)
+    attempt = Attempt(script.run)
+    _KEPT.append(attempt)
+    return attempt.ending() | {"outputs": script.finish()}
+
+
+_KEPT: list[Attempt] = []
+"""Their errors hold files open, which may show where a write was refused."""
+
+
+def _versions() -> dict[str, str]:
+    versions = {name: sys.modules[name].__version__ for name in LIBRARIES if name in sys.modules}
+    return {"Python": platform.python_version()} | versions
+
+
+def _wait(channel: socket.socket) -> NoReturn:
+    channel.recv(1)
+    os._exit(0)
