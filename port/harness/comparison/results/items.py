@@ -1,0 +1,154 @@
+"""What a report says of one result."""
+
+from typing import Any, NamedTuple
+
+from port.harness.comparison.results import naming, numbers, wholes
+from port.harness.comparison.results.matching import Match, Matcher
+from port.harness.comparison.results.numbers import Shown
+from port.harness.comparison.verdict import Status, listed
+from port.harness.documents import Document
+from port.harness.running.run import Output
+
+SHOWN_NUMBERS = 4
+VERBS = {
+    "assigned": "leaves",
+    "shown": "shows",
+    "said": "shows",
+    "written": "writes",
+    "drawn": "draws",
+}
+
+
+class Item(NamedTuple):
+    """One of R's results, and how it came out."""
+
+    name: str
+    status: Status
+    report: str
+    ignore: str
+    """The value of `ignore` that leaves it out."""
+    match: Match
+
+    def as_json(self) -> dict[str, Any]:
+        """Its entry in a report's JSON."""
+        python = self.match.python
+        return {
+            "name": self.name,
+            "status": self.status,
+            "r_line": self.match.r.line or None,
+            "python_line": (python and python.line) or None,
+            "ignore": self.ignore,
+            "report": self.report,
+        }
+
+
+def item_for(match: Match, matcher: Matcher, documents: tuple[Document, Document]) -> Item:
+    """Put a match into words."""
+    r = match.r
+    name = naming.title(r)
+    ignore = f"{documents[0].path.name}:{r.line}" if r.way in ("shown", "said") else r.name
+    if match.agrees:
+        return Item(name, "agree", "", ignore, match)
+    r_place = f", at {documents[0].place(r.line)}" if r.line else ""
+    if not match.differs:
+        quoted = f"'{ignore}'" if " " in ignore else ignore
+        lines = [
+            f"{name} is not accounted for{r_place}.",
+            *_why_incomplete(match, matcher, documents[1]),
+        ]
+        return Item(
+            name,
+            "incomplete",
+            "\n  ".join([*lines, f"To accept that: --ignore {quoted}"]),
+            ignore,
+            match,
+        )
+    if match.plots is not None:
+        return Item(name, "differ", _plot_report(name, match, documents), ignore, match)
+
+    python = match.python
+    assert python is not None
+    place = f" and {documents[1].place(python.line)}" if python.line and r.line else ""
+    lines = [f"{name} differs{r_place}{place}."]
+    if match.whole is not None:
+        lines += match.whole.details()
+    elif match.is_reordered:
+        lines.append("  The port has the same numbers in another order.")
+    for theirs, ours in match.differing[:SHOWN_NUMBERS] if match.whole is None else []:
+        lines += [f"  R       {_labelled(theirs)}", f"  Python  {_labelled(ours)}"]
+    if _counts_from_0(match):
+        lines.append(
+            "The port's is R's less one, as if it counted from 0. Add 1 where it is a result."
+        )
+    if match.whole is None and any(each.precision for each in [r, *r.ancestors()]):
+        lines.append("It comes from an iteration, but differs by more than the two fits do.")
+    return Item(name, "differ", "\n".join(lines), ignore, match)
+
+
+def _counts_from_0(match: Match) -> bool:
+    if match.whole is not None:
+        return wholes.counts_from_0(match.whole)
+    pairs = [(r.number.value, python.number.value) for r, python in match.differing]
+    is_position = "which" in " ".join(each.code for each in [match.r, *match.r.inputs])
+    return (
+        is_position
+        and bool(pairs)
+        and all(r.is_integer() and r - 1 == python for r, python in pairs)
+    )
+
+
+def _labelled(shown: Shown) -> str:
+    return f"{shown.number}  ({shown.number.label})" if shown.number.label else str(shown.number)
+
+
+def _plot_report(name: str, match: Match, documents: tuple[Document, Document]) -> str:
+    assert match.plots is not None and match.python is not None
+    lines = []
+    for each in match.plots.differences:
+        r_place = documents[0].place(each.r.line or match.r.line)
+        place = documents[1].place(each.python.line or match.python.line)
+        lines.append(f"{name} differs in {each.part}, at {r_place} and {place}.\n  {each.text}.")
+    return "\n".join(lines)
+
+
+def _why_incomplete(match: Match, matcher: Matcher, python: Document) -> list[str]:
+    r = match.r
+    if match.obstacle:
+        return [match.obstacle]
+    if match.plots is not None:
+        return [f"These cannot be compared: {listed(match.plots.lacking)}."]
+    if match.whole is not None:
+        return ["The port has it too, but in a form that cannot be compared."]
+    missing = [each for each in match.numbers if each.partner is None]
+    if not missing and match.lacking_words:
+        return [f"R shows the words {', '.join(match.lacking_words[:8])}, and the port does not."]
+    if not match.numbers and r.problem:
+        return [f"It cannot be compared, since {r.problem}."]
+    if missing and len(missing) < len(match.numbers):
+        found = f"The port has {len(match.numbers) - len(missing):,} of its {len(match.numbers):,} numbers"
+        return [f"{found}, but not {listed([*map(_labelled, missing)], SHOWN_NUMBERS + 2)}."]
+
+    what = (
+        listed([*map(_labelled, missing)], SHOWN_NUMBERS)
+        if missing and missing[0].is_lone
+        else "it"
+    )
+    lines = [f"R {VERBS[r.way]} {what}, and nothing in the port was found to match."]
+    if holder := _unshown(match, matcher):
+        lines.append(
+            f"The port has it in {holder.name}, at {python.place(holder.line)}, but does not show it."
+        )
+    return lines
+
+
+def _unshown(match: Match, matcher: Matcher) -> Output | None:
+    """The port's variable that holds what R shows."""
+    if match.r.way not in ("shown", "said"):
+        return None
+    if match.numbers and match.numbers[0].is_lone:
+        shown = matcher.search.unshown(match.numbers[0], matcher.rules.tolerance)
+        return shown.output if shown and not shown.output.is_result else None
+    if numbers.is_text(match.r) or match.r.value is None:
+        return None
+    working = [each for each in matcher.python.made("assigned") if not each.is_result]
+    return next((python for python, _ in matcher.agreeing(match.r, working)), None)

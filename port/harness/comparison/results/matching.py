@@ -1,0 +1,398 @@
+"""Pair each of R's results with an output of the port's: by value first, then by name and place."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from port.harness.comparison import files, printed
+from port.harness.comparison.counterparts import registry
+from port.harness.comparison.findings import Rules
+from port.harness.comparison.places import Place
+from port.harness.comparison.plots import systems
+from port.harness.comparison.plots.systems import PlotVerdict
+from port.harness.comparison.results import choosing, naming, numbers, wholes
+from port.harness.comparison.results.numbers import Shown
+from port.harness.comparison.results.search import Search, Span
+from port.harness.comparison.tolerance import DEFAULT, Tolerance
+from port.harness.comparison.verdict import Comparison
+from port.harness.names import same_name
+from port.harness.running.run import Output, Run, Way
+
+MAGNIFICATION = 10
+"""What is worked out from a fit may differ by this many times the gap that is seen in the fit."""
+BY_ROW = re.compile(
+    r"lm\b|resid|fitted|predict|hatvalues|cooks|rstand|rstud|row[SM]|\bapply|matrix|scale"
+)
+"""R's functions that name their values after a table's row numbers."""
+VALUES: tuple[Way, ...] = ("assigned", "shown")
+
+
+@dataclass(eq=False)
+class Match:
+    """What was found for one of R's results."""
+
+    r: Output
+    python: Output | None = None
+    whole: Comparison | None = None
+    """The comparison of the two as objects or as files."""
+    plots: PlotVerdict | None = None
+    numbers: list[Shown] = field(default_factory=list)
+    """R's single numbers, if those are what was looked for."""
+    differing: list[tuple[Shown, Shown]] = field(default_factory=list)
+    is_reordered: bool = False
+    lacking_words: list[str] = field(default_factory=list)
+    obstacle: str = ""
+    """Why it is incomplete, if that is more than that the port lacks it."""
+
+    @property
+    def agrees(self) -> bool:
+        """Whether it is accounted for."""
+        if self.whole is not None:
+            return self.whole.ok
+        if self.plots is not None:
+            return not (self.plots.differences or self.plots.lacking or self.obstacle)
+        if self.differing or self.is_reordered or self.lacking_words or self.obstacle:
+            return False
+        is_prose = numbers.is_text(self.r)
+        return (bool(self.numbers) or is_prose) and all(each.partner for each in self.numbers)
+
+    @property
+    def differs(self) -> bool:
+        """Whether it has a pair, which is not the same."""
+        if self.whole is not None:
+            return self.whole.status == "differ"
+        return bool(self.differing or self.is_reordered or (self.plots and self.plots.differences))
+
+
+class Matcher:
+    """`sources` are the two scripts' code."""
+
+    def __init__(self, r: Run, python: Run, sources: tuple[str, str], rules: Rules) -> None:
+        self.r = r
+        self.python = python
+        self.sources = sources
+        self.rules = rules
+        self.position = {output: number for number, output in enumerate(python.outputs)}
+        self.claimed: dict[Output, Match] = {}
+        self._gaps: dict[Output, float] = {}
+
+    def matches(self, results: list[Output]) -> list[Match]:
+        """A match for each output that has something to account for."""
+        found = [Match(output) for output in results if not self._is_a_needless_glance(output)]
+        for match in found:
+            if match.r.way == "written":
+                self._find_file(match)
+            elif match.r.way == "drawn":
+                self._find_plot(
+                    match, [each for each in self.python.made("drawn") if each not in self.claimed]
+                )
+            elif self._is_a_whole(match.r):
+                self._find_whole(match)
+        loose = [
+            match for match in found if match.r.way in (*VALUES, "said") and match.whole is None
+        ]
+        for match in loose:
+            match.numbers = numbers.shown_by(match.r, self.sources[0], is_r=True)
+            if match.numbers:
+                self.search.by_value(match.numbers, *self._tolerances(match.r))
+        found = [
+            match
+            for match in found
+            if not numbers.is_text(match.r) or match.numbers or choosing.words_needed(match.r)
+        ]
+        for match, span in self._with_spans(found):
+            if match.numbers and not match.agrees:
+                self.search.by_place(match.numbers, span, *self._tolerances(match.r))
+        for match in found:
+            self._hold_to_its_name(match)
+        self._pair_what_is_left(found)
+        return found
+
+    @cached_property
+    def search(self) -> Search:
+        """The port's numbers. They are gathered only if some result of R's needs them."""
+        pool = []
+        for output in self.python.made(*VALUES, "said"):
+            pool += numbers.shown_by(output, self.sources[1], is_r=False)
+        for shown in pool:
+            if shown.is_lone and shown.output.way == "assigned":
+                shown.name = naming.words_of(self.rules.selection.in_r(shown.output.name))
+        return Search(pool, self.position)
+
+    def compared(self, r: Output, python: Output) -> Comparison:
+        """Two values as objects, under the rules that hold inside R's."""
+        name = naming.bare(r)
+        tolerance = self.rules.tolerance_by_name.get(same_name(name), self.rules.tolerance)
+        selection = self.rules.selection.inside(name)
+        if not any(path[:1] == selection.path for path in selection.only):
+            selection = replace(selection, only=frozenset())
+        is_by_row = any(BY_ROW.search(each.code) for each in [r, *r.inputs]) or not r.code
+        rules = replace(
+            self.rules, tolerance=tolerance, selection=selection, names_are_data=not is_by_row
+        )
+        place = Place(naming.title(r), naming.title(python))
+        return wholes.compare_wholes(place, r.value, python.value, rules, self._rtol(r))
+
+    def are_namesakes(self, r: Output, python: Output) -> bool:
+        """Whether two have the same name, or the user has paired theirs."""
+        name = naming.bare(r)
+        return naming.are_namesakes(
+            self.rules.selection.rename.get((same_name(name),), name), python
+        )
+
+    # By value
+
+    def _is_a_whole(self, r: Output) -> bool:
+        if r.way not in VALUES or r.value is None or numbers.is_text(r):
+            return False
+        return not numbers.is_single(r.value)
+
+    def _is_a_needless_glance(self, r: Output) -> bool:
+        if r.glance is None or r.way == "assigned":
+            return False
+        if r.glance.is_result:  # the table answers for itself
+            return True
+        return any(self.agreeing(r.glance, self.python.made(*VALUES)))
+
+    def _candidates(self, r: Output) -> list[Output]:
+        return [each for each in self.python.made(*VALUES) if each.is_result or r.way == "assigned"]
+
+    def agreeing(self, r: Output, candidates: list[Output]) -> Iterator[tuple[Output, Comparison]]:
+        """The likeliest first: by name, then by kind, then in order."""
+        words = naming.words_of(r.name)
+
+        def unlikeness(python: Output) -> tuple[bool, ...]:
+            is_apart = not words & naming.words_of(python.name)
+            is_other = not self.are_namesakes(r, python)
+            return (
+                is_other,
+                not python.is_result,
+                is_apart,
+                python in self.claimed,
+                not python.is_final,
+            )
+
+        for python in sorted(candidates, key=unlikeness):
+            if not python.size or not wholes.could_pair(r.value, python.value):
+                continue
+            result = self.compared(r, python)
+            is_in_place = python.is_result and python not in self.claimed
+            if result.ok and (
+                self.are_namesakes(r, python) or is_in_place or wholes.is_telling(result)
+            ):
+                yield python, result
+
+    def _find_whole(self, match: Match) -> None:
+        for python, result in self.agreeing(match.r, self._candidates(match.r)):
+            self._claim(match, python, result)
+            return
+
+    def _claim(self, match: Match, python: Output, whole: Comparison | None) -> None:
+        match.python = python
+        match.whole = whole
+        self.claimed.setdefault(python, match)
+
+    def _find_plot(self, match: Match, free: list[Output]) -> None:
+        if match.r.problem:
+            return
+        rtol = 0 if self.rules.tolerance is DEFAULT else self.rules.tolerance.rtol
+        free = [each for each in free if not each.problem]
+        for python in sorted(free, key=lambda each: not self.are_namesakes(match.r, each)):
+            others = [each for each in free if each is not python]
+            verdict = systems.compare_plots(match.r, python, others, rtol)
+            is_named = match.r.is_final and python.is_final and self.are_namesakes(match.r, python)
+            if not verdict.differences or is_named:
+                match.plots = verdict
+                for each in reversed(verdict.partners):
+                    self._claim(match, each, None)
+                return
+
+    def _find_file(self, match: Match) -> None:
+        """Files pair by their place in the project, or else by content."""
+        r = match.r
+        rules = replace(self.rules, selection=self.rules.selection.inside(r.name))
+        written = self.python.made("written")
+        own_places = {each.name for each in self.r.made("written")}
+        for python in written:
+            if python.name == r.name:
+                self._claim(match, python, files.compare_files(r, python, rules))
+                return
+        if r.name in self.python.read:
+            match.obstacle = (
+                "The port does not write it, but reads the one that an earlier run left."
+            )
+            return
+        free = [
+            each for each in written if each.name not in own_places and each not in self.claimed
+        ]
+        for python in sorted(free, key=lambda each: not _has_the_same_name(r, each)):
+            result = files.compare_files(r, python, rules)
+            if result.ok or _has_the_same_name(r, python):
+                self._claim(match, python, result)
+                return
+        table = replace(r, load=lambda: files.value_of(r))
+        if table.value is not None:
+            for python, result in self.agreeing(table, self._candidates(table)):
+                self._claim(match, python, result)
+                return
+
+    # By name
+
+    def _hold_to_its_name(self, match: Match) -> None:
+        """A value that is found elsewhere does not excuse another under its own name."""
+        for r in match.numbers:
+            if (r.is_lone or not r.is_text) and (other := self.search.namesake(r)):
+                match.differing.append((r, other))
+        if match.numbers and not match.differing:
+            rows = len(match.r.value) if getattr(match.r.value, "ndim", 0) == 2 else 1
+            match.is_reordered = self.search.is_out_of_order(match.numbers, rows or 1)
+        if numbers.is_text(match.r):
+            match.lacking_words = [
+                word for word in choosing.words_needed(match.r) if word not in self._words
+            ]
+        if not self._is_a_whole(match.r) or (match.numbers and match.agrees):
+            return
+        if match.python and match.python.is_result and self.are_namesakes(match.r, match.python):
+            return
+        for python in self.python.made(*VALUES):
+            holder = self.claimed.get(python)
+            is_spoken_for = holder is not None and self.are_namesakes(holder.r, python)
+            is_kept = python.is_result or (match.whole is None and python.is_final)
+            if (
+                is_kept
+                and not is_spoken_for
+                and python.size
+                and self.are_namesakes(match.r, python)
+            ):
+                result = self.compared(match.r, python)
+                is_alike = match.whole is None or wholes.could_pair(match.r.value, python.value)
+                if (
+                    result.status == "differ"
+                    and is_alike
+                    and self._is_of_a_kind(match.r, python, result)
+                ):
+                    self._claim(match, python, result)
+                    self.claimed[python] = match
+                    return
+
+    def _is_of_a_kind(self, r: Output, python: Output, result: Comparison) -> bool:
+        """A model is never held against a table, whatever they are called."""
+        if registry.has_view(r.value, python.value):
+            return True
+        return bool(result.compared) or hasattr(r.value, "shape") == hasattr(python.value, "shape")
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """All those that the port shows or leaves."""
+        words = set()
+        for output in self.python.made(*VALUES, "said"):
+            if output.is_result:
+                is_short = output.way == "assigned" and output.size < 1000
+                words.update(printed.words_in(str(output.value) if is_short else output.text))
+        return words
+
+    # By place
+
+    def _with_spans(self, found: list[Match]) -> list[tuple[Match, Span]]:
+        """Each match, with the stretch of the port between its neighbours' partners."""
+        places = [self._places(match) for match in found]
+        before = [0]
+        for own in places:
+            before.append(max(own, default=before[-1]))
+        after = [len(self.position)]
+        for own in reversed(places):
+            after.append(min(own, default=after[-1]))
+        after.reverse()
+        return [
+            (match, (min(ends), max(ends)))
+            for match, *ends in zip(found, before, after[1:], strict=False)
+        ]
+
+    def _places(self, match: Match) -> list[int]:
+        partners = [each.partner.output for each in match.numbers if each.partner]
+        if match.whole is not None and match.python and match.r.way in VALUES:
+            partners = [match.python]
+        return [self.position[each] for each in partners if each.is_result and not each.is_title]
+
+    def _pair_what_is_left(self, found: list[Match]) -> None:
+        """This only lets a difference be shown. Nothing comes to agree here."""
+        left = [
+            (match, span)
+            for match, span in self._with_spans(found)
+            if not (match.agrees or match.differs)
+        ]
+        for match, span in left:
+            if match.r.way == "drawn" and match.plots is None and not match.r.problem:
+                self._pair_plot(match)
+            elif self._is_a_whole(match.r) and match.whole is None:
+                self._pair_whole(match, span)
+            missing = [each for each in match.numbers if each.partner is None]
+            is_alone = len(missing) == 1 and [own for _, own in left].count(span) == 1
+            for r in missing[:20] if match.whole is None else []:
+                if python := self.search.in_place_of(r, match.numbers, span, is_alone):
+                    python.partner = r
+                    match.differing.append((r, python))
+        for match in found:
+            partners = [python for _, python in match.differing] or [
+                each.partner for each in match.numbers if each.partner
+            ]
+            for python in reversed(partners if match.whole is None else []):
+                self._claim(match, python.output, None)
+
+    def _pair_plot(self, match: Match) -> None:
+        free = [each for each in self.python.made("drawn") if each not in self.claimed]
+        for python in sorted(free, key=lambda each: not self.are_namesakes(match.r, each))[:1]:
+            self._claim(match, python, None)
+            if python.problem:
+                match.obstacle = f"The port's cannot be built: {python.problem}"
+            else:
+                match.plots = systems.compare_plots(match.r, python, free[1:], 0)
+
+    def _pair_whole(self, match: Match, span: Span) -> None:
+        found = []
+        for python in self.python.made(*VALUES):
+            is_there = span[0] <= self.position[python] <= span[1]
+            is_a_model = python.size and registry.has_view(match.r.value, python.value)
+            if (
+                python in self.claimed
+                or not python.size
+                or not (python.is_result or (is_a_model and match.r.way == "assigned"))
+            ):
+                continue
+            if is_a_model or (is_there and wholes.could_pair(match.r.value, python.value)):
+                result = self.compared(match.r, python)
+                is_related = result.compared and (
+                    result.differing < result.compared or not result.findings.mismatches
+                )
+                if result.status == "differ" and (is_a_model or is_related):
+                    found.append(((not is_there, len(result.findings.mismatches)), python, result))
+        if found:
+            self._claim(match, *min(found, key=lambda each: each[0])[1:])
+
+    # What iterations leave open
+
+    def _tolerances(self, r: Output) -> tuple[Tolerance, float]:
+        tolerance = self.rules.tolerance_by_name.get(
+            same_name(naming.bare(r)), self.rules.tolerance
+        )
+        return tolerance, self._rtol(r) if tolerance is DEFAULT else 0
+
+    def _rtol(self, r: Output) -> float:
+        """An iteration's own answer is as exact as it is. What follows goes by the gap seen there."""
+        gaps = [self._gap(each) for each in r.ancestors() if each.precision]
+        return max(r.precision, MAGNIFICATION * max(gaps, default=0))
+
+    def _gap(self, fit: Output) -> float:
+        if fit not in self._gaps:
+            plain = replace(self.rules, selection=type(self.rules.selection)())
+            ours = [each for each in self.python.made(*VALUES) if each.size]
+            gaps = (wholes.gap_seen(fit.value, each.value, fit.precision, plain) for each in ours)
+            self._gaps[fit] = next((gap for gap in gaps if gap is not None), 0.0)
+        return self._gaps[fit]
+
+
+def _has_the_same_name(r: Output, python: Output) -> bool:
+    names = [PurePosixPath(each.name).name.partition(".")[0] for each in (r, python)]
+    return names[0] == names[1] and not files.is_a_picture(python.name)

@@ -1,0 +1,137 @@
+"""Name the top-level statement at which two scripts part, from the one run that each has had."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+
+from port.harness.comparison.results import naming, numbers, wholes
+from port.harness.comparison.results.matching import Match, Matcher
+from port.harness.comparison.wording import brief
+from port.harness.departures.departure import Departure, Line, Listing
+from port.harness.documents import Document
+from port.harness.names import same_name
+from port.harness.running.run import Output
+
+
+class Parting(NamedTuple):
+    """The earliest pair of outputs, behind a result, that is known to differ."""
+
+    r: Output
+    python: Output
+    unconfirmed: list[Output]
+    """The port's inputs to it that R is not known to have."""
+    is_sure: bool
+    """Whether each step back from the result was the only one that could be taken."""
+
+
+def parting(match: Match, matcher: Matcher) -> Parting:
+    """Go back from a result that differs for as long as a pair of its inputs differs too."""
+    r = match.r
+    python = match.python
+    assert python is not None
+    is_sure = True
+    while True:
+        theirs = [each for each in r.inputs if not _is_among(each, python, matcher, is_r=True)]
+        ours = [each for each in python.inputs if not _is_among(each, r, matcher, is_r=False)]
+        pairs = [
+            (one, other) for one in theirs for other in ours if matcher.are_namesakes(one, other)
+        ]
+        if (
+            not pairs
+            and len(theirs) == len(ours) == 1
+            and wholes.could_pair(theirs[0].value, ours[0].value)
+        ):
+            pairs = [(theirs[0], ours[0])]
+            is_sure &= len(r.inputs) == len(python.inputs) == 1
+        pairs = [pair for pair in pairs if matcher.compared(*pair).status == "differ"]
+        if not pairs:
+            return Parting(r, python, ours, is_sure and not theirs)
+        r, python = min(pairs, key=lambda pair: pair[1].last_line)
+        is_sure &= not isinstance(r.value, pd.DataFrame)  # the columns that differ may go unread
+
+
+def _is_among(output: Output, other: Output, matcher: Matcher, *, is_r: bool) -> bool:
+    """Whether the other side had this value, on its way to `other`."""
+    for each in sorted(
+        other.ancestors(), key=lambda each: same_name(each.name) != same_name(output.name)
+    ):
+        r, python = (output, each) if is_r else (each, output)
+        if wholes.could_pair(r.value, python.value):
+            result = matcher.compared(r, python)
+            if result.ok and (each in other.inputs or wholes.is_telling(result)):
+                return True
+    return False
+
+
+def departure(
+    found: Parting, match: Match, documents: tuple[Document, Document]
+) -> Departure | str:
+    """A plot knows the lines of its parts, and a file's name shows where it is written."""
+    r_line = found.r.line
+    line = found.python.line
+    subject = f"`{naming.title(found.python)}`"
+    is_certain = (
+        found.is_sure and not found.unconfirmed and found.r.is_plain and found.python.is_plain
+    )
+    if match.plots is not None and found.r is match.r:
+        first = match.plots.differences[0]
+        subject = f"{first.part} of {match.r.name}"
+        r_line = first.r.line or r_line
+        line = first.python.line or line
+        is_certain |= not first.is_in_the_data
+    elif found.r.way == "written":
+        subject = f"what is written to {found.python.name}"
+        r_line = _last_mention(found.r.name, documents[0])
+        line = (
+            line
+            if found.python.way != "written"
+            else _last_mention(found.python.name, documents[1])
+        )
+        is_certain = False
+    if not line:
+        return ""
+
+    heading = f"They part at {subject}."
+    notes = []
+    if not is_certain:
+        heading = f"The place is uncertain. The first difference that shows is at {subject}."
+    if found.unconfirmed and not is_certain:
+        names = ", ".join(each.name for each in found.unconfirmed)
+        notes.append(f"It depends on variables that R is not known to have: {names}.")
+    return Departure(
+        found.python.name if found.python.way == "assigned" else None,
+        documents[0].at(r_line, _shown(found.r)) if r_line else None,
+        documents[1].at(line, _shown(found.python)),
+        heading,
+        notes,
+        is_certain=is_certain,
+        last_agreed=None,
+        in_pass=None,
+        listings=[Listing(str(each.path), each.code, set()) for each in documents],
+    )
+
+
+def in_document(found: Departure, documents: tuple[Document, Document]) -> Departure:
+    """A departure from a watched run, with the whole files, and a notebook's cell."""
+    whole = {str(each.path): each for each in documents}
+    listings = [
+        Listing(each.file, whole[each.file].code, each.agreed) if each.file in whole else each
+        for each in found.listings
+    ]
+    line: Line = found.python
+    if line.file in whole:
+        line = replace(line, cell=whole[line.file].at(line.line).cell)
+    return replace(found, python=line, listings=listings)
+
+
+def _shown(output: Output) -> str:
+    if output.way == "assigned" and numbers.is_single(output.value):
+        return brief(output.value)
+    return ""
+
+
+def _last_mention(file: str, document: Document) -> int:
+    name = file.rpartition("/")[2]
+    lines = enumerate(document.code.split("\n"), start=1)
+    return max((number for number, text in lines if name in text.partition("#")[0]), default=0)
