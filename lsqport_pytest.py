@@ -115,16 +115,18 @@ class _Run:
         self._uncompared: dict[str, None] = {}
 
     def check(
-        self, original: str, port: Callable[..., Any], /, *arguments: Any, **keywords: Any
+        self, original: str, port: Callable[..., Any] | str, /, *arguments: Any, **keywords: Any
     ) -> Any:
         __tracebackhide__ = True
         harness = _harness()
-        from port.harness.r.function import split_target
+        from port.harness.names import split_target
 
         item = self._present_test()
         file, function = split_target(original)
         if file:
             original = f"{item.path.parent / file}:{function}"
+        if isinstance(port, str) and ".py:" in port:
+            port = str(item.path.parent / port)
         if "session" in keywords:  # the session is ours to choose, so this is an argument
             keywords["named"] = {"session": keywords.pop("session"), **keywords.get("named", {})}
         result = harness.check(original, port, *arguments, **self._options(item) | keywords)
@@ -225,9 +227,9 @@ def _passed(result: harness.Comparison, item: pytest.Item, subject: str) -> Any:
     """Return R's result, or fail the test."""
     __tracebackhide__ = True
     if result.status == "could not run":
-        raise _harness().ComparisonError(str(result))
+        raise _harness().ComparisonError(str(result)) from result.exception
     if not result.ok:
-        raise AssertionError(str(result))
+        raise AssertionError(str(result)) from result.exception
     for what in result.uncompared[:5]:
         note = ("r_uncompared", f"{what}, in the check of {subject}")
         if note not in item.user_properties:

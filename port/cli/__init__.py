@@ -18,14 +18,15 @@ OBJECTS_BETWEEN_SEARCHES = 100_000  # a command goes on importing as it runs
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Return 0 for success, 1 if R and Python differ, and 2 if the command could not do its job."""
+    """Return 0 for success, 1 if the port is to be mended, and 2 if the command could not do its job."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would redirect in its own code page
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
     arguments = parse(argv)
     try:
         if arguments.command == "compare":
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # to delete its copies
+            for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():  # to leave no old verdict
+                signal.signal(getattr(signal, name), signal.default_int_handler)
             import_module("port.harness.r.process").start_early()
         status: int = _load(arguments.command).run(arguments)
         sys.stdout.flush()

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from port.experiment import FIGURE4_EPS, FIGURE4_EPS_IN_THE_TEXT, POST
 from port.solvers.methods import METHODS
 
-EXIT_STATUS = "Exit status: 0 agree, 1 differ, 2 could not run."
+EXIT_STATUS = "Exit status: 0 agree, 1 differ or incomplete, 2 could not run."
 
 
 class _Parser(argparse.ArgumentParser):
@@ -155,10 +155,18 @@ def _compare(command: argparse.ArgumentParser) -> None:
     add("--ignore-order", action="store_true", help="pair rows by label, or else after sorting")
     add("--ignore-labels", action="store_true", help="pair rows by position, whatever their names")
     names: dict[str, Any] = {"action": "extend", "type": lambda text: text.split(",")}
-    add("--only", metavar="A,B", help="compare only these variables or fields", **names)
-    add("--ignore", metavar="A,B", help="leave out these; 'fit$aic' is one inside another", **names)
+    add("--only", metavar="A,B", help="compare only these results or fields", **names)
+    add("--ignore", metavar="A,B", help="leave out these: names, 'fit$aic' or a.R:12", **names)
     add("--rename", metavar="R_NAME=PYTHON_NAME", help="pair two that have other names", **names)
-    add("--timeout", type=float, metavar="SECONDS", help="for R (60), or for each script (600)")
+    add("--timeout", type=float, metavar="SECONDS", help="for each function (60) or script (600)")
+    add("--python", metavar="PATH", help="the port's interpreter (the active environment's)")
+    add(
+        "--allow-write",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="let both sides really write in this folder",
+    )
     add(
         "--twin",
         nargs=3,

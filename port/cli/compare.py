@@ -5,17 +5,15 @@ import contextlib
 import sys
 import warnings
 from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from port.cli.reporting import deliver, reporting_failure
-from port.cli.users_code import load_function
 from port.cli.values import parse_values
 from port.errors import InputError
 from port.harness import Comparison, check, check_script, documents
-from port.harness.checking import shared_session
 from port.harness.reports.report import Outcome, Report
-from port.harness.reports.versions import python_versions
 from port.numerics import checks
 
 FOR_FUNCTIONS = ("arguments", "seed", "twin", "both_fail", "definitions_only")
@@ -35,11 +33,13 @@ def run(arguments: argparse.Namespace) -> int:
             "ignore": arguments.ignore,
             "rename": _renamed(arguments.rename or []),
             "locate": not arguments.no_locate,
+            "python": arguments.python,
+            "allow_write": arguments.allow_write,
         }
         if arguments.timeout is not None:
             options["timeout"] = checks.number("--timeout", arguments.timeout, above=0)
         result = (_check_scripts if are_scripts else _check_functions)(arguments, options)
-        versions = shared_session().versions() | python_versions()
+        versions = _versions(result)
         text = str(result)
     return deliver(Report([Outcome.of(name, result)], versions), text, arguments)
 
@@ -48,7 +48,7 @@ def _check_functions(arguments: argparse.Namespace, options: dict[str, Any]) -> 
     positional, named = parse_values(arguments)
     return check(
         arguments.original,
-        load_function(arguments.port),
+        arguments.port,
         *positional,
         named=named,
         seed=arguments.seed,
@@ -69,6 +69,11 @@ def _check_scripts(arguments: argparse.Namespace, options: dict[str, Any]) -> Co
             )
     pictures = arguments.report is not None
     return check_script(arguments.original, arguments.port, pictures=pictures, **options)
+
+
+def _versions(result: Comparison) -> dict[str, str]:
+    """R's, and then those of the Python that ran the port."""
+    return {**result.versions, "lsqport": version("lsqport")}
 
 
 def _renamed(pairs: list[str]) -> dict[str, str]:

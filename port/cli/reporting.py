@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from port.cli.failures import explain
 from port.errors import InputError
 from port.files import write_files
-from port.harness.departures.departure import departure_of
 from port.harness.reports.report import EXIT_STATUS, Outcome, Report
 from port.harness.reports.versions import python_versions
 
@@ -25,7 +24,7 @@ def reporting_failure(name: str, arguments: argparse.Namespace) -> Iterator[None
         yield
     except (Exception, KeyboardInterrupt) as problem:
         why = explain(problem) if isinstance(problem, Exception) else "It was interrupted."
-        outcome = Outcome(name, "could not run", problem=why, departure=departure_of(problem))
+        outcome = Outcome(name, "could not run", problem=why)
         report = Report([outcome], python_versions())
         with suppress(InputError, OSError):  # the first problem is the one to tell of
             deliver(report, None, arguments)

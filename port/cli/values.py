@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from port.cli.reading import read
-from port.cli.users_code import load_function
 from port.errors import InputError
 from port.harness.errors import refusing_deep_nesting
+from port.harness.python.function import Named
 from port.harness.r.function import Twin
 from port.numerics import checks
 from port.numerics.frames import to_text
@@ -31,9 +31,7 @@ def parse_values(arguments: argparse.Namespace) -> tuple[list[object], dict[str,
             positional.append(_value(text, arguments))
     for name, r_code, python in arguments.twin:
         is_function = re.fullmatch(r".+\.py:[\w.]+", python)
-        named[name] = Twin(
-            r_code, load_function(python) if is_function else _value(python, arguments)
-        )
+        named[name] = Twin(r_code, Named.of(python) if is_function else _value(python, arguments))
     return positional, named
 
 

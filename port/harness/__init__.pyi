@@ -1,12 +1,15 @@
 from .checking import check
+from .checking_scripts import check_script
 from .comparison.causes import Cause
 from .comparison.counterparts.registry import counterpart
 from .comparison.places import Place
+from .comparison.results.verdict import ScriptComparison
 from .comparison.tolerance import Tolerance
 from .comparison.verdict import Comparison, compare
 from .departures.departure import Departure
 from .errors import (
     ComparisonError,
+    ConfinementError,
     ConversionError,
     RCrashError,
     RecordError,
@@ -19,8 +22,6 @@ from .errors import (
 from .r.function import Twin
 from .r.session import RSession
 from .records.recording import Recorder, Replayer
-from .scripts.checking import check_script
-from .scripts.verdict import ScriptComparison
 from .values.attributes import RArray, RDict, RList
 from .values.wire import NA_REAL, is_na
 
@@ -29,6 +30,7 @@ __all__ = [
     "Cause",
     "Comparison",
     "ComparisonError",
+    "ConfinementError",
     "ConversionError",
     "Departure",
     "Place",

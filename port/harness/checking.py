@@ -2,38 +2,40 @@
 
 from __future__ import annotations
 
-import re
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from pathlib import Path
 from typing import Any
 
-from port.errors import InputError
+from port.errors import InputError, PortError
+from port.harness import sessions
+from port.harness.comparison import calls
+from port.harness.comparison.counterparts import registry
 from port.harness.comparison.places import Place
 from port.harness.comparison.selection import Names
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.comparison.verdict import Comparison, compare
-from port.harness.departures.departure import Departure, DepartureNote
-from port.harness.errors import RError
-from port.harness.python.worker.call import Ported
+from port.harness.departures.departure import Departure
+from port.harness.errors import refusing_deep_nesting
+from port.harness.python import interpreter
+from port.harness.python.function import Arguments, InProcess, InWorker
+from port.harness.python.port import Settings
 from port.harness.r.caller import Caller
-from port.harness.r.function import ONE_AT_A_TIME, Original
-from port.harness.r.session import RSession
+from port.harness.r.function import Original, Twin
+from port.harness.r.session import DEFAULT_SECONDS
+from port.harness.running import confinement
+from port.harness.running.run import Run
+from port.harness.running.workspace import Workspace
+from port.harness.sessions import Folders
 from port.random.kinds import kinds_lacking
 
-NEVER_RAN = re.compile(
-    "no function named|could not find function|unused argument|is missing, with no default"
-    "|object '.*' not found|there is no package|a twin's R code failed|only definitions are loaded"
-)
-"""R's errors that show a broken call, and not a refusal of its input."""
-NEVER_WRITTEN = (NameError, ImportError, AttributeError, NotImplementedError)
-NEEDS_R = "Finding the line at which they part needs R, and this run replays a record."
-MISCALLED = re.compile(r"\S+\(\) (takes|missing|got) ")
+KIND_CODE = 'get0(".Random.seed", ifnotfound = 0L)[1L]'
 
 
 def check(
     original: str,
-    port: Callable[..., Any],
+    port: Callable[..., Any] | str,
     /,
     *arguments: Any,
     seed: int | None = None,
@@ -47,6 +49,8 @@ def check(
     both_fail: bool = False,
     definitions_only: bool = False,
     locate: bool = True,
+    python: str | os.PathLike[str] | None = None,
+    allow_write: Folders = (),
     session: Caller | None = None,
     named: Mapping[str, Any] | None = None,
     **keywords: Any,
@@ -58,7 +62,9 @@ def check(
     original : str
         "model.R:fit" for a function that a file defines, or "stats::mad" for a package's.
         A folder in place of the file stands for all the R files in it.
-    port : callable
+    port : callable or str
+        A callable runs in this process, once. "model.py:fit" or "numpy:median" runs in a process
+        of its own, confined as R is.
     *arguments, **keywords
         For both sides. Python's `int` reaches R as a double, as it would if you typed it there.
         A `Twin` gives each side a form of its own.
@@ -70,13 +76,17 @@ def check(
     ignore_order, ignore_labels, only, ignore, rename
         As in `compare`.
     timeout : float, optional
-        How many seconds R may take, in place of the session's limit.
+        How many seconds R may take, and a port that is named. The default is 60.
     both_fail : bool
         Agree only if both sides stop with an error.
     definitions_only : bool
         Load the R file's functions, and run none of its other statements.
     locate : bool
         After a failure, run both sides again to find the line at which they part.
+    python : str or path, optional
+        The interpreter for a port that is named. The default is that of the active environment.
+    allow_write : path or list of paths
+        Folders outside the project in which the two sides may really write.
     session : RSession, Recorder or Replayer, optional
         What answers for R. It is reset first. By default, all checks share one session.
     named : dict, optional
@@ -90,7 +100,9 @@ def check(
     Notes
     -----
     Each check starts from a clean R, and so gets the answer that `Rscript` would give for that
-    file alone. An R function cannot change its caller's arguments, so a port that does differs.
+    file alone. Unlike `Rscript`, it works in a copy of the project, and can write nowhere else.
+    If one side stops with an error and the other does not, they differ. An R function cannot
+    change its caller's arguments, so a port that does differs too.
 
     Examples
     --------
@@ -101,115 +113,110 @@ def check(
     >>> check("sd", np.std, [1.5, 2, 9]).ok
     False
     """
-    check_options(tolerance, timeout)
+    sessions.check_options(tolerance, timeout)
     keywords = {**keywords, **(named or {})}
-    r = session or shared_session()
+    options = {"ignore_order": ignore_order, "ignore_labels": ignore_labels, **(tolerance or {})}
+    options |= {"only": only, "ignore": ignore, "rename": rename}
     r_side = Original(
         original, arguments, keywords, seed, definitions_only=definitions_only, timeout=timeout
     )
-    ported = Ported(port, arguments, keywords, seed)
-    options = {"ignore_order": ignore_order, "ignore_labels": ignore_labels, **(tolerance or {})}
-    options |= {"only": only, "ignore": ignore, "rename": rename}
-    with ONE_AT_A_TIME:
-        r.reset()
-        r_side.load(r)
-        if both_fail:
-            return _compare_failures(r, r_side, ported)
-        from_r = r_side.call(r, timeout)
+    given = _for_the_port(arguments, keywords, seed)
+    allowed = sessions.allowed_folders(allow_write)
+    settings = Settings(
+        interpreter.find(python), timeout or DEFAULT_SECONDS, allowed, registry.attributes_read()
+    )
+    if python is not None and not isinstance(port, str):
+        raise InputError('With python=, give the port by its name, as in "model.py:fit".')
+    ported = (
+        InWorker(port, given, settings)
+        if isinstance(port, str)
+        else InProcess(port, given, settings)
+    )
+    is_replayed = session is not None and session.live is None
+    if not is_replayed and (r_side.files or isinstance(port, str)):
+        confinement.require()
 
-    try:
-        from_python = ported.call()
-    except Exception as error:
-        if locate and (found := _locate(r, r_side, ported, options, from_r, None, error)):
-            error.add_note(DepartureNote(found))
-        raise
-    result = replace(compare(from_r, from_python, **options), arguments=ported.given)
-    differs = result.status == "differ"
-    for name in ported.changed_arguments():
-        problem = f"The port changed {name}, which R leaves as it was. Work on a copy."
-        result.findings.mismatch(Place(), problem)
-    if differs and (lacking := _kinds_lacking(r)):
-        return replace(result, located=lacking)
-    if not (locate and differs):
-        return result
-    return replace(result, located=_locate(r, r_side, ported, options, from_r, from_python, None))
+    with ported, sessions.ONE_AT_A_TIME:
+        ported.start()
+        r = session or sessions.shared_session()
+        space = sessions.r_workspace(r_side.folders, Path.cwd())
+        with sessions.confined(r, space, allowed):
+            r_run = r_side.run(r)
+            kind_code = r.live.eval(KIND_CODE) if r.live else 0
+        with refusing_deep_nesting():
+            run = ported.run(
+                {each.name: space.project / each.name for each in r_run.made("written")}
+            )
 
-
-def check_options(tolerance: object, timeout: object) -> None:
-    """Refuse these options before anything runs, if they make no sense."""
-    if not isinstance(tolerance, Mapping | None):
-        raise InputError(
-            f'tolerance takes the options of compare, as in tolerance={{"rtol": {tolerance!r}}}.'
+        if both_fail or r_run.ending.error or run.ending.error:
+            is_a_refusal = (ported.answer["error"] or {}).get("is_a_refusal", True)
+            result = calls.compare_endings(
+                r_run, run, both_fail=both_fail, is_a_refusal=is_a_refusal
+            )
+        else:
+            result = calls.compare_calls(r_run, run, options)
+            for name in ported.answer["changed"]:
+                problem = f"The port changed {name}, which R leaves as it was. Work on a copy."
+                result.findings.mismatch(Place(), problem)
+        result.findings.uncompared += [f"what is written in {folder}" for folder in allowed]
+        result = replace(
+            result,
+            arguments=given.given,
+            endings={"R": r_run.ending, "Python": run.ending},
+            exception=ported.exception,
+            versions={**r.seen_versions, **run.versions},
         )
-    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-        raise InputError(f"timeout must be a number of seconds above 0, not {timeout!r}.")
+        r.note_port(result.shown_arguments, run.ending)
+        if result.status != "differ" or both_fail or r_run.ending.error:
+            return result
+        if lacking := kinds_lacking(kind_code):
+            return replace(result, located=lacking)
+        if not (locate and r_side.files and ported.answer.get("is_loaded", True)):
+            return result
+        options = calls.for_values(options, {each.name for each in r_run.made("written")})
+        if run.ending.error is None and _agrees(r_run, run.outputs[0].value, options):
+            return result  # it is a file or an argument that differs, and the report has named it
+        return replace(result, located=_locate(r, space, r_side, ported, r_run, run, options))
 
 
-@cache
-def shared_session() -> RSession:
-    """The R that checks use unless they are given one."""
-    return RSession()
+def _for_the_port(
+    arguments: tuple[Any, ...], keywords: dict[str, Any], seed: int | None
+) -> Arguments:
+    both = Arguments(arguments, keywords, seed, [])
+    twins = [label for label, value in both.given.items() if isinstance(value, Twin)]
+    own = both.changed_by(lambda value: value.python if isinstance(value, Twin) else value)
+    return own._replace(twins=twins)
 
 
-def _kinds_lacking(r: Caller) -> str | None:
-    """Say so if R has drawn from a generator that no port could follow."""
-    if r.live is None:
-        return None
-    return kinds_lacking(r.live.eval('get0(".Random.seed", ifnotfound = 0L)[1L]'))
-
-
-def _compare_failures(r: Caller, original: Original, ported: Ported) -> Comparison:
-    """A side that could not even be called has not refused its input, so that error stands."""
-    endings = {"R": "returns a result", "Python": "returns a result"}
+def _agrees(r_run: Run, result: object, options: Mapping[str, Any]) -> bool:
     try:
-        original.call(r, original.timeout)
-    except RError as error:
-        if type(error) is not RError or NEVER_RAN.search(str(error)):
-            raise
-        endings["R"] = "stops with an error"
-    try:
-        ported.call()
-    except Exception as error:
-        cause = error.__cause__ or error
-        is_miscalled = isinstance(cause, TypeError) and MISCALLED.match(str(cause))
-        if is_miscalled or isinstance(cause, NEVER_WRITTEN):
-            raise
-        endings["Python"] = "stops with an error"
-
-    result = compare(endings["R"], endings["Python"])
-    if set(endings.values()) == {"returns a result"}:
-        result.findings.mismatch(Place(), "Both were to fail, and both return a result.")
-    return result
+        return compare(r_run.outputs[0].value, result, **options).ok
+    except PortError:  # an edit may take away a field that the options name
+        return False
 
 
 def _locate(
     r: Caller,
+    space: Workspace,
     original: Original,
-    ported: Ported,
+    ported: InProcess | InWorker,
+    r_run: Run,
+    run: Run,
     options: Mapping[str, Any],
-    from_r: object,
-    from_python: object,
-    error: Exception | None,
 ) -> Departure | str:
-    """The departure, or why none is named. It is empty if a side is all library code."""
-    from port.harness.explain import locate
-    from port.harness.python.worker import watched
-    from port.harness.r.watched import WatchedR
+    """The departure, or why none is named. It is empty if the port is all library code."""
+    from port.harness.explain import locate  # a passing check needs none of it
 
-    if not original.files:
-        return ""
-    functions = watched.reachable_functions([ported.function, *ported.given.values()])
-    if not functions:
-        return ""
-    port = watched.WatchedPort(functions, ported.call)
-    if not isinstance(r.live, RSession):
-        return NEEDS_R
-    rtol = max(options.get("rtol") or 0, 1e-9)
-    tolerance = Tolerance(rtol=rtol, atol=options.get("atol") or 0)
-
-    def agrees(result: object) -> bool:
-        return compare(from_r, result, **options).ok and not ported.changed_arguments()
-
-    with ONE_AT_A_TIME:
-        failure = locate.Failure(from_r, from_python, error, ported.seconds, agrees)
-        return locate.locate(WatchedR(r.live, original), port, failure, tolerance)
+    if reason := sessions.why_no_further_run(r):
+        return reason
+    assert r.live is not None
+    tolerance = Tolerance(rtol=options.get("rtol") or 0, atol=options.get("atol") or 0)
+    failure = locate.Failure(
+        r_run.outputs[0].value,
+        next((each.value for each in run.made("returned")), None),
+        ported.answer["error"],
+        lambda result: _agrees(r_run, result, options),
+    )
+    return locate.locate(
+        r.live, space, original, ported.watched(original.folders), failure, tolerance
+    )

@@ -1,9 +1,13 @@
-"""The code in a script, an R Markdown or Quarto file, or a notebook, each line in its own place."""
+"""The code in a script, a Quarto file or a notebook, each line in its own place.
+
+knitr reads R's documents by itself, and IPython runs the cells that this finds.
+"""
 
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from port.errors import InputError
 from port.harness.departures.departure import Line
@@ -11,110 +15,142 @@ from port.harness.departures.departure import Line
 MARKDOWN = {".rmd", ".qmd"}
 R_SCRIPTS = {".r", *MARKDOWN}
 PYTHON_SCRIPTS = {".py", ".ipynb", *MARKDOWN}
-CHUNK = re.compile(r"([\t >]*)(`{3,})\s*\{(\w+)(.*)\}\s*$")
-OPTION = r"(?:^|[ ,|])\s*{}\s*[=:]\s*(?:!expr\s*)?([^,\n]+)"
-NEVER = {"FALSE", "F", "false"}
-ALWAYS = {"TRUE", "T", "true"}
-OTHER_LANGUAGE = re.compile(r"%%(?!time\b|capture\b)")
-IPYTHON = {
-    r"^(\s*)%time\s+": r"\1",
-    r"^(\s*)%run\s+(?:-i\s+)?(\S+\.py)\s*$": r"\1exec(open('\2', encoding='utf-8').read())",
-    r"^(\s*)(%%?[a-z].*|!\w.*|\?+[\w.]+|[\w.]+\?+\s*)$": r"\1pass",
-}
-"""What a notebook's lines that are not Python come to."""
+FENCE = re.compile(r"([\t >]*)(`{3,})\s*(.*?)\s*$")
+FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n---", re.DOTALL)
+MAGIC = re.compile(r"^(\s*)[%!].*", re.MULTILINE)
 
 
 class Document(NamedTuple):
-    """A file's code. What is not code has become blank lines, so line numbers are the file's."""
+    """A file's code, on the file's own lines."""
 
     path: Path
     code: str
-    cells: dict[int, tuple[int, int]]
+    """R's documents are whole here. In Python's, what is not code has become blank lines."""
+    cells: list[tuple[int, str, bool]] | None = None
+    """For IPython: each cell's first line, its code, and whether the run goes on if it fails."""
+    places: dict[int, tuple[int, int]] | None = None
     """For a notebook: the cell of each line, and its line within that cell."""
+
+    def at(self, number: int, value: str = "") -> Line:
+        """One of its lines."""
+        code = "".join(self.code.split("\n")[number - 1 : number]).strip()
+        return Line(str(self.path), number, code, value, (self.places or {}).get(number))
 
     def place(self, number: int | None) -> str:
         """A line, as a report gives it."""
-        return Line(str(self.path), number or 1, "", cell=self.cells.get(number or 1)).place
+        return self.at(number or 1).place
 
-    def line(self, number: int) -> str:
-        """The text of one line."""
-        return "".join(self.code.split("\n")[number - 1 : number]).strip()
+    def plain(self, last_line: int | None) -> str:
+        """Its code up to a line, without what only IPython understands."""
+        code = "\n".join(self.code.split("\n")[:last_line]) + "\n"
+        return code if self.cells is None else MAGIC.sub(r"\1pass", code)
+
+    def only(self, numbers: Iterable[int]) -> Self:
+        """With every other line blank."""
+        kept = set(numbers)
+        lines = [
+            text if number in kept else "" for number, text in enumerate(self.code.split("\n"), 1)
+        ]
+        return self._replace(code="\n".join(lines))
 
 
 def read(path: Path, language: str) -> Document:
     """Read the code of "r" or of "python" from a file."""
+    suffix = path.suffix.lower()
+    if suffix not in (R_SCRIPTS if language == "r" else PYTHON_SCRIPTS):
+        raise InputError(
+            f"{path.name} is not the kind of script that goes there. Give R's first (.R, .Rmd or "
+            ".qmd) and then Python's (.py, .ipynb or .qmd)."
+        )
     if not path.is_file():
         raise InputError(f"There is no file at {path}. Check the path.")
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
-    if path.suffix.lower() == ".ipynb":
+    if suffix == ".ipynb":
         return _notebook(path, text)
-    if path.suffix.lower() in MARKDOWN:
-        return Document(path, _chunks(text, language), {})
-    return Document(path, text, {})
+    if suffix in MARKDOWN and language == "python":
+        return _quarto(path, text)
+    return Document(path, text)
 
 
-def _chunks(text: str, language: str) -> str:
-    lines = text.split("\n")
-    code = [""] * len(lines)
-    default = "TRUE"
-    number = 0
-    while number < len(lines):
-        opening = CHUNK.match(lines[number])
-        start = number
-        number += 1
+def execute_options(path: Path, text: str) -> dict[str, Any]:
+    """Quarto's `eval` and `error` for a whole document."""
+    front = FRONT_MATTER.match(text)
+    options = _yaml(front[1] if front else "", path)
+    if isinstance(options.get("execute"), dict):
+        options = options["execute"]
+    return {
+        name: options[name] for name in ("eval", "error") if isinstance(options.get(name), bool)
+    }
+
+
+def _yaml(text: str, path: Path) -> dict[str, Any]:
+    import yaml  # most scripts are no documents
+
+    try:
+        found = yaml.safe_load(re.sub(r"!(r|expr) ", "", text))
+    except yaml.YAMLError as problem:
+        why = " ".join(str(problem).split())
+        raise InputError(
+            f"{path.name} has options that are not valid YAML: {why}. Mend them."
+        ) from None
+    return found if isinstance(found, dict) else {}
+
+
+def _quarto(path: Path, text: str) -> Document:
+    defaults = execute_options(path, text)
+    cells = []
+    lines = iter(enumerate(text.split("\n"), start=1))
+    for number, line in lines:
+        opening = FENCE.match(line)
         if opening is None:
             continue
-        margin, fence, engine, header = opening.groups()
-        while number < len(lines) and lines[number].strip("\t >") != fence:
-            number += 1
-        body = [line.removeprefix(margin) for line in lines[start + 1 : number]]
-        options = "\n".join([header, *(line for line in body if line.startswith("#|"))])
-        condition = _option("eval", options) or default
-        if setting := re.search(r"opts_chunk\$set\(([^()]*)", "\n".join(body)):
-            default = _option("eval", setting[1]) or default
-        if engine.lower() == language and condition not in NEVER:
-            code[start + 1 : number] = body
-            if language == "r" and number < len(lines):
-                code[start], code[number] = _around(condition, _option("error", options))
-    if language == "r" and re.search(r"^params:", text, re.MULTILINE) and lines[0] == "---":
-        code[0] = "params <- lapply(knitr::knit_params(readLines(.lsqport.file)), `[[`, 'value')"
-    return "\n".join(code)
-
-
-def _option(name: str, options: str) -> str | None:
-    found = re.search(OPTION.format(name), options, re.MULTILINE)
-    return found[1].strip() if found else None
-
-
-def _around(condition: str, error: str | None) -> tuple[str, str]:
-    """The R code that takes the place of a chunk's two fences."""
-    if condition not in ALWAYS:
-        return f"if ({condition}) {{", "}"
-    return ("try({", "})") if error in ALWAYS else ("", "")
+        margin, fence, header = opening.groups()
+        body = []
+        for _, inner in lines:
+            if inner.strip("\t >").startswith(fence) and not inner.strip("\t >`"):
+                break
+            body.append(inner.removeprefix(margin))
+        if re.match(r"\{python\b", header):
+            in_header = re.findall(r"\b(eval|error)\s*=\s*([TtFf])", header)
+            options = defaults | {name: letter in "Tt" for name, letter in in_header}
+            options |= _yaml("\n".join(each[2:] for each in body if each.startswith("#|")), path)
+            if options.get("eval", True):
+                cells.append((number + 1, "\n".join(body), bool(options.get("error"))))
+    return Document(path, _laid_out(cells), cells)
 
 
 def _notebook(path: Path, text: str) -> Document:
     """Jupyter saves each line of a cell on a line of the file, which is then its number."""
     try:
-        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(text)["cells"]]
-    except (ValueError, KeyError, TypeError):
+        found = [
+            (cell["cell_type"], "".join(cell["source"]), cell.get("metadata", {}).get("tags", []))
+            for cell in json.loads(text)["cells"]
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"{path} is not a Jupyter notebook. Save it again from Jupyter.") from None
     starts = [
         number for number, line in enumerate(text.split("\n"), 1) if re.match(r'\s*"source":', line)
     ]
-    code: list[str] = []
+    cells = []
     places = {}
-    for cell, (kind, source) in enumerate(cells, start=1):
-        if kind != "code" or OTHER_LANGUAGE.match(source):
+    first = 1
+    for cell, (kind, source, tags) in enumerate(found, start=1):
+        if kind != "code":
             continue
-        if len(starts) == len(cells):
-            code += [""] * (starts[cell - 1] - len(code))
-        for number, line in enumerate(source.split("\n"), start=1):
-            for pattern, meaning in IPYTHON.items():
-                line = re.sub(pattern, meaning, line)
-            code.append(line)
-            places[len(code)] = (cell, number)
-    return Document(path, "\n".join(code) + "\n", places)
+        if len(starts) == len(found):
+            first = max(first, starts[cell - 1] + 1)
+        cells.append((first, source, "raises-exception" in tags))
+        for number in range(source.count("\n") + 1):
+            places[first + number] = (cell, number + 1)
+        first += source.count("\n") + 1
+    return Document(path, _laid_out(cells), cells, places)
+
+
+def _laid_out(cells: list[tuple[int, str, bool]]) -> str:
+    lines: list[str] = []
+    for first, code, _ in cells:
+        lines += [""] * (first - 1 - len(lines)) + code.split("\n")
+    return "\n".join(lines) + "\n"

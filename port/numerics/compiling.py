@@ -30,7 +30,7 @@ _unknown_to_numba: list[tuple[Callable[..., Any], Callable[..., Any], dict[str, 
 
 
 def stop_compiling() -> None:
-    """Keep each loop in the form that it has now, in a process that can open no more files."""
+    """Keep each loop in the form that it has now, in a process that is too short-lived to compile."""
     HotLoop.may_compile = False
 
 

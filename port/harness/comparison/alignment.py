@@ -1,7 +1,7 @@
 """Decide which element, row or field on one side goes with which on the other."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -90,6 +90,8 @@ class Alignment:
         return shared
 
     def _labels(self, r: Axis, python: Axis) -> Labels | None:
+        if self.rules.names_are_data and not r.counts_rows and not python.is_blank:
+            r = replace(r, are_values=True)
         labels = pair_labels(r, python)
         if not isinstance(labels, Unpaired):
             return labels

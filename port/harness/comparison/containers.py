@@ -217,15 +217,15 @@ def as_rows(cells: Array) -> Parts:
 
 
 def _columns(frame: pd.DataFrame) -> Parts:
-    has_plain_names = frame.columns.is_unique and not isinstance(frame.columns, pd.MultiIndex)
+    has_same_names = frame.columns.is_unique and not isinstance(frame.columns, pd.MultiIndex)
     parts = []
     for j, (name, column) in enumerate(frame.items()):
         r = f"[[{j + 1}]]"
         if is_r_matrix(frame):
             r = f"[, {j + 1}]"
-        elif has_plain_names and isinstance(name, str):
+        elif has_same_names and isinstance(name, str):
             r = r_field(name)
-        python = f"[{quoted(name)}]" if has_plain_names else f".iloc[:, {j}]"
+        python = f"[{quoted(name)}]" if has_same_names else f".iloc[:, {j}]"
         parts.append(Part(spell(name), column, r, python))
     axis = Axis(frame.columns, are_values=not Axis(frame.columns).is_blank)
     return Parts(parts, axis, match_by_name=not is_r_matrix(frame))

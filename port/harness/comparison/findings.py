@@ -21,6 +21,8 @@ class Rules:
     ignore_order: bool
     ignore_labels: bool
     selection: Selection
+    names_are_data: bool = False
+    """Whether R's names are known not to be row numbers."""
 
 
 class Mismatch(NamedTuple):
@@ -42,6 +44,10 @@ class Findings:
     """What one side has and the other has no place for, such as an attribute."""
     obstacles: list[str] = field(default_factory=list)
     """Values of types that cannot be compared."""
+    lacking: list[str] = field(default_factory=list)
+    """Results of R's that the port does not have, or that cannot be compared."""
+    gap: float = 0.0
+    """The widest relative gap among the numbers that were compared roughly."""
     empty_pairs: int = 0
     """How often both sides had a vector, table or list of length zero."""
     causes: list[Cause] = field(default_factory=list)
@@ -54,6 +60,7 @@ class Findings:
         """Take in what was found in another pair of values."""
         self.mismatches += other.mismatches
         self.blocks += other.blocks
+        self.empty_pairs += other.empty_pairs
         self.uncompared += other.uncompared
         self.roughly += other.roughly
 

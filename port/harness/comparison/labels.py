@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from port.harness.names import same_name
 from port.numerics.frames import TEXT, holds_text
 
 Positions = NDArray[np.intp]
@@ -59,13 +60,6 @@ class Unpaired(NamedTuple):
     side: str
     as_row_numbers: bool = False
     """Whether they did match, but only as R's row numbers do pandas' own."""
-
-
-def same_name(name: object) -> object:
-    """R's `x.old` is Python's `x_old`."""
-    if isinstance(name, str):
-        return name.replace(".", "_")
-    return name
 
 
 def pair_labels(r: Axis, python: Axis) -> Labels | Unpaired | None:
@@ -203,7 +197,7 @@ def spell(label: object) -> str:
 
 def shared_positions(labels: Labels) -> tuple[Positions, Positions] | None:
     """Where each label that both sides have is on each side, or None if a label repeats."""
-    respelt = Labels(*(side.str.replace(".", "_", regex=False) for side in labels))
+    respelt = Labels(*(side.map(same_name) for side in labels))
     for r, python in (respelt, labels):  # a.b and a_b may both be there
         if r.is_unique and python.is_unique:
             in_python = python.get_indexer(r)

@@ -6,10 +6,6 @@ import numpy as np
 import pandas as pd
 
 from port.harness.comparison.counterparts.registry import Pair
-from port.harness.comparison.tolerance import Tolerance
-
-TYPICAL_SHARE = 0.1
-"""An estimate near zero is allowed the error of one that is this share of the typical size."""
 
 
 def shared_fields(pair: Pair) -> dict[str, tuple[Any, Any]]:
@@ -24,12 +20,26 @@ def shared_fields(pair: Pair) -> dict[str, tuple[Any, Any]]:
     return shared
 
 
-def rough_tolerance(rtol: float, r: Any) -> Tolerance:
-    """The tolerance for numbers that an iteration found."""
-    sizes = np.abs(np.asarray(r, float)).ravel()
-    sizes = sizes[np.isfinite(sizes)]
-    typical = float(np.median(sizes)) if len(sizes) > 1 else 0.0
-    return Tolerance(rtol=rtol, atol=float(f"{TYPICAL_SHARE * rtol * typical:.0e}"))
+@np.errstate(all="ignore")
+def within_reach(r: Any, python: Any, rtol: float, scale: Any) -> tuple[Any, float]:
+    """Python's numbers, with R's in place of those that are near enough, and their widest gap.
+
+    A number that an iteration found may be off by `rtol` of its own size plus its own `scale`.
+    """
+    theirs = np.asarray(r, float)
+    ours = np.asarray(python, float)
+    if theirs.size != ours.size or (theirs.ndim > 1 and theirs.shape != ours.shape):
+        return python, 0.0
+    theirs = theirs.reshape(ours.shape)
+    scales = np.asarray(scale, float)
+    scales = np.nan_to_num(scales.reshape(ours.shape)) if scales.size == ours.size else np.zeros(())
+    gaps = np.abs(ours - theirs) / (np.abs(theirs) + scales)
+    is_near = gaps <= rtol
+    widest = float(np.max(gaps, initial=0, where=is_near))
+    if isinstance(python, pd.Series | pd.DataFrame):
+        labelled: Any = python.astype(float)
+        return labelled.mask(is_near, theirs), widest
+    return np.where(is_near, theirs, ours), widest
 
 
 def stored_cells(r: Any, python: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from port.errors import InputError
-from port.harness.comparison.labels import same_name
+from port.harness.names import same_name
 
 Names = str | Iterable[str] | None
 Path = tuple[str, ...]

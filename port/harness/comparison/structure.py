@@ -1,6 +1,7 @@
 """Walk two values together: note where their structures differ, and pair up their cells."""
 
 import math
+import types
 from collections.abc import Callable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, replace
@@ -18,9 +19,11 @@ from port.harness.comparison.containers import Array, Part, Parts, Table
 from port.harness.comparison.counterparts import defaults, registry, terms
 from port.harness.comparison.counterparts.registry import Pair
 from port.harness.comparison.findings import Findings, Rules
-from port.harness.comparison.labels import Axis, Positions, same_name, spelt
+from port.harness.comparison.labels import Axis, Positions, spelt
 from port.harness.comparison.places import Place, python_cell, r_field
-from port.harness.comparison.tolerance import DEFAULT
+from port.harness.comparison.tolerance import DEFAULT, Tolerance
+from port.harness.names import same_name
+from port.harness.python.worker.objects import public_attributes
 from port.harness.values.attributes import LEFT_OUT, RList, r_attributes, strings
 from port.harness.values.converter import Flat
 from port.harness.values.sparse import is_sparse
@@ -112,15 +115,11 @@ class Walk:
 
     def _note_attributes(self, r: Any) -> None:
         """Name those of R's attributes that Python's value has no place for."""
-        for name, node in r_attributes(r).items():
-            if name == "class" and CONTAINER_CLASSES.issuperset(node.values):
-                continue
-            if name == "units" and isinstance(r, pd.Series) and r.dtype.kind == "m":
-                continue
+        for name in _unexpressed(r):
             if name == LEFT_OUT:
-                parts = ", ".join(node.values)
+                parts = ", ".join(r_attributes(r)[name].values)
                 self.findings.uncompared.append(f"{parts} of {self.place.r}, which cannot leave R")
-            elif name not in EXPRESSED_ATTRIBUTES and node.type != "NULL":
+            else:
                 self.findings.uncompared.append(f"the attribute {name} of {self.place.r}")
 
     def _note_lengths(self, r: int, python: int, nouns: str) -> None:
@@ -143,6 +142,12 @@ class Walk:
             pair = Pair({"coefficients": r}, {"coefficients": respelt})
             self.findings.causes += filter(None, [terms.other_baseline(pair)])
             self._visit_labelled(r, respelt)
+        elif (
+            _has_fields(r)
+            and containers.describe(python) is None
+            and (fields := public_attributes(python))
+        ):
+            self._visit_instance(r, fields)
         elif self.rules.selection and isinstance(r, pd.Series) and holds_text(r.index):
             is_labelled = isinstance(python, pd.Series | Mapping) and r.index.is_unique
             if not is_labelled:
@@ -151,6 +156,16 @@ class Walk:
         else:
             return False
         return True
+
+    def _visit_instance(self, r: Any, fields: dict[str, Any]) -> None:
+        """A class may well have more than R's list, so its other attributes are only named."""
+        wanted = {same_name(name) for name in r.keys()}  # noqa: SIM118  (it may be a Series)
+        for name in list(fields):
+            if same_name(self.rules.selection.in_r(name)) not in wanted:
+                del fields[name]
+                if self.rules.selection.takes(name):
+                    self.findings.uncompared.append(f"{self.place.python}.{name}, which R lacks")
+        self.visit(r, types.SimpleNamespace(**fields))
 
     def _visit_labelled(self, r: Any, python: Any) -> None:
         if not (containers.is_r_table(r) and self._visit_table(r, python)):
@@ -172,8 +187,11 @@ class Walk:
             r_place = f"({self.place.r}'s {name})" if " " in name else inside.place.r
             inside.place = Place(r_place, f"({self.place.python}'s {name})")
             if name in pair.rtol and inside.rules.tolerance is DEFAULT:
-                tolerance = objects.rough_tolerance(pair.rtol[name], r)
-                inside.rules = replace(inside.rules, tolerance=tolerance)
+                python, gap = objects.within_reach(
+                    r, python, pair.rtol[name], pair.scales.get(name, 0)
+                )
+                self.findings.gap = max(self.findings.gap, gap)
+                inside.rules = replace(inside.rules, tolerance=Tolerance(rtol=pair.rtol[name]))
                 self.findings.roughly.append(f"{inside.place.r} to {pair.rtol[name]:g}")
             inside.visit(r, python)
         self.findings.causes += filter(None, [pair.cause])
@@ -251,11 +269,21 @@ class Walk:
         if rows is None or len(rows[0]) != len(rows[1]):
             self._note_lengths(r.rows, python.rows, "rows")
 
+        attributed = [part for part, _ in pairs if _unexpressed(part.value)]
+        if len(attributed) == 1:
+            self._inside(attributed[0], attributed[0])._note_attributes(attributed[0].value)
+        elif attributed:
+            names = ", ".join(
+                dict.fromkeys(name for part in attributed for name in _unexpressed(part.value))
+            )
+            self.findings.uncompared.append(
+                f"the attributes {names} of {len(attributed):,} columns of {self.place.r}"
+            )
+
         table = Block([])
         self.findings.blocks.append(table)
         for (r_part, python_part), (r_cells, python_cells) in zip(pairs, cells, strict=True):
             inside = self._inside(r_part, python_part)
-            inside._note_attributes(r_part.value)
             if rows is not None:
                 r_cells = r_cells[rows[0]]
                 python_cells = python_cells[rows[1]]
@@ -426,6 +454,22 @@ class _Selection:
         """The names of a matrix's columns, or of a vector's elements."""
         index = self.axes[-1].index if self.axes else None
         return index.tolist() if index is not None and holds_text(index) else []
+
+
+def _unexpressed(r: Any) -> list[str]:
+    names = []
+    for name, node in r_attributes(r).items():
+        if name == "class" and CONTAINER_CLASSES.issuperset(node.values):
+            continue
+        if name == "units" and isinstance(r, pd.Series) and r.dtype.kind == "m":
+            continue
+        if name not in EXPRESSED_ATTRIBUTES and node.type != "NULL":
+            names.append(name)
+    return names
+
+
+def _has_fields(value: object) -> bool:
+    return isinstance(value, Mapping) or (isinstance(value, pd.Series) and holds_text(value.index))
 
 
 def _is_posixlt(value: object) -> bool:

@@ -15,16 +15,17 @@ from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import PairedCells
 from port.harness.comparison.diagnosis import likely_cause
 from port.harness.comparison.findings import Findings, Rules
-from port.harness.comparison.labels import same_name
 from port.harness.comparison.places import Place
 from port.harness.comparison.selection import Names, Selection
 from port.harness.comparison.structure import Walk
 from port.harness.comparison.tolerance import DEFAULT, Tolerance
-from port.harness.comparison.wording import counted, describe_cell
+from port.harness.comparison.wording import brief, counted, describe_cell
 from port.harness.departures.departure import Departure
 from port.harness.errors import refusing_deep_nesting
+from port.harness.names import same_name
+from port.harness.running.run import Ending
 
-Status = Literal["agree", "differ", "could not run"]
+Status = Literal["agree", "differ", "incomplete", "could not run"]
 
 SHOWN = 5  # of each list in a report
 
@@ -162,6 +163,18 @@ class Comparison:
     """What both sides were called with, under the names that a report uses."""
     located: Departure | str = ""
     """Where a check found that the two part, or why it names no line."""
+    endings: Mapping[str, Ending] = field(default_factory=dict)
+    """For a check: the `error` and the `warnings` of "R" and of "Python"."""
+    exception: BaseException | None = None
+    """What a port raised, if it ran in this process."""
+    versions: Mapping[str, str] = field(default_factory=dict)
+    summary: str = ""
+    """What the report says in place of its details, if a side has stopped."""
+
+    @property
+    def shown_arguments(self) -> dict[str, str]:
+        """Each argument, in a line."""
+        return {name: brief(value) for name, value in self.arguments.items()}
 
     @property
     def departure(self) -> Departure | None:
@@ -170,9 +183,12 @@ class Comparison:
 
     @property
     def status(self) -> Status:
-        """ "agree", "differ", or "could not run" if there was nothing that could be compared."""
+        """ "agree" or "differ"; "incomplete" if a result of R's is not accounted for; or
+        "could not run" if there was nothing that could be compared."""
         if self.findings.mismatches or self.failing:
             return "differ"
+        if self.findings.lacking:
+            return "incomplete"
         if self.findings.obstacles or self.compared + self.findings.empty_pairs == 0:
             return "could not run"
         return "agree"
@@ -229,7 +245,8 @@ class Comparison:
         return likely_cause(self.findings, self.arguments)
 
     def __repr__(self) -> str:
-        lines = [self._heading(), *self.details()]
+        lines = [self.summary] if self.summary else [self._heading(), *self.details()]
+        lines += [*self._error_lines(), *self._warning_lines()]
         if self.findings.roughly:
             lines.append(self._roughly())
         if self.uncompared:
@@ -241,6 +258,7 @@ class Comparison:
     def details(self) -> list[str]:
         """The lines of its report that say what differs, or what could not be compared."""
         lines = [*self._structure(), *self._cells()] if self.status == "differ" else []
+        lines += [f"{each}." for each in self.findings.lacking[:SHOWN]]
         if self.cause:
             lines.append(f"Likely cause: {self.cause.text}.")
         if self.findings.obstacles:
@@ -255,12 +273,33 @@ class Comparison:
             return self._agreement()
         if self.status == "differ":
             return "R and Python differ."
+        if self.status == "incomplete":
+            return "The check is incomplete."
         if self.findings.obstacles:
             return "R and Python could not be compared."
         return (
             "There is nothing to compare: R gave only NULL, and Python only None. "
             "Have both return their results."
         )
+
+    def _error_lines(self) -> list[str]:
+        lines = []
+        for (side, ending), result in zip(
+            self.endings.items(), (self.from_r, self.from_python), strict=False
+        ):
+            if ending.error:
+                lines.append(f"{side} stopped: {ending.error}")
+            elif self.summary and result is not None and self.arguments:
+                lines.append(f"{side} returned {brief(result)}")
+        return lines
+
+    def _warning_lines(self) -> list[str]:
+        lines = []
+        for side, ending in self.endings.items():
+            if ending.warnings:
+                distinct = dict.fromkeys(" ".join(each.split())[:200] for each in ending.warnings)
+                lines.append(f"{side} warned: {listed(list(distinct), 3)}")
+        return lines
 
     def _roughly(self) -> str:
         return f"Found by iteration, and so compared roughly: {listed(self.findings.roughly)}."
@@ -272,6 +311,8 @@ class Comparison:
         return as_html(self.departure, str(self)) if self.departure else None
 
     def _agreement(self) -> str:
+        if self.compared == 0 and self.from_r is None:
+            return "R and Python agree on the files that they write."
         if self.compared == 0:
             return "R and Python agree that the result is empty."
         sentence = f"R and Python agree on {counted(self.compared, 'value')}"

@@ -1,7 +1,10 @@
 """The sentences in which a comparison reports one cell."""
 
+import itertools
 import math
 import os
+import reprlib
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +16,10 @@ from port.harness.comparison.places import quoted
 from port.harness.values import wire
 
 SHOWN_CHARACTERS = 120
+_BRIEF = reprlib.Repr()
+_BRIEF.maxlist = 10
+_BRIEF.maxlevel = 3
+_BRIEF.maxstring = SHOWN_CHARACTERS
 
 
 def counted(count: int, noun: str) -> str:
@@ -93,3 +100,23 @@ def _value(value: Any, start: int) -> str:
 def _with_escapes(text: str) -> str:
     escaped = text.encode("ascii", "backslashreplace").decode()
     return text if escaped == text else f"{text}, that is {escaped}"
+
+
+def brief(value: Any) -> str:
+    """Any value in one line."""
+    if isinstance(value, pd.DataFrame):
+        columns = ", ".join(map(str, value.columns[:8])) + (", …" if value.shape[1] > 8 else "")
+        return f"a table of {counted(len(value), 'row')} ({columns})"
+    if isinstance(value, np.ndarray | pd.Series):
+        cells = np.asarray(value)
+        corner = cells[tuple(slice(_BRIEF.maxlist + 1) for _ in cells.shape)]
+        shape = f" of shape {cells.shape}" if cells.size > _BRIEF.maxlist else ""
+        return _BRIEF.repr(np.asarray(corner).tolist()) + shape
+    if isinstance(value, Mapping):
+        parts = [f"{name}: {brief(part)}" for name, part in itertools.islice(value.items(), 6)]
+        return "{" + ", ".join(parts + ["…"] * (len(value) > 6))[:400] + "}"
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, str | int | float | complex | list | tuple):
+        return _BRIEF.repr(value)
+    return getattr(value, "__name__", None) or f"a {type(value).__name__}"

@@ -1,1 +1,1 @@
-"""Where a port departs from its R: as text, as JSON and as a page. `trace` finds it."""
+"""Where a port departs from its R: as text, as JSON and as a page. `explain` finds it."""

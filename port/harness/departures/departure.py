@@ -100,18 +100,3 @@ class Departure:
             "last_agreed": self.last_agreed.as_json() if self.last_agreed else None,
             "report": str(self),
         }
-
-
-class DepartureNote(str):
-    """The note that a check adds to a port's exception. It keeps the departure that it tells of."""
-
-    departure: Departure | None
-
-    def __init__(self, found: Departure | str) -> None:
-        self.departure = found if isinstance(found, Departure) else None
-
-
-def departure_of(error: BaseException) -> Departure | None:
-    """The departure that a check noted on a port's exception."""
-    notes = [note for note in getattr(error, "__notes__", []) if isinstance(note, DepartureNote)]
-    return notes[-1].departure if notes else None

@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from port.harness.explain import branches, certainty, draws
-from port.harness.explain.edits.edit import Edit
 from port.harness.explain.judging import Agreement, Judge, Judgement, is_handed_on
 from port.harness.explain.lineage import Lineage
 from port.harness.explain.matching import BRANCHING, CLOSE
 from port.harness.explain.pieces import TWINS, Piece, Pieces, Probe
+from port.harness.names import same_name
+from port.harness.python.worker.edit import Edit
 from port.harness.tracing import snapshots, words
 from port.harness.tracing.log import Event, Log
 from port.harness.tracing.sites import SiteKind
@@ -128,7 +129,7 @@ class Search:
         if sequel and (self.pieces.holding(suspect) or sequel.replaced is suspect):
             self.judge.transfer(suspect.site.group, sequel.site.group)
             return True
-        is_namesake = words.plain_name(suspect.site.name) == words.plain_name(r_event.site.name)
+        is_namesake = same_name(suspect.site.name) == same_name(r_event.site.name)
         is_as_large = snapshots.size(suspect.value) == snapshots.size(r_event.value)
         is_close = self.matching.likeness(r_event.site, suspect.site) >= CLOSE
         if is_as_large and ((is_namesake and is_close) or isinstance(suspect.value, dict)):

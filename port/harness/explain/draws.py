@@ -4,7 +4,8 @@ import numpy as np
 
 from port.harness.comparison.wording import counted
 from port.harness.explain.judging import Agreement, Judge
-from port.harness.tracing.log import DRAW_NAMES, Draws, Event, Log
+from port.harness.tracing.log import Draws, Event, Log
+from port.harness.tracing.samplers import DRAW_NAMES
 
 
 def before(event: Event) -> Draws | None:

@@ -2,7 +2,8 @@
 
 from port.harness.explain.judging import Agreement, Judge, is_handed_on
 from port.harness.explain.matching import RELATED
-from port.harness.tracing import snapshots, words
+from port.harness.names import same_name
+from port.harness.tracing import snapshots
 from port.harness.tracing.log import Event, Log
 from port.harness.tracing.sites import SiteKind
 
@@ -76,9 +77,7 @@ class Lineage:
     def is_surely_paired(self, event: Event, r_event: Event) -> bool:
         """Whether there is more than resemblance to say that two statements are the same one."""
         site = event.site
-        if site.variable is None or words.plain_name(site.name) == words.plain_name(
-            r_event.site.name
-        ):
+        if site.variable is None or same_name(site.name) == same_name(r_event.site.name):
             return True
         is_a_constant = not event.parents and self.matching.is_named_alike(r_event.site, site)
         if is_a_constant or event.site.kind is SiteKind.PARAMETER:

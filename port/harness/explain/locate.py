@@ -2,25 +2,27 @@
 
 import contextlib
 import gc
-import io
 import sys
 import time
 import warnings
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from port.errors import PortError
 from port.harness.comparison.tolerance import Tolerance
 from port.harness.departures.departure import Departure
-from port.harness.explain import remedy, wording
+from port.harness.explain import places, remedy, wording
 from port.harness.explain.blame import Blame, Search
 from port.harness.explain.judging import Agreement, Judge
 from port.harness.explain.matching import Matching
 from port.harness.explain.trials import Trials
-from port.harness.python.worker.watched import WatchedPort
-from port.harness.r.watched import WatchedR
+from port.harness.python.watched import WatchedPort
+from port.harness.r.confines import Confines
+from port.harness.r.session import RSession
+from port.harness.r.watched import Watchable, WatchedR
+from port.harness.running.workspace import Workspace
 from port.harness.tracing import limits, snapshots
 from port.harness.tracing.limits import Zoom
 from port.harness.tracing.log import Event, Log
@@ -36,9 +38,8 @@ class Failure(NamedTuple):
 
     from_r: object
     from_python: object
-    error: Exception | None
-    seconds: float
-    """How long the port took."""
+    error: dict[str, Any] | None
+    """The port's, as `worker.endings` tells it."""
     agrees: Callable[[object], bool] | None
     """Whether a result of the port's would have passed. A script that raised has no such test."""
     variable: tuple[str, str] | None = None
@@ -46,27 +47,38 @@ class Failure(NamedTuple):
 
 
 def locate(
-    r: WatchedR, port: WatchedPort, failure: Failure, tolerance: Tolerance
+    session: RSession,
+    space: Workspace,
+    original: Watchable,
+    starting: contextlib.AbstractContextManager[Callable[[], WatchedPort]],
+    failure: Failure,
+    tolerance: Tolerance,
 ) -> Departure | str:
-    """Return the departure, or else a sentence that says why there is none to give."""
+    """Return the departure, or else a sentence that says why there is none to give.
+
+    R runs again in `space`. `starting` starts the port's worker, and gives the wait for it.
+    """
     progress = _Progress()
-    with (
-        contextlib.redirect_stdout(io.StringIO()),
-        contextlib.redirect_stderr(io.StringIO()),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
-    ):
-        try:
+    tolerance = Tolerance(rtol=max(tolerance.rtol, 1e-9), atol=tolerance.atol)
+    try:
+        with (
+            starting as ready_port,
+            session.checking(Confines(space, is_further=True)),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            r = WatchedR(session, space, original)
             r.rewrite()
+            port = ready_port()
+            if not port.sources:
+                return ""
             found = _search(r, port, failure, tolerance, progress, (Zoom(), Zoom()))
             while isinstance(found, tuple):
                 gc.collect()  # the last search's logs are large, and hold cycles
                 found = _search(r, port, failure, tolerance, progress, found)
-            r.restore()
-        except (PortError, RecursionError, SyntaxError) as problem:  # the verdict still stands
-            r.session.reset()
-            return f"No line is named, because the two could not be watched. {problem}"
-    return found
+    except (PortError, RecursionError, SyntaxError) as problem:  # the verdict still stands
+        return f"No line is named, because the two could not be watched. {problem}"
+    return places.restored(found, port.space)
 
 
 def _search(
@@ -82,9 +94,14 @@ def _search(
     if not _is_repeated(failure.from_r, r_run.result):
         return "No line is named, because R's result changes from run to run. Pass a seed."
     run = port.run(zooms[1], progress.of("the port"))
-    if type(run.error) is not type(failure.error) or not _is_repeated(
-        failure.from_python, run.result
-    ):
+    if run is None:
+        return "No line is named, because the port did not finish when it was run again."
+    if run.error and run.error["type"] != (failure.error or {}).get("type"):
+        return (
+            "No line is named, because the port stops when it is run again, with no network and "
+            f"no file to write but its copy's: {run.error['text']}"
+        )
+    if bool(run.error) != bool(failure.error) or not _is_repeated(failure.from_python, run.result):
         return (
             "No line is named, because the port's result changes from run to run. "
             "If it draws random numbers, it must use `RRandom` with the check's seed."
@@ -130,7 +147,9 @@ def _search(
         return closer
     steps = max(1.0, (r_end.time + 1) / (end.time + 1))
     if failure.agrees is not None:
-        trials = Trials(port, failure.agrees, failure.seconds * min(steps, MOST_SLOWDOWN))
+        trials = Trials(
+            port, failure.agrees, min(port.seconds, run.seconds) * min(steps, MOST_SLOWDOWN)
+        )
         found = remedy.tested(found, search, trials, zooms[1])
     if run.error is not None and found.python is end:
         found.notes.append("The port raised here. No value that this line reads had differed.")

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from port.harness.comparison.tolerance import Tolerance
+from port.harness.names import same_name
 from port.harness.tracing import snapshots, words
 from port.harness.tracing.log import Event, Log
 from port.harness.tracing.sites import Site, SiteKind
@@ -72,7 +73,7 @@ class Group:
     @cached_property
     def name(self) -> str:
         """What it sets, as either language might spell it."""
-        return words.plain_name(self.first.site.name)
+        return same_name(self.first.site.name)
 
 
 class Matching:
@@ -104,8 +105,8 @@ class Matching:
 
     def is_named_alike(self, r: Site, python: Site) -> bool:
         """Whether two statements set variables of one name, or that other statements equate."""
-        name = words.plain_name(python.name)
-        r_name = words.plain_name(r.name)
+        name = same_name(python.name)
+        r_name = same_name(r.name)
         return name == r_name or self._votes[python.context.scope, name, r_name] > OWN_VOTES
 
     def is_much_the_same(self, r: Site, python: Site) -> bool:
@@ -133,7 +134,7 @@ class Matching:
 
     def word_for(self, setter: Site, reader: Site) -> str:
         """The word by which one of the port's statements reads what another has set."""
-        name = words.plain_name(setter.name)
+        name = same_name(setter.name)
         return words.VARIABLE + self._names(reader).get(name, name)
 
     def _names(self, python: Site) -> ChainMap[str, str]:
@@ -295,7 +296,7 @@ def _can_pair(r: Group, python: Group) -> bool:
 
 
 def _function(site: Site) -> str:
-    return words.plain_name("".join(site.context.scope[-1:]).rpartition("@")[0])
+    return same_name("".join(site.context.scope[-1:]).rpartition("@")[0])
 
 
 def _depth(event: Event) -> int:

@@ -7,18 +7,15 @@ from collections import Counter
 from typing import NamedTuple
 
 from port.harness.explain.blame import Search
-from port.harness.explain.edits import sandbox
-from port.harness.explain.edits.edit import Edit
 from port.harness.explain.judging import Agreement
 from port.harness.explain.pieces import FIRST_RUNS
-from port.harness.python.worker.watched import WatchedPort
+from port.harness.python.watched import WatchedPort
+from port.harness.python.worker.edit import Edit
 from port.harness.tracing import snapshots
 from port.harness.tracing.limits import Zoom
 from port.harness.tracing.log import Event
 from port.harness.tracing.sites import SiteKind, SourceLine
 from port.harness.tracing.snapshots import Value
-
-SECONDS = 10.0
 
 
 class Step(NamedTuple):
@@ -53,15 +50,15 @@ class Candidate(NamedTuple):
 
 def best_first(edits: list[Edit], search: Search, port: WatchedPort, zoom: Zoom) -> list[Candidate]:
     """Watch the port under each edit, and rank them."""
-
-    def watch(number: int) -> list[Step]:
-        return _steps(port.run(zoom, lambda _: None, edits[number]).log.events)
-
     search.pieces.look_at_first_runs()
     events = search.python.events
     before = _steps(events)
     candidates = []
-    for edit, after in zip(edits, sandbox.results(watch, range(len(edits)), SECONDS), strict=False):
+    for edit in edits:
+        run = port.run(zoom, lambda _: None, edit)
+        if run is None:
+            continue
+        after = _steps(run.log.events)
         parting = _parting(before, after)
         event = _nearest_run(edit, events, parting)
         is_the_parting = parting < min(len(events), len(after)) and event is events[parting]

@@ -10,8 +10,6 @@ from dataclasses import replace
 
 from port.harness.explain import ranking
 from port.harness.explain.blame import Blame, Search
-from port.harness.explain.edits import sandbox
-from port.harness.explain.edits.edit import Edit
 from port.harness.explain.edits.proposals import FAR_FETCHED, RARE
 from port.harness.explain.judging import Agreement
 from port.harness.explain.lineage import LOOK_AHEAD
@@ -19,6 +17,7 @@ from port.harness.explain.matching import BRANCHING
 from port.harness.explain.pieces import FIRST_RUNS
 from port.harness.explain.suspects import Suspect, suspects
 from port.harness.explain.trials import Checkpoint, Trials
+from port.harness.python.worker.edit import Edit
 from port.harness.tracing import snapshots
 from port.harness.tracing.limits import Zoom
 from port.harness.tracing.log import Event
@@ -43,7 +42,7 @@ CONFIRMED = 2.0
 
 def tested(found: Blame, search: Search, trials: Trials, zoom: Zoom) -> Blame:
     """Confirm the blame, move it, or leave it as it was if no edit works."""
-    first = _first_remedy(found, search, trials) if sandbox.is_available() else None
+    first = _first_remedy(found, search, trials)
     if first is None:
         return found
     place = found.python.site.place

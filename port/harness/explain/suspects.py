@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from port.harness.explain.edits import confusions, proposals
-from port.harness.explain.edits.edit import Edit, Source
 from port.harness.explain.edits.proposals import Vocabulary
+from port.harness.python.worker.edit import Edit, Source
 from port.harness.tracing import words
 from port.harness.tracing.sites import SourceLine
 

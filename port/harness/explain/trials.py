@@ -1,26 +1,27 @@
 """Run the port under one edit after another, to find those with which it agrees with R."""
 
 import ast
-import builtins
-import itertools
+import contextlib
 import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from port.harness.explain.edits import proposals, sandbox
-from port.harness.explain.edits.edit import Edit
+from port.harness.explain.edits import proposals
 from port.harness.explain.suspects import Suspect, cheapest_first
-from port.harness.python.worker.watched import WatchedPort
+from port.harness.python.watched import WatchedPort
+from port.harness.python.worker.decoding import loads
+from port.harness.python.worker.edit import Edit
+from port.harness.python.worker.further import CHECKPOINT
 from port.harness.tracing.log import Event
 
 ROUNDS = (2.5, 4.0, 10.0)
 """Edits are proposed in rounds, up to each of these costs, since the rare ones are many."""
-BATCH_SECONDS = 0.02
-MOST_IN_A_BATCH = 30
+BATCH_SECONDS = 0.1
+MOST_IN_A_BATCH = 100
+"""Each batch has a fork to itself, which takes some milliseconds to make."""
 SLOWEST = 4
 """An edited port may take this many times as long as a right one should."""
 LEAST_SECONDS = 0.01
-CHECKPOINT = "_lsqport_checkpoint"
 
 
 class Checkpoint(NamedTuple):
@@ -28,10 +29,6 @@ class Checkpoint(NamedTuple):
 
     event: Event
     is_right: Callable[[object], bool]
-
-
-class _MissedError(BaseException):
-    """An edited port has reached the checkpoint with the wrong value."""
 
 
 class Trials:
@@ -46,6 +43,7 @@ class Trials:
         self.port = port
         self.agrees = agrees
         self.run_seconds = max(run_seconds, 1e-6)
+        self._verdicts: dict[tuple[int, int], bool] = {}
 
     def remedies(
         self,
@@ -71,15 +69,27 @@ class Trials:
     def _working(
         self, edits: list[Edit], seconds: float, checkpoint: Checkpoint | None
     ) -> Iterator[Edit]:
+        deadline = time.monotonic() + seconds
         size = max(1, min(MOST_IN_A_BATCH, int(BATCH_SECONDS / self.run_seconds)))
+        size = 1 if self.port.writes else size
+        batches = [edits[start : start + size] for start in range(0, len(edits), size)]
         probe = checkpoint and self._probe(checkpoint.event)
-
-        def try_batch(start: int) -> list[int]:
-            numbers = range(start, min(start + size, len(edits)))
-            return [number for number in numbers if self._works(edits[number], probe, checkpoint)]
-
-        for numbers in sandbox.results(try_batch, range(0, len(edits), size), seconds):
-            yield from (edits[number] for number in numbers)
+        run = checkpoint.event.run if checkpoint else 0
+        limit = SLOWEST * self.run_seconds + LEAST_SECONDS
+        for start in range(0, len(batches), self.port.forks):
+            if time.monotonic() > deadline:
+                return
+            tried = self.port.tried(batches[start : start + self.port.forks], limit, probe, run)
+            hopeful = [edit for edit, answer in tried if self._is_right(answer, checkpoint)]
+            if probe and hopeful:
+                shares = [hopeful[first :: self.port.forks] for first in range(self.port.forks)]
+                answers = dict(self.port.tried(shares, limit, None, 0))
+                hopeful = [
+                    edit
+                    for edit in hopeful
+                    if edit in answers and self._is_right(answers[edit], None)
+                ]
+            yield from hopeful
 
     def _probe(self, event: Event) -> Edit | None:
         """The edit that shows a variable to the checkpoint, just after its statement."""
@@ -91,17 +101,15 @@ class Trials:
                 return Edit(source, end, end, text, 0, 0, proposals.own_lines(node))
         return None
 
-    def _works(self, edit: Edit, probe: Edit | None, checkpoint: Checkpoint | None) -> bool:
-        runs = itertools.count(1)
-
-        def check(value: object) -> None:
-            if checkpoint and next(runs) == checkpoint.event.run and not checkpoint.is_right(value):
-                raise _MissedError
-
-        setattr(builtins, CHECKPOINT, check)
-        try:
-            with sandbox.time_limit(SLOWEST * self.run_seconds + LEAST_SECONDS):
-                result = self.port.call_edited([edit, probe] if probe else [edit])
-            return self.agrees(result)
-        except BaseException:  # most edits break the port, and in any way
-            return False
+    def _is_right(self, answer: bytes, checkpoint: Checkpoint | None) -> bool:
+        """Many edits give one and the same answer, which is judged once."""
+        key = (hash(answer), id(checkpoint and checkpoint.event))
+        if key not in self._verdicts:
+            self._verdicts[key] = False
+            with contextlib.suppress(Exception):  # an edited port may return anything at all
+                reached, value = loads(answer, str(self.port.space.base))
+                if reached == "checkpoint" and checkpoint:
+                    self._verdicts[key] = checkpoint.is_right(value)
+                elif reached == "result":
+                    self._verdicts[key] = self.agrees(value)
+        return self._verdicts[key]

@@ -7,8 +7,8 @@ from textwrap import indent
 from port.harness.departures.departure import Departure, Line, Listing
 from port.harness.explain import draws
 from port.harness.explain.blame import Blame, Search
-from port.harness.explain.edits.edit import Edit
 from port.harness.explain.judging import Agreement, Judge
+from port.harness.python.worker.edit import Edit
 from port.harness.tracing import snapshots
 from port.harness.tracing.log import Event, Log
 from port.harness.tracing.sites import Site, SiteKind
@@ -22,7 +22,7 @@ ROUNDING = 1e-11
 def departure(
     found: Blame, search: Search, python: Log, sources: dict[str, str], result: str
 ) -> Departure:
-    """Describe what an search found. `result` names what a remedy would make agree."""
+    """Describe what a search found. `result` names what a remedy would make agree."""
     event = found.python
     judge = search.judge
     r_line, python_line = _lines(found, search, python)

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import os
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from port.errors import InputError
-from port.harness.errors import refusing_deep_nesting
+from port.harness.errors import RError, RWarning, refusing_deep_nesting
+from port.harness.running.run import Ending
 from port.harness.values import wire
 from port.harness.values.kinds import from_r, to_r
 from port.harness.values.wire import Node
+
+if TYPE_CHECKING:
+    from port.harness.r.session import RSession
 
 LARGEST_SEED = 2**31 - 1
 
@@ -31,17 +37,29 @@ class RCode(NamedTuple):
     text: str
 
 
+class Reply(NamedTuple):
+    """How R carried out a request."""
+
+    value: Node
+    error: str | None = None
+    warnings: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = MappingProxyType({})
+    """In a check, what it wrote in its copy of the project."""
+
+
 @dataclass(frozen=True)
 class Request:
     """One thing for R to do."""
 
-    action: Literal["source", "eval", "call", "script", "versions"]
+    action: Literal["source", "definitions", "imports", "eval", "call", "script", "versions"]
     text: str = ""
     """A file's path, some code, or a function's name."""
     values: Node = field(default_factory=lambda: Node("NULL"))
     seed: int | None = None
     file: str | None = None
-    """A script's full path, or the file that must have defined the function."""
+    """The file that must have defined the function."""
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """For a script: what belongs to this machine, and so stays out of a record."""
     stream: Node | None = None
     """A `.Random.seed` to draw from. The answer is then a list of the value and the new one."""
 
@@ -90,18 +108,37 @@ def r_file(file: str | os.PathLike[str]) -> Path:
 class Caller(ABC):
     """Whatever can answer R's requests: an `RSession`, a `Recorder` or a `Replayer`."""
 
+    seen_versions: Mapping[str, str] = MappingProxyType({})
+
     @property
     @abstractmethod
-    def live(self) -> Caller | None:
+    def live(self) -> RSession | None:
         """The session that can run R for it, if there is one."""
 
     @abstractmethod
+    def reply(self, request: Request, timeout: float | None = None) -> Reply:
+        """Carry out a request. An error of R's is a reply too, but a crash or a timeout is not."""
+
     def answer(self, request: Request, timeout: float | None = None) -> Node:
-        """Carry out a request, and return R's value as R holds it."""
+        """Carry out a request, pass on its warnings and its error, and return R's value."""
+        reply = self.reply(request, timeout)
+        for message in reply.warnings:
+            warnings.warn(message, RWarning, stacklevel=4)
+        if reply.error is not None:
+            raise RError(reply.error)
+        return reply.value
 
     @abstractmethod
     def source(self, file: str | os.PathLike[str], *, timeout: float | None = None) -> list[Path]:
         """Run an R file from its own folder. Return it, and the files that it read."""
+
+    def note_versions(self) -> None:
+        """Remember the versions of R and its packages, before a reset unloads those."""
+        self.seen_versions = {**self.seen_versions, **(self.live.versions() if self.live else {})}
+
+    def note_port(self, arguments: Mapping[str, str], ending: Ending) -> None:
+        """Hear what the last call was made with, and how its port ended. A record keeps that."""
+        return
 
     @abstractmethod
     def reset(self) -> None:

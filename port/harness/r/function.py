@@ -1,44 +1,25 @@
 """The R side of a check: which function it is, how it is loaded, and its call."""
 
 import re
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from port.errors import InputError
-from port.harness.errors import refusing_deep_nesting
+from port.harness.errors import RError, refusing_deep_nesting
+from port.harness.names import split_target
 from port.harness.r.caller import Caller, RCode, Request, r_file
+from port.harness.r.session import STOPPED
+from port.harness.running import project
+from port.harness.running.run import Ending, Output, Run
 from port.harness.values.kinds import from_r, to_r
 
-ONE_AT_A_TIME = threading.RLock()  # a check is several requests, and another's reset would undo it
-
-LOAD_DEFINITIONS = """
-for (statement in parse(text = text, keep.source = FALSE, encoding = "UTF-8")) {
-  assigns <- is.call(statement) && deparse(statement[[1]])[1] %in% c("<-", "=", "<<-")
-  if (assigns && is.call(statement[[3]]) && identical(statement[[3]][[1]], quote(`function`))) {
-    eval(statement, globalenv())
-  }
-}
-"""
-GUARD_THE_REST = """
-for (statement in parse(text = text, keep.source = FALSE, encoding = "UTF-8")) local({
-  if (!is.call(statement) || !deparse(statement[[1]])[1] %in% c("<-", "=", "<<-")) return()
-  name <- all.vars(statement[[2]])[1]
-  value <- statement[[3]]
-  is.definition <- is.call(value) && identical(value[[1]], quote(`function`))
-  if (is.definition) return(eval(statement, globalenv()))
-  # A variable named t or df does not hide the function of that name.
-  is.function.too <- exists(name, parent.env(globalenv()), mode = "function")
-  if (is.na(name) || (is.function.too && !"function" %in% all.names(value))) return()
-  delayedAssign(name, assign.env = globalenv(), stop(
-    "the file sets ", name, ", but only definitions are loaded. Pass it as an argument.",
-    call. = FALSE
-  ))
-})
-"""
-"""Or a name that a skipped statement sets would keep some other value, as `pi` would."""
+NEVER_RAN = re.compile(
+    "no function named|could not find function|unused argument|is missing, with no default"
+    "|object '.*' not found|there is no package|a twin's R code failed|only definitions are loaded"
+)
+"""R's errors that show a broken call, and not a refusal of its input."""
 
 
 @dataclass(frozen=True)
@@ -65,14 +46,6 @@ class Twin:
 
     r: str
     python: Any
-
-
-def split_target(target: str) -> tuple[str | None, str]:
-    """Split "model.R:fit" into a file and a function. "stats::mad" and "sd" have no file."""
-    found = re.fullmatch(r"(.*[^:]):([^:]+)", target)
-    if found is None:
-        return None, target
-    return found[1], found[2]
 
 
 def read_r_file(file: Path) -> str:
@@ -106,32 +79,60 @@ class Original:
             seed,
             source and Path(source).name,
         )
-        self.files = _files_of(source) if source else []
+        self.package = _package_of(Path(source).resolve()) if source else None
+        self.files = (
+            _files_of(str(self.package / "R" if self.package else source)) if source else []
+        )
         self.files_read = list(self.files)
         """With any R files that these have been seen to source."""
+
+    @property
+    def folders(self) -> list[Path]:
+        """Those that could be its project. A package's function has none."""
+        if not self.files:
+            return []
+        return project.folders_for(self.files[0], read_r_file(self.files[0]))
 
     @property
     def sources(self) -> dict[str, str]:
         """The code of each of its files."""
         return {str(file): read_r_file(file) for file in self.files_read}
 
+    def run(self, r: Caller) -> Run:
+        """Load it and call it. An error that shows a broken call is raised, and is no outcome."""
+        self.load(r)
+        reply = r.reply(self.request, self.timeout)
+        if reply.error is not None and NEVER_RAN.search(reply.error):
+            raise RError(reply.error)
+        with refusing_deep_nesting():
+            outputs = [] if reply.error else [Output.of("returned", "", from_r(reply.value))]
+        error = reply.error and reply.error.removeprefix(STOPPED)
+        return Run([*outputs, *Output.of_files(reply.files)], Ending(error, reply.warnings))
+
     def load(self, r: Caller, rewritten: Mapping[str, str] | None = None) -> None:
-        """Run its files. `rewritten` has the text to take in place of a file's own."""
+        """Run its files. `rewritten` has the text that the copy holds in place of a file's own."""
+        if self.package and r.live:
+            r.live.answer(Request("imports", str(self.package)), self.timeout)
         for file in self.files:
             if self.definitions_only:
                 text = (rewritten or {}).get(str(file)) or read_r_file(file)
-                r.answer(Request("eval", LOAD_DEFINITIONS, to_r({"text": text})), self.timeout)
-                if r.live is not None:
-                    r.live.eval(GUARD_THE_REST, text=text)
+                r.answer(Request("definitions", "", to_r({"text": text})), self.timeout)
                 continue
             read = r.source(file, timeout=self.timeout)
             if rewritten is None:
                 self.files_read += [path for path in read[1:] if path.suffix.lower() == ".r"]
 
     @refusing_deep_nesting()
-    def call(self, r: Caller, timeout: float | None = None) -> object:
+    def call(self, r: Caller) -> object:
         """Call the function, once it is loaded."""
-        return from_r(r.answer(self.request, timeout))
+        return from_r(r.answer(self.request))
+
+
+def _package_of(source: Path) -> Path | None:
+    """The package's folder, if this is one or is its folder of code."""
+    folder = source.parent if source.name == "R" else source
+    is_a_package = (folder / "DESCRIPTION").is_file() and (folder / "R").is_dir()
+    return folder if is_a_package else None
 
 
 def _files_of(source: str) -> list[Path]:

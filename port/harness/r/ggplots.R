@@ -1,4 +1,4 @@
-# Describe what a ggplot draws, in the form that plots/drawing.py sets out.
+# Describe what a ggplot draws, in the form that comparison/plots/drawing.py sets out.
 # This is the only file that touches the inside of ggplot2.
 
 POSITIONS <- c(
@@ -7,9 +7,8 @@ POSITIONS <- c(
 )
 MAPPED <- c("colour", "fill", "alpha", "size", "linewidth", "shape", "linetype")
 
-# Note each plot that is built from now on. The result is a function that returns them.
-record.ggplots <- function(present.line) {
-  drawn <- list()
+# Note each plot that is built from now on. The result is a function that stops this.
+record.ggplots <- function() {
   is.recording <- TRUE
   hook <- function(...) {
     ggplot2 <- asNamespace("ggplot2")
@@ -29,39 +28,32 @@ record.ggplots <- function(present.line) {
     ggplot2$ggplot_build <- function(plot, ...) {
       built <- caller(plot, ...)
       if (!is.recording || !inherits(plot, "ggplot")) return(built)
-      position <- Position(function(each) identical(each$plot, plot), drawn, nomatch = length(drawn) + 1L)
-      if (position > length(drawn)) {
-        drawn[[position]] <<- list(plot = plot, line = present.line(), drawing = drawing(plot, built))
+      is.this <- function(each) each$way == "drawn" && identical(each$value, plot)
+      number <- Position(is.this, outputs)
+      if (is.na(number)) {
+        named <- names(Filter(function(each) identical(each$value, plot), current))
+        add.output("drawn", c(named, "plot")[1L], plot, drawing = drawing(plot, built))
       }
-      saving <- Find(function(i) identical(sys.function(i), ggplot2$ggsave), seq_len(sys.nframe()))
-      if (!is.null(saving)) drawn[[position]]$drawing$file <<- basename(sys.frame(saving)$filename)
       built
     }
   }
-  setHook(packageEvent("ggplot2", "onLoad"), hook)
-  function() {
-    is.recording <<- FALSE
-    drawn
-  }
+  if (isNamespaceLoaded("ggplot2")) hook() else setHook(packageEvent("ggplot2", "onLoad"), hook)
+  function() is.recording <<- FALSE
 }
 
-# The plots that were drawn, and then those that only have a name.
-describe.ggplots <- function(drawn, named, lines, pictures) {
-  for (name in names(named)) {
-    position <- Position(function(each) is.null(each$name) && identical(each$plot, named[[name]]), drawn)
-    if (is.na(position)) {
-      position <- length(drawn) + 1L
-      plot <- named[[name]]
-      built <- tryCatch(suppressWarnings(ggplot2::ggplot_build(plot)), error = conditionMessage)
-      drawn[[position]] <- list(plot = plot, drawing = drawing(plot, built), is.hidden = TRUE)
-    }
-    drawn[[position]]$name <- name
-    drawn[[position]]$line <- lines[[name]]
+# A plot that is left in a variable and never used counts as drawn.
+describe.ggplot <- function(output, plot, pictures) {
+  if (output$way != "drawn") {
+    if (!isTRUE(output$is_result)) return(NULL)
+    built <- tryCatch(suppressWarnings(ggplot2::ggplot_build(plot)), error = conditionMessage)
+    output$drawing <- drawing(plot, built)
+    output$way <- "drawn"
   }
-  lapply(drawn, function(each) {
-    picture <- if (pictures) tryCatch(picture(each$plot), error = function(problem) NULL)
-    c(each$drawing, list(name = each$name, line = each$line, is_drawn = is.null(each$is.hidden), picture = picture))
-  })
+  output$value <- output$drawing
+  output$drawing <- NULL
+  output$system <- "ggplot"
+  if (pictures) output$value$picture <- tryCatch(picture(plot), error = function(problem) NULL)
+  output
 }
 
 picture <- function(plot) {
@@ -78,17 +70,14 @@ drawing <- function(plot, built) {
     palettes = list(colour = describe.palette("colour", plot, built), fill = describe.palette("fill", plot, built)),
     facets = describe.facets(built$layout),
     coordinates = describe.coordinates(built$layout$coord),
-    uncompared = as.list(uncompared(plot))
+    uncompared = as.list(uncompared(plot)),
+    title = paste(unlist(Filter(is.character, list(plot$labels$title, plot$labels$subtitle))), collapse = "\n")
   ))
 }
 
 uncompared <- function(plot) {
   scaled <- Filter(plot$scales$has_scale, setdiff(MAPPED, c("colour", "fill")))
-  labeller <- plot$facet$params$labeller
-  c(
-    sprintf("the scale of %s", scaled),
-    if (!is.null(labeller) && !identical(labeller, ggplot2::label_value)) "the facets' titles"
-  )
+  sprintf("the scale of %s", scaled)
 }
 
 # GeomPoint is "point".
@@ -115,15 +104,24 @@ describe.layer <- function(layer, data) {
   list(
     geom = kind(layer$geom), stat = kind(layer$stat), position = kind(layer$position),
     call = text.of(layer$constructor), data = list2DF(table), mapping = mapping,
+    jittered = as.list(jittered(layer$position)),
     inherited = as.list(setdiff(names(mapping), names(layer$mapping))),
     constants = as.list(names(layer$aes_params)),
     options = list(
       direction = if (kind(layer$geom) == "step") c(options$direction, "hv")[1L],
       sides = if (kind(layer$geom) == "rug") c(options$sides, "bl")[1L],
       notch = isTRUE(options$notch),
+      invisible = nrow(data) > 0L && isTRUE(all(data$alpha == 0)),
       hidden_outliers = anyNA(c(options$outlier_gp$shape, options$outlier.shape)) || isFALSE(options$outliers)
     )
   )
+}
+
+# The axes along which a position moves points at random.
+jittered <- function(position) {
+  if (!grepl("^jitter", kind(position))) return(character())
+  is.still <- function(...) isTRUE(c(...)[1L] == 0)
+  c("x", "y")[!c(is.still(position$width, position$jitter.width), is.still(position$height, position$jitter.height))]
 }
 
 new.labels <- function(scale) {
@@ -140,7 +138,8 @@ describe.axis <- function(scales) {
   }
   list(
     transform = scale$trans$name, limits = as.list(as.double(scale$get_limits())),
-    is_limited = !is.null(scale$limits), call = text.of(scale$call)
+    is_limited = !is.null(scale$limits), call = text.of(scale$call),
+    ticks = if (is.numeric(scale$breaks) && is.character(scale$labels)) stats::setNames(as.list(scale$breaks), scale$labels)
   )
 }
 
@@ -153,6 +152,8 @@ describe.palette <- function(aesthetic, plot, built) {
   list(
     is_chosen = is.chosen, call = call, transform = scale$trans$name,
     ends = if (is.graded) as.list(hex(scale$palette(c(0, 1)))), labels = new.labels(scale),
+    middle = if (is.graded && grepl("gradient2", call)) hex(scale$palette(0.5)),
+    is_binned = inherits(scale, "ScaleBinned"),
     span = if (is.graded) as.list(c(scale$get_limits(), scale$rescale(scale$get_limits())))
   )
 }
@@ -165,11 +166,24 @@ describe.facets <- function(layout) {
   list(
     kind = kind(layout$facet), labels = labels, rows = max(panels$ROW), columns = max(panels$COL),
     is_arranged = kind(layout$facet) == "grid" || length(c(options$nrow, options$ncol)) > 0L,
+    places = unname(Map(list, panels$ROW, panels$COL)), titles = facet.titles(panels[variables], options$labeller),
     x_scales = max(panels$SCALE_X), y_scales = max(panels$SCALE_Y), call = "facet_"
   )
 }
 
+# What the panels' strips say, if the script has a labeller of its own.
+facet.titles <- function(values, labeller) {
+  if (is.null(labeller) || identical(labeller, ggplot2::label_value)) return(list())
+  titles <- tryCatch(do.call(paste, unname(lapply(labeller(values), as.character))), error = function(problem) NULL)
+  as.list(titles)
+}
+
 describe.coordinates <- function(coordinates) {
   limits <- lapply(c(x = "x", y = "y"), function(axis) as.list(as.double(coordinates$limits[[axis]])))
-  list(kind = kind(coordinates), limits = limits, ratio = coordinates$ratio, call = "coord_")
+  transforms <- lapply(c(x = "x", y = "y"), function(axis) c(coordinates$trans[[axis]]$name, "identity")[1L])
+  reversed <- strsplit(sub("none", "", c(coordinates$reverse, "none")[1L]), "")[[1L]]
+  list(
+    kind = sub("transform", "trans", kind(coordinates)), limits = limits, ratio = coordinates$ratio,
+    transforms = transforms, reversed = as.list(reversed), call = "coord_"
+  )
 }

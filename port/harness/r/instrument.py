@@ -1,9 +1,9 @@
 """Rewrite an R file so that it reports to watch.R. The file itself is not changed."""
 
+from port.harness.names import same_name
 from port.harness.r.syntax import ASSIGNING, COMPARING, SUBSCRIPTING, Syntax, code, describe
-from port.harness.tracing.log import OTHER_SAMPLERS
+from port.harness.tracing.samplers import OTHER_SAMPLERS
 from port.harness.tracing.sites import Expression, FilledVariables, Site, SiteKind, Sites
-from port.harness.tracing.words import plain_name
 
 QUOTING = {"quote", "bquote", "substitute", "expression", "alist", "deparse"}
 """Code inside these is data, and must stay as it is."""
@@ -83,7 +83,7 @@ class _Rewriter:
                 if child.token == "SYMBOL_SUB" and part.children[i + 2].children:
                     text = self.lines[child.line - 1].strip()
                     field = (child.line, text, describe(part.children[i + 2]))
-                    site.fields.setdefault(plain_name(child.text.strip("`")), field)
+                    site.fields.setdefault(same_name(child.text.strip("`")), field)
         waiting = [value]
         while waiting and len(site.pieces) < MOST_PIECES:
             piece = waiting.pop(0)

@@ -5,6 +5,8 @@ import subprocess
 from functools import lru_cache
 from pathlib import Path
 
+from port.harness.running import confinement, janitor
+
 MARK = "lsqport libraries:"
 QUESTION = f'cat("\\n{MARK}", paste(.libPaths(), collapse = .Platform$path.sep), "\\n", sep = "")'
 SECONDS = 60
@@ -25,12 +27,17 @@ def variables(home: str) -> dict[str, str]:
     return dict.fromkeys(NAMING_LIBRARIES, paths) if paths else {}
 
 
-def of_script(home: str, script: Path, project: Path) -> list[str]:
-    """The libraries that the start-up files nearest to a script name, within its project."""
+def profile_folder(script: Path, project: Path) -> Path | None:
+    """The nearest folder to a script, within its project, that has start-up files for R."""
     for folder in script.parents:
         if folder.is_relative_to(project) and any((folder / name).is_file() for name in STARTING):
-            return [path for path in _paths(home, folder).split(os.pathsep) if path]
-    return []
+            return folder
+    return None
+
+
+def named_in(home: str, folder: Path) -> list[str]:
+    """The libraries that Rscript has when it starts in a folder with start-up files."""
+    return [path for path in _paths(home, folder).split(os.pathsep) if path]
 
 
 def _paths(home: str, folder: Path) -> str:
@@ -46,14 +53,22 @@ def _paths(home: str, folder: Path) -> str:
 @lru_cache(maxsize=16)
 def _asked(home: str, folder: Path, circumstances: object) -> str:
     """It is asked again only in other circumstances. A profile that fails names no library."""
+    scratch = str(janitor.new_folder())
+    command, options = confinement.confined(
+        [program(home, "Rscript") or "Rscript", "-e", QUESTION], confinement.Policy([scratch])
+    )
     try:
         done = subprocess.run(
-            [program(home, "Rscript") or "Rscript", "-e", QUESTION],
+            command,
             cwd=folder,
+            env=os.environ | {"TMPDIR": scratch, "RENV_CONFIG_SANDBOX_ENABLED": "FALSE"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=SECONDS,
+            **options,
         )
     except (OSError, subprocess.TimeoutExpired):
         return ""
+    finally:
+        janitor.remove(scratch)
     return os.fsdecode(done.stdout).partition(MARK)[2].partition("\n")[0].rstrip("\r")

@@ -2,13 +2,12 @@
 
 import codecs
 import contextlib
+import json
 import math
 import os
-import shutil
-import signal
 import socket
 import subprocess
-import tempfile
+import sys
 import time
 import weakref
 from collections.abc import Callable, Iterable
@@ -18,11 +17,10 @@ import numpy as np
 
 from port.harness.errors import RCrashError, RTimeoutError, RUnavailableError
 from port.harness.r import installation
-from port.harness.running import processes
+from port.harness.running import confinement, janitor, processes
 
 START_SECONDS = 120
 LISTEN_SECONDS = 0.005  # between looks at what R prints, since Windows cannot wait on a pipe
-WINDOWS_CRASH = 0xC0000000  # the least exit status that means one
 SMALL_MESSAGE = 65536  # bytes, up to which joining a message's pieces is quicker than sending each
 
 Bytes = bytes | memoryview
@@ -53,20 +51,19 @@ class Worker:
 
     def __init__(self) -> None:
         home = installation.r_home()
-        scratch = tempfile.mkdtemp(prefix="lsqport-")
+        self.scratch = janitor.new_folder()
         self.inherited_variables = installation.inherited_variables()
         self._channel, theirs = socket.socketpair()
         with theirs:
             script = Path(__file__).with_name("worker.py")
-            self._process = processes.start_python(
-                [script, str(theirs.fileno()), scratch],
+            self._process = processes.start(
+                [sys.executable, "-P", script, str(theirs.fileno())],
                 theirs,
-                stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=self.inherited_variables | installation.own_variables(home, scratch),
+                env=self.inherited_variables | installation.own_variables(home, str(self.scratch)),
             )
         self.kill = weakref.finalize(
-            self, _kill, self._process, self._channel, scratch, os.getpid()
+            self, _kill, self._process, self._channel, self.scratch, os.getpid()
         )
 
         self._channel.settimeout(LISTEN_SECONDS)
@@ -88,13 +85,25 @@ class Worker:
 
     def renew(self) -> None:
         """Have a clean copy of R take over."""
-        self.await_ready([bytes(8)])
+        self.await_ready([b"n" + bytes(8)])
+
+    def confine(self, policy: confinement.Policy, variables: dict[str, str]) -> None:
+        """Give the present copy of R these variables, and confine it where that can be."""
+        policy = policy._replace(writable=[*policy.writable, str(self.scratch)])
+        message = {"policy": policy if confinement.is_available() else None, "variables": variables}
+        content = json.dumps(message).encode()
+        self.await_ready([b"c" + len(content).to_bytes(8) + content])
+
+    @property
+    def pid(self) -> int:
+        """The process that holds R, or whose copy does."""
+        return self._process.pid
 
     def ask(self, request: Iterable[Bytes], seconds: float | None, hear: Listener) -> memoryview:
         """Send a request and return the reply. Whatever comes between the two ends the process."""
         pieces = list(request)
         size = sum(map(len, pieces))
-        pieces.insert(0, size.to_bytes(8))
+        pieces.insert(0, b"r" + size.to_bytes(8))
         if size <= SMALL_MESSAGE:
             pieces = [b"".join(pieces)]
         return self._exchange(pieces, seconds, hear)
@@ -170,19 +179,19 @@ class Worker:
             self._process.wait(2)
         self._drain()
         status = self._process.returncode
-        if status is None or 0 <= status < WINDOWS_CRASH:
+        how = processes.crash(status)
+        if how is None:
             return RCrashError(
                 f"R quit with status {status} instead of answering. Take quit() out of the code."
             )
-        how = signal.strsignal(-status) if status < 0 else hex(status)
         return RCrashError(f"R crashed ({how}). Look at the compiled code that it ran.")
 
 
 def _kill(
-    process: subprocess.Popen[bytes], channel: socket.socket, scratch: str, owner: int
+    process: subprocess.Popen[bytes], channel: socket.socket, scratch: Path, owner: int
 ) -> None:
     if os.getpid() != owner:  # a forked child must leave its parent's R alone
         return
     with channel:
         processes.end(process)
-    shutil.rmtree(scratch, ignore_errors=True)
+    janitor.remove(scratch)

@@ -1,7 +1,8 @@
 # Note which files R reads and which folders it lists, since a record depends on them.
 #
 # source, read.csv, readRDS, scan and the like all open a connection, so only a few of base R's
-# functions need watching. Compiled code that opens a file by itself cannot be seen.
+# functions need watching. What compiled code reads in a check's copy of
+# the project is seen by running/workspace.py.
 
 seen <- new.env() # its names are "kind path"
 written <- new.env() # a file that R made is not an input
@@ -65,16 +66,7 @@ note.listing <- function(paths, recursive, hidden) {
   if (isTRUE(hidden)) note.read(paste0("hidden-", kind), paths)
 }
 
-# Have a function of base R evaluate `note` before its own body.
-watch <- function(name, note) {
-  if (!exists(name, baseenv())) return()
-  note[[1L]] <- get(as.character(note[[1L]]))
-  watched <- get(name, baseenv())
-  body(watched) <- call("{", note, body(watched))
-  unlockBinding(name, baseenv())
-  assign(name, compiler::cmpfun(watched), baseenv())
-  lockBinding(name, baseenv())
-}
+watch <- function(name, note) patch(name, note, compile = compiler::cmpfun)
 
 watch.reads <- function() {
   for (name in c("file", "gzfile", "bzfile", "xzfile", "zstdfile")) {

@@ -1,186 +1,185 @@
-# Run a script as Rscript would, and gather its variables and its plots.
-# This runs in a copy of R that is thrown away afterwards, after ggplots.R and script_functions.R.
+# Run a script as Rscript would, or a document as knitr would, and gather its outputs.
+# This is loaded into a copy of R that is thrown away afterwards.
 
-# Stop before anything outside the scratch copy is written or deleted.
-confine <- function(base) {
-  allowed <- paste0(c(base, normalizePath(tempdir(), "/"), "/dev"), "/")
-  is.outside <- function(path) {
-    folder <- normalizePath(dirname(path), "/", mustWork = FALSE)
-    is.absolute <- grepl("^([A-Za-z]:)?/", folder) # a folder that does not exist stays relative
-    nzchar(path) && is.absolute && !any(startsWith(paste0(folder, "/"), allowed))
-  }
-  refuse <- function(paths) {
-    for (path in if (is.character(paths)) Filter(is.outside, paths[!is.na(paths)])) {
-      stop("it would change ", path, ", outside its project. Use a path inside the project.", call. = FALSE)
+# Run some code statement by statement. Its first line is line `offset` + 1 of the file.
+run.statements <- function(text, offset = 0L, goes.on = FALSE, is.inline = FALSE) {
+  statement <<- list(line = offset + 1L, last.line = offset + 1L)
+  plain <- parse.code(text)
+  statements <- parse.code(text, keep.source = TRUE)
+  for (i in seq_along(statements)) {
+    span <- attr(statements, "srcref")[[i]]
+    statement <<- list(
+      code = plain[[i]], line = span[1L] + offset, last.line = span[3L] + offset,
+      source = attr(span, "srcfile"), offset = offset
+    )
+    first <- length(outputs) + 1L
+    for (name in used) set.working(current[[name]]$number) # by a chunk's options
+    listen()
+    run <- function() {
+      on.exit({
+        note.loose.text()
+        note.variables(plain[[i]], first)
+      })
+      # Unlike eval, this leaves sys.nframe() at 0, as it is under Rscript.
+      result <- do.call(withVisible, list(statements[[i]]), envir = globalenv())
+      if (result$visible && is.inline) {
+        noting("shown", plain[[i]], result$value, base::cat(format(result$value)))
+      } else if (result$visible) {
+        noting("shown", plain[[i]], result$value, base.print(result$value))
+      }
     }
+    if (goes.on) try(run(), silent = TRUE) else run()
   }
-  # A connection with no mode may yet be written to, so it gets a copy of the file.
-  opened <- function(path, open) {
-    if (is.character(open) && grepl("[wa+]", open[1L])) refuse(path)
-    if (!identical(open, "") || !is.character(path) || !file.exists(path) || !is.outside(path)) return(path)
-    copy <- tempfile()
-    file.copy(path, copy)
-    copy
-  }
-  guard <- function(name, check, home = baseenv()) {
-    guarded <- home[[name]]
-    body(guarded) <- call("{", check, body(guarded))
-    unlockBinding(name, home)
-    assign(name, guarded, home)
-  }
-  for (name in c("file", "gzfile", "bzfile", "xzfile")) {
-    guard(name, bquote(description <- .(opened)(description, open)))
-  }
-  guard("unlink", bquote(.(refuse)(x)))
-  guard("file.remove", bquote(.(refuse)(c(...))))
-  guard("file.create", bquote(.(refuse)(c(...))))
-  guard("file.rename", bquote(.(refuse)(c(from, to))))
-  guard("file.append", bquote(.(refuse)(file1)))
-  guard("checkIntFormat", bquote(.(refuse)(s)), asNamespace("grDevices")) # every device calls it
 }
 
-# The variables of the loops, and those that are a whole subscript, outside any function.
-survey <- function(statements) {
-  counters <- character()
-  subscripts <- character()
-  visit <- function(node, is.global) {
-    head <- if (is.name(node[[1L]])) as.character(node[[1L]]) else ""
-    parts <- as.list(node)[-1L]
-    if (is.global && head == "for") counters <<- c(counters, as.character(parts[[1L]]))
-    if (is.global && is.assignment(node)) {
-      counters <<- setdiff(counters, as.character(parts[[1L]]))
+# knitr chooses the chunks, their order and their folder, and hands each to run.statements.
+run.document <- function(file, defaults) {
+  lines <- readLines(file, encoding = "UTF-8", warn = FALSE)
+  bare <- function(text) sub("^[\t >]*", "", text)
+  cursor <- 0L
+  ran <- integer()
+  # The line before some code. That of a child document counts as the line that is last known.
+  offset.of <- function(found) {
+    start <- c(found[found > cursor], found, cursor + 1L)[1L]
+    cursor <<- start - 1L
+    cursor
+  }
+  knitr::knit_hooks$set(
+    evaluate = function(code, ...) {
+      label <- knitr::opts_current$get("label")
+      written <- as.character(knitr::knit_code$get(label))
+      starts <- which(bare(lines) == bare(written[1L]))
+      found <- Filter(function(i) identical(bare(lines[i - 1L + seq_along(written)]), bare(written)), starts)
+      offset <- offset.of(found)
+      run.statements(code, offset, goes.on = isTRUE(knitr::opts_current$get("error")))
+      if (length(found) > 0L) {
+        ran <<- c(ran, offset + seq_along(written))
+        cursor <<- offset + length(written)
+      }
+      list()
+    },
+    evaluate.inline = function(code, ...) {
+      run.statements(code, offset.of(grep(paste0(code, "`"), lines, fixed = TRUE)), is.inline = TRUE)
+      ""
     }
-    if (head %in% c("[", "[[")) {
-      subscripts <<- c(subscripts, as.character(Filter(is.name, parts[-1L])))
-    }
-    for (part in Filter(is.call, parts)) visit(part, is.global && head != "function")
+  )
+  for (engine in setdiff(names(knitr::knit_engines$get()), c("bash", "sh", "sql", "Rcpp", "cat"))) {
+    do.call(knitr::knit_engines$set, stats::setNames(list(function(options) ""), engine))
   }
-  for (statement in Filter(is.call, as.list(statements))) visit(statement, TRUE)
-  list(counters = as.list(unique(counters)), subscripts = as.list(unique(subscripts)))
+  knitr::opts_hooks$set(cache = function(options) utils::modifyList(options, list(cache = FALSE)))
+  knitr::opts_chunk$set(utils::modifyList(list(error = FALSE, fig.path = paste0(tempdir(), "/")), defaults))
+  knitr::opts_knit$set(root.dir = getwd())
+  knitr::pat_md()
+  parameters <- lapply(knitr::knit_params(lines), `[[`, "value")
+  if (length(parameters) > 0L) attach(list(params = parameters), name = "params")
+  knitr::knit(file, tempfile(fileext = ".md"), quiet = TRUE, envir = globalenv())
+  ran
 }
 
-is.wanted <- function(name, options) {
-  name <- chartr(".", "_", name)
-  (length(options$only) == 0L || name %in% unlist(options$only)) && !name %in% unlist(options$ignore)
-}
-
-wanted.data <- function(values, options) {
-  is.data <- !vapply(values, function(x) is.function(x) || inherits(x, c("gg", "grob")), NA)
-  values[is.data & vapply(as.character(names(values)), is.wanted, NA, options)]
-}
-
-# How near R's iterations come to their answers. What is worked out from one is no more exact.
-PRECISIONS <- c(
-  glm = 1e-5, glm.fit = 1e-5, glm.nb = 1e-5, integrate = 1e-5,
-  optim = 1e-3, optimize = 1e-3, optimise = 1e-3, uniroot = 1e-3, nlm = 1e-3, nlminb = 1e-3, nls = 1e-3
-)
-ERRORS <- c("summary", "vcov", "confint.default") # these use the weights of the last step but one
-
-precision.of <- function(statement, precisions) {
-  used <- all.names(statement)
-  precision <- max(0, PRECISIONS[setdiff(used, all.vars(statement))], unlist(precisions[used]), na.rm = TRUE)
-  if (precision > 0 && any(ERRORS %in% used)) max(PRECISIONS) else precision
-}
-
-run.script <- function(code, file, base, libraries, options) {
-  if (length(libraries) > 0L) .libPaths(c(libraries, .libPaths()))
-  statements <- parse(text = code, keep.source = FALSE, encoding = "UTF-8")
-  spans <- attr(parse(text = code, keep.source = TRUE, encoding = "UTF-8"), "srcref")
-  setwd(dirname(file))
-  assign(".lsqport.file", file, globalenv())
-  confine(base)
+set.surroundings <- function(settings) {
+  if (length(settings$libraries) > 0L) .libPaths(c(unlist(settings$libraries), .libPaths()))
+  if (is.null(settings$zone)) Sys.unsetenv("TZ") else Sys.setenv(TZ = settings$zone)
   ending <- function(save = "no", status = 0, ...) {
     if (status != 0) stop("it quit with status ", status, call. = FALSE)
     invokeRestart("lsqport.end")
   }
   arguments <- function(trailingOnly = FALSE) {
-    if (trailingOnly) character() else c("R", "--no-echo", "--no-restore", paste0("--file=", file))
+    if (trailingOnly) character() else c("R", "--no-echo", "--no-restore", paste0("--file=", settings$file))
   }
-  stand.ins <- list(quit = ending, q = ending, View = invisible, commandArgs = arguments)
+  stand.ins <- list(quit = ending, q = ending, View = function(x, ...) invisible(x), commandArgs = arguments)
   attach(stand.ins, name = "lsqport", warn.conflicts = FALSE)
   options(browser = function(...) NULL)
+  if (!is.null(settings$profile.folder)) {
+    start <- setwd(settings$profile.folder)
+    if (file.exists(".Renviron")) readRenviron(".Renviron")
+    # renv's libraries are already in force, and its activation would write to them.
+    Sys.setenv(RENV_CONFIG_AUTOLOADER_ENABLED = "FALSE")
+    if (file.exists(".Rprofile")) source(".Rprofile")
+    if (exists(".First", globalenv(), inherits = FALSE)) globalenv()$.First()
+    setwd(start)
+  }
+}
 
-  line <- 0L
-  base.plots <- integer()
-  setHook("before.plot.new", function() base.plots <<- c(base.plots, line))
-  drawn <- record.ggplots(function() line)
-  values <- list() # in the order in which they were first assigned
-  lines <- list() # the last line of the statement that last changed each
-  precisions <- list()
-  note.changes <- function(statement) {
-    precision <- precision.of(statement, precisions)
-    present <- ls(globalenv())
-    for (name in union(intersect(all.names(statement), present), present)) {
-      value <- globalenv()[[name]]
-      if (name %in% names(values) && identical(value, values[[name]])) next
-      values[name] <<- list(value)
-      lines[[name]] <<- line
-      precisions[[name]] <<- precision
-    }
-    values <<- values[names(values) %in% present]
-  }
-
-  watched <- watched.functions(statements)
-  calls <- list() # for each watched function, its frames and one more than are kept
-  keep.call <- function(name, frame, f) {
-    if (length(calls[[name]]) > MOST_CALLS) return()
-    calls[[name]] <<- c(calls[[name]], list(list(frame = frame, f = f, line = line)))
-  }
-  # Its variables count as global, unless one already has the name. Returns those that do.
-  note.main <- function(main) {
-    found <- frame.variables(main$frame, main$f)
-    own <- setdiff(names(found), names(values))
-    values[own] <<- found[own]
-    lines[own] <<- main$line
-    precisions[own] <<- 0
-    for (statement in Filter(is.assignment, as.list(body(main$f)))) {
-      name <- as.character(statement[[2L]])
-      if (name %in% own) precisions[[name]] <<- precision.of(statement, precisions)
-    }
-    own
-  }
-  describe.call <- function(call) {
-    found <- frame.variables(call$frame, call$f)
-    found <- found[setdiff(names(found), unlist(survey(list(body(call$f)))$counters))]
-    given <- lapply(formals(call$f), function(default) max(0, unlist(precisions))) # from any variable
-    precision <- precision.of(body(call$f), c(given, precisions))
-    list(variables = wanted.data(found, options), precision = precision)
-  }
-
-  run.statement <- function(i) {
-    on.exit(note.changes(statements[[i]]))
-    # Unlike eval, this leaves sys.nframe() at 0, as it is under Rscript.
-    result <- do.call(withVisible, list(statements[[i]]), envir = globalenv())
-    if (result$visible) print(result$value)
-    name <- if (is.assignment(statements[[i]])) as.character(statements[[i]][[2L]])
-    if (any(name %in% watched$all) && typeof(result$value) == "closure") watch.frames(name, keep.call)
-  }
-  withRestarts(lsqport.end = function() NULL, for (i in seq_along(statements)) {
-    line <- spans[[i]][3L]
-    if (spans[[i]][1L] > options$last.line) break
-    withCallingHandlers(suppressWarnings(run.statement(i)), error = function(problem) {
-      stop(basename(file), ":", spans[[i]][1L], ": ", conditionMessage(problem), call. = FALSE)
-    })
+# For a watched run: the value that one variable has once this code has run.
+run.for.variable <- function(settings) {
+  set.surroundings(settings)
+  withRestarts(lsqport.end = function() NULL, for (code in parse.code(settings$code)) {
+    do.call(invisible, list(code), envir = globalenv())
   })
+  crossing(get0(settings$variable, globalenv(), inherits = FALSE))
+}
+
+run.script <- function(settings, pictures) {
+  set.surroundings(settings)
+  note.variables(NULL, 1L)
+  outputs <<- list() # what the profile has set is not the script's
+  current <<- lapply(current, `[`, "value")
+  attach(showing, name = "lsqport.showing", warn.conflicts = FALSE)
+  record.base.plots()
+  stop.recording <- record.ggplots()
+
+  ran <- NULL
+  error <- withRestarts(lsqport.end = function() NULL, tryCatch(error = function(problem) {
+    sprintf("%s:%d: %s", basename(settings$file), statement$line, describe(problem))
+  }, {
+    if (settings$is.document) ran <- run.document(settings$file, as.list(settings$defaults)) else run.statements(settings$code)
+    NULL
+  }))
+  while (sink.number() > 0L) sink()
   closeAllConnections()
   grDevices::graphics.off()
-  calls <- calls[lengths(calls) <= MOST_CALLS]
-  in.main <- character()
-  if (length(calls[[watched$main]]) == 1L) {
-    main <- calls[[watched$main]][[1L]]
-    in.main <- note.main(main)
-    statements <- c(as.list(statements), body(main$f))
-  }
+  stop.recording()
 
-  is.plot <- vapply(values, inherits, NA, "ggplot")
-  plots <- describe.ggplots(drawn(), values[is.plot], lines, options$pictures)
-  variables <- wanted.data(values, options)
-  # As an object, it leaves out by name whatever cannot cross.
-  structure(class = "lsqport.script", c(survey(statements), list(
-    names = as.list(names(values)), variables = variables, lines = lines, plots = plots,
-    base.plots = as.list(unique(base.plots)), precisions = precisions,
-    main = watched$main, in.main = as.list(in.main), inner = inner.variables(values, statements),
-    calls = lapply(calls, lapply, describe.call),
-    kind.code = get0(".Random.seed", globalenv(), ifnotfound = 0L)[1L]
-  )))
+  finals <- unlist(lapply(current, `[[`, "number"))
+  described <- lapply(seq_along(outputs), function(number) describe.output(number, finals, pictures))
+  assign(".lsqport.value", function(number) crossing(outputs[[number]]$value), globalenv())
+  list(
+    outputs = Filter(Negate(is.null), described), stopped.at = error, lines.run = as.list(ran),
+    zone = settings$zone, kind.code = get0(".Random.seed", globalenv(), ifnotfound = 0L)[1L]
+  )
+}
+
+# Inside a list with a class, whatever cannot cross is left out.
+crossing <- function(value) {
+  if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+  if (is.list(value) && !is.object(value)) value <- crossing.parts(value)
+  if (can.cross(value)) value
+}
+
+text.in <- function(stretch) {
+  connection <- file(transcript$file, "rb")
+  on.exit(close(connection))
+  seek(connection, stretch[1L])
+  bytes <- readBin(connection, "raw", stretch[2L] - stretch[1L])
+  iconv(rawToChar(bytes[bytes != 0]), "UTF-8", "UTF-8", sub = "?")
+}
+
+# Working that a later value has replaced stays here, until it is asked for.
+describe.output <- function(number, finals, pictures) {
+  output <- outputs[[number]]
+  value <- output$value
+  output$value <- NULL
+  output$number <- number
+  output$inputs <- as.list(output$inputs)
+  if (!is.null(output$stretch)) output$text <- text.in(output$stretch)
+  output$stretch <- NULL
+  if (inherits(value, "ggplot")) return(describe.ggplot(output, value, pictures))
+  if (inherits(value, c("gg", "grob", "ggproto")) && output$way != "drawn") return(NULL)
+
+  output$is_final <- number %in% finals
+  output$size <- sum(lengths(if (is.list(value)) unclass(value) else list(value))) * 8
+  if (!isFALSE(output$is_result) || output$is_final || isTRUE(output$precision > 0)) {
+    output["value"] <- list(crossing(value))
+    if (!is.null(value) && is.null(output$value)) output$problem <- "it cannot leave R"
+  }
+  if (is.numeric(value) && length(value) == 1L && isTRUE(abs(value) < 1e-6)) {
+    read <- lapply(outputs[unlist(output$inputs)], function(each) largest(each$value))
+    output$scale <- max(0, unlist(read))
+  }
+  output
+}
+
+largest <- function(value) {
+  if (is.list(value)) return(max(0, vapply(Filter(is.atomic, unclass(value)), largest, 1)))
+  if (is.numeric(value)) max(0, abs(as.double(value[is.finite(value)]))) else 0
 }

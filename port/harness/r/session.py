@@ -5,29 +5,23 @@ from __future__ import annotations
 import os
 import sys
 import threading
-import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
-from port.harness.errors import ConversionError, RError, RWarning
-from port.harness.r import installation, script
-from port.harness.r.caller import Caller, Read, Request, r_file
+from port.harness.errors import ConversionError, RError
+from port.harness.r import installation
+from port.harness.r.caller import Caller, Read, Reply, Request, r_file
+from port.harness.r.confines import Confines
 from port.harness.r.process import ready_worker
 from port.harness.values import wire
 from port.harness.values.kinds import from_r, to_r
 from port.harness.values.wire import Node
 
 DEFAULT_SECONDS = 60.0
+STOPPED = "R stopped: "
 KEPT_OUTPUT = 1_000_000  # characters
-
-
-class _Reply(NamedTuple):
-    status: str
-    warnings: list[str]
-    reads: list[Read]
-    value: Node
 
 
 class RSession(Caller):
@@ -66,6 +60,10 @@ class RSession(Caller):
         self.reads: list[Read] = []
         self._sources: list[Path] = []
         self._is_clean = True
+        self._confines: Confines | None = None
+        self._earlier: list[Request] = []
+        """In a check: the requests so far, in case they must be made again in a fuller copy."""
+        self._errors = ""
         self._lock = threading.RLock()
         self._worker = ready_worker()
         self._listener: Callable[[str], None] | None = None
@@ -103,13 +101,8 @@ class RSession(Caller):
         """
         with self._lock:
             self._sources.clear()
-            is_current = self._worker.inherited_variables == installation.inherited_variables()
-            will_be_clean = self._is_clean or self._worker.can_renew
-            if not (self._worker.alive and is_current and will_be_clean):
-                self._restart()
-            elif not self._is_clean:
-                self._worker.renew()
-            self._is_clean = True
+            self._renew()
+            self._enter()
 
     @property
     def live(self) -> Self:
@@ -132,87 +125,122 @@ class RSession(Caller):
         """Return the versions of R and of each package loaded so far."""
         return dict(from_r(self.answer(Request("versions"))))
 
-    def answer(self, request: Request, timeout: float | None = None) -> Node:
-        """Carry out a request, and return R's value as R holds it."""
-        if request.action == "script":
-            return self.run_script(request, timeout, {})
+    @contextmanager
+    def checking(self, confines: Confines) -> Iterator[None]:
+        """For a while, be a clean R that works in a copy of a project and may write only there."""
+        with self._lock:
+            self.reset()
+            self._confines = confines
+            try:
+                self._enter()
+                yield
+            finally:
+                self._confines = None
+                if self._worker.alive:
+                    self.reset()
+
+    def reply(self, request: Request, timeout: float | None = None) -> Reply:
+        """Carry out a request. An error of R's is a reply too, but a crash or a timeout is not."""
+        seconds = self.timeout if timeout is None else timeout
         with self._lock:
             if not self._worker.alive:
                 self._restart()
-            reply = self._ask(request, self.timeout if timeout is None else timeout, self.echo)
-            self.reads = reply.reads
-        for message in reply.warnings:
-            warnings.warn(message, RWarning, stacklevel=4)
-        if reply.status == "unconvertible":
-            raise ConversionError(
-                f"{reply.value.values[0]}, which Python cannot hold. "
-                "Leave out that part, or set that attribute to NULL."
-            )
-        if reply.status == "error":
-            message = reply.value.values[0]
-            if "there is no package called" in message:
-                message += ". Install it with install.packages(), so that Rscript finds it here."
-            raise RError(f"R stopped: {message}")
-        return reply.value
+            reply = self._ask(request, seconds, self.echo and request.action != "script")
+            while self._confines and self._confines.needs_another_run(
+                reply, self._errors, self._worker.pid
+            ):
+                earlier = self._earlier[:-1]
+                self._renew()
+                self._enter()
+                for each in [*earlier, request]:
+                    reply = self._ask(each, seconds, echo=False)
+        return reply
 
-    def run_script(
-        self, request: Request, timeout: float | None, rewritten: Mapping[str, str]
-    ) -> Node:
-        """Answer a script's request, with other code for some of its files. It prints nothing."""
+    def _renew(self) -> None:
+        is_current = self._worker.inherited_variables == installation.inherited_variables()
+        will_be_clean = self._is_clean or self._worker.can_renew
+        if not (self._worker.alive and is_current and will_be_clean):
+            self._worker.kill()
+            self._worker = ready_worker()
+        elif not self._is_clean:
+            self._worker.renew()
+        self._is_clean = True
 
-        def ask(inner: Request) -> tuple[Node, list[Read]]:
-            return self.answer(inner, timeout), self.reads
-
-        with self._lock:
-            echo = self.echo
-            self.echo = False
-            try:
-                left, self.reads = script.run(request, ask, rewritten)
-            finally:
-                self.echo = echo
-        return left
+    def _enter(self) -> None:
+        self._earlier = []
+        if self._confines:
+            self._is_clean = False
+            self._worker.confine(*self._confines.prepare())
 
     def _restart(self) -> None:
-        self._worker.kill()
-        self._worker = ready_worker()
+        self._renew()
+        self._enter()
         for path in self._sources:
             reply = self._ask(Request("source", str(path)), self.timeout, echo=False)
-            if reply.status != "ok":
+            if reply.error is not None:
                 self._worker.kill()
                 raise RError(
-                    f"R restarted, but {path} no longer runs: {reply.value.values[0]}. "
-                    "Mend it, or call forget()."
+                    f"R restarted, but {path} no longer runs: "
+                    f"{reply.error.removeprefix(STOPPED)}. Mend it, or call forget()."
                 )
 
-    def _ask(self, request: Request, seconds: float | None, echo: bool) -> _Reply:
+    def _ask(self, request: Request, seconds: float | None, echo: bool) -> Reply:
         def hear(stream: str, text: str) -> None:
             if len(self.output) < KEPT_OUTPUT:
                 self.output += text
+                self._errors += text if stream == "stderr" else ""
             if self._listener:
                 self._listener(text)
             elif echo:
                 getattr(sys, stream).write(text)
 
-        fields = {
-            "action": wire.text(request.action),
-            "text": to_r(request.text),
-            "values": request.values,
-            "folder": wire.text(str(Path.cwd())),
-        }
-        if request.seed is not None:
-            fields["seed"] = to_r(request.seed)
-        if request.stream is not None:
-            fields["stream"] = request.stream
-        if request.file is not None:
-            fields["file"] = wire.text(request.file)
-        message = Node("list", list(fields.values()), {"names": wire.text(*fields)})
-
+        folder = Path.cwd()
+        if self._confines:
+            self._earlier.append(request)
+            request = self._confines.in_the_copy(request)
+            folder = self._confines.space.start
         self.output = ""
+        self._errors = ""
         self._is_clean = False
-        reply = wire.unpack(self._worker.ask(wire.pack(message), seconds, hear))
-        status, warned, looks, value = reply.values
-        reads = []
+        content = self._worker.ask(wire.pack(_message(request, folder)), seconds, hear)
+        status, warned, looks, value = wire.unpack(content).values
+        self.reads = []
         for look in sorted(looks.values):
             kind, _, path = look.partition(" ")
-            reads.append(Read(kind, Path(os.path.normpath(path))))
-        return _Reply(status.values[0], warned.values.tolist(), reads, value)
+            self.reads.append(Read(kind, Path(os.path.normpath(path))))
+        reply = _reply(status.values[0], tuple(warned.values), value)
+        if self._confines:
+            reply, self.reads = self._confines.in_the_project(request, reply, self.reads, content)
+        return reply
+
+
+def _message(request: Request, folder: Path) -> Node:
+    fields = {
+        "action": wire.text(request.action),
+        "text": to_r(request.text),
+        "values": request.values,
+        "folder": wire.text(str(folder)),
+    }
+    optional = {"seed": request.seed, "file": request.file, "settings": request.settings or None}
+    fields |= {name: to_r(value) for name, value in optional.items() if value is not None}
+    if request.stream is not None:
+        fields["stream"] = request.stream
+    return Node("list", list(fields.values()), {"names": wire.text(*fields)})
+
+
+def _reply(status: str, warned: tuple[str, ...], value: Node) -> Reply:
+    if status == "unconvertible":
+        raise ConversionError(
+            f"{value.values[0]}, which Python cannot hold. "
+            "Leave out that part, or set that attribute to NULL."
+        )
+    if status == "ok":
+        return Reply(value, None, warned)
+    return Reply(Node("NULL"), stopped(value.values[0]), warned)
+
+
+def stopped(message: str) -> str:
+    """R's error, as a report gives it."""
+    if "there is no package called" in message:
+        message += ". Install it with install.packages(), so that Rscript finds it here."
+    return STOPPED + message

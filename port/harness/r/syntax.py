@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from port.harness.names import same_name
 from port.harness.tracing import words
 from port.harness.tracing.sites import Expression
 
@@ -134,7 +135,7 @@ def describe(*nodes: Syntax) -> Expression:
         elif node.token in ("SYMBOL", "SYMBOL_FUNCTION_CALL"):
             found.reads.append(name)
             is_known = name in words.SPELLINGS or name in words.PLUMBING or name in words.SYNONYMS
-            found.words += words.operation(name if is_known else words.plain_name(name))
+            found.words += words.operation(name if is_known else same_name(name))
         elif node.token == "STR_CONST":
             found.words += words.variable(name[1:-1])
         elif node.token == "NUM_CONST":

@@ -1,7 +1,7 @@
 # The watcher that rewritten R code reports to. It keeps events by the rules in limits.py.
 # This runs in a copy of R that is thrown away afterwards. Its value is the function that starts it.
 
-function(groups, rewritten, limits, zoom, probes, samplers) {
+function(groups, limits, zoom, probes, samplers) {
   runs <- integer(length(groups))
   due <- integer(length(groups)) # the next run of each group that may have to be kept
   time <- 0
@@ -123,24 +123,6 @@ function(groups, rewritten, limits, zoom, probes, samplers) {
       probed = probed
     )
   }
-
-  # Whoever opens one of the user's R files gets the rewritten one.
-  copies <- vapply(rewritten, function(text) {
-    copy <- tempfile(fileext = ".R")
-    writeLines(text, copy, useBytes = TRUE)
-    copy
-  }, "")
-  redirect <- function(path) {
-    copy <- if (is.character(path)) copies[normalizePath(path[1L], mustWork = FALSE)] else NA
-    if (is.na(copy)) path else unname(copy)
-  }
-  opening <- base::file
-  body(opening) <- bquote({
-    description <- .(redirect)(description)
-    .(body(opening))
-  })
-  unlockBinding("file", baseenv())
-  assign("file", opening, baseenv())
 
   watch <- compiler::cmpfun(watch)
   others <- lapply(mget(samplers, asNamespace("stats")), counting, 4L)

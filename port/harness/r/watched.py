@@ -10,12 +10,15 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from port.harness.errors import RError
+from port.harness.names import same_name
 from port.harness.r import instrument, syntax
 from port.harness.r.caller import Request
 from port.harness.r.session import RSession
-from port.harness.tracing import limits, words
+from port.harness.running.workspace import Workspace
+from port.harness.tracing import limits
 from port.harness.tracing.limits import Zoom
-from port.harness.tracing.log import DRAW_NAMES, OTHER_SAMPLERS, Event, Log
+from port.harness.tracing.log import Event, Log
+from port.harness.tracing.samplers import DRAW_NAMES, OTHER_SAMPLERS
 from port.harness.tracing.sites import Site, SiteKind, Sites
 from port.harness.tracing.snapshots import NamedNumbers, Value
 from port.harness.values.kinds import to_r
@@ -55,7 +58,7 @@ class Watchable(Protocol):
         """Run, and return the result."""
 
 
-class RRun(NamedTuple):
+class WatchedRun(NamedTuple):
     """What R did, and its result."""
 
     log: Log
@@ -63,10 +66,11 @@ class RRun(NamedTuple):
 
 
 class WatchedR:
-    """The user's R files, rewritten, and the call to make."""
+    """The user's R files, rewritten, and the call to make. Its session is confined to `space`."""
 
-    def __init__(self, session: RSession, original: Watchable) -> None:
+    def __init__(self, session: RSession, space: Workspace, original: Watchable) -> None:
         self.session = session
+        self.space = space
         self.original = original
         self.sources = original.sources
         self._sites = Sites()
@@ -80,7 +84,7 @@ class WatchedR:
                 whole = syntax.tree(self.session.eval(PARSE, text=source))
                 self._rewritten[file] = instrument.instrument(file, source, whole, self._sites)
 
-    def run(self, zoom: Zoom, progress: Callable[[int], None]) -> RRun:
+    def run(self, zoom: Zoom, progress: Callable[[int], None]) -> WatchedRun:
         """Make the call, with the user's files watched."""
 
         def hear(text: str) -> None:
@@ -93,7 +97,7 @@ class WatchedR:
         events = _events(self._report(), self._sites.all)
         log = Log(self._sites.all, events)
         _add_fields(log)
-        return RRun(log, result)
+        return WatchedRun(log, result)
 
     def probe(self, events: Sequence[Event]) -> list[dict[str, Value]]:
         """Run again as far as these events, and evaluate each piece of their statements."""
@@ -108,12 +112,6 @@ class WatchedR:
             pieces.append(dict(zip(event.site.pieces, values, strict=False)))
         return pieces
 
-    def restore(self) -> None:
-        """Leave R with the user's own files loaded, and no watcher."""
-        self.session.reset()
-        with self.session.listening(lambda _: None):
-            self.original.load(self.session, {})
-
     def _call(self) -> object:
         self.original.load(self.session, self._rewritten)
         return self.original.call(self.session)
@@ -122,7 +120,6 @@ class WatchedR:
         arguments = {
             "groups": np.array([site.group + 1 for site in self._sites.all], np.int32),
             "samplers": OTHER_SAMPLERS,
-            "rewritten": self._rewritten,
             "limits": LIMITS | ({"stretch.events": 0, "most.events": -1} if probes else {}),
             "zoom": {"group": zoom.group + 1, "run": zoom.run},
             "probes": {
@@ -132,6 +129,8 @@ class WatchedR:
             },
         }
         self.session.reset()
+        for file, code in self._rewritten.items():
+            self.space.replace(Path(file), code)
         start = f"do.call(local({{\n{WATCH_R}\n}}, new.env(parent = baseenv())), arguments)"
         self.session.eval(start, arguments=arguments)
 
@@ -176,7 +175,7 @@ def _numbers(cells: np.ndarray, shape: Sequence[int]) -> Value:
 
 def _value(node: Node) -> Value:
     """A named vector becomes named parts, since a port may hold it as a dict."""
-    names = [words.plain_name(name) for name in _names(node)]
+    names = [same_name(name) for name in _names(node)]
     are_named = bool(names) and "" not in names and len(set(names)) == len(names)
     if node.type == "list":
         parts = [_value(part) for part in node.values]

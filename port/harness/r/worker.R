@@ -1,4 +1,4 @@
-# The R end of an RSession. It runs after wire.R and reads.R, in the same private environment:
+# The R end of an RSession. It runs after the other files that worker.py lists, in one private environment:
 # nothing here is visible to the user's code, and nothing that the user defines is visible here.
 
 # The function that a request names. If it names a file too, no package's function will do.
@@ -34,7 +34,7 @@ respell <- function(given, f, name) {
   if (!any(grepl("_", given, fixed = TRUE))) return(given)
   default.method <- get0(paste0(sub(".*::", "", name), ".default"), globalenv())
   known <- c(parameters(f), parameters(default.method))
-  found <- match(given, chartr(".", "_", known))
+  found <- match(sub("_$", "", given), chartr(".", "_", known))
   ifelse(is.na(found) | given %in% known, given, known[found])
 }
 
@@ -55,13 +55,55 @@ run.source <- function(request) {
   NULL
 }
 
+# Loads a file's functions. To use a name that another statement sets is an error, or it would keep
+# some other value, as pi would.
+run.definitions <- function(request) {
+  for (statement in Filter(is.assignment, as.list(parse.code(request$values$text)))) local({
+    if (is.definition(statement)) return(eval(statement, globalenv()))
+    name <- assigned.name(statement)
+    # A variable named t or df does not hide the function of that name.
+    is.function.too <- exists(name, parent.env(globalenv()), mode = "function")
+    if (is.function.too && !"function" %in% all.names(statement[[3L]])) return()
+    delayedAssign(name, assign.env = globalenv(), stop(
+      "the file sets ", name, ", but only definitions are loaded. Pass it as an argument.",
+      call. = FALSE
+    ))
+  })
+}
+
+# Gives the code of a package's source folder what it imports and depends on, and its own data.
+run.imports <- function(request) {
+  folder <- request$text
+  depends <- read.dcf(file.path(folder, "DESCRIPTION"), "Depends")
+  for (name in setdiff(trimws(sub("[(].*", "", strsplit(depends, ",")[[1L]])), c("R", NA))) {
+    library(name, character.only = TRUE)
+  }
+  imports <- attach(NULL, name = "package:imports")
+  for (each in parseNamespaceFile(basename(folder), dirname(folder), mustExist = FALSE)$imports) {
+    names <- getNamespaceExports(each[[1L]])
+    if (is.list(each)) names <- if (is.null(each$except)) each[[2L]] else setdiff(names, each$except)
+    for (name in names) assign(name, getExportedValue(each[[1L]], name), imports)
+  }
+  for (file in Sys.glob(file.path(folder, "R", "sysdata.rda"))) load(file, imports)
+  NULL
+}
+
+# The files for scripts are loaded only now, since most sessions run none.
+run.script <- function(request) {
+  settings <- request$settings
+  runner <- new.env(parent = environment(run.script))
+  for (file in settings$runner) eval(parse.code(file), runner)
+  if (!is.null(settings$variable)) return(runner$run.for.variable(settings))
+  runner$run.script(settings, request$values$pictures)
+}
+
 run.eval <- function(request) {
   code <- parse(text = request$text, keep.source = FALSE)
   scope <- globalenv()
   if (length(request$values) > 0L) scope <- list2env(request$values, parent = globalenv())
   result <- withVisible(eval(code, scope))
   last <- if (length(code) > 0L) code[[length(code)]]
-  ends.by.assigning <- is.call(last) && deparse(last[[1L]])[1L] %in% c("<-", "=", "<<-")
+  ends.by.assigning <- is.assignment(last)
   if (!ends.by.assigning && (result$visible || typeof(result$value) %in% types)) result$value
 }
 
@@ -107,6 +149,9 @@ run <- function(request) {
   if (!is.null(request$seed)) set.seed(request$seed)
   action <- switch(request$action,
     source = run.source,
+    definitions = run.definitions,
+    imports = run.imports,
+    script = run.script,
     eval = run.eval,
     call = run.call,
     versions = run.versions
@@ -125,7 +170,7 @@ run <- function(request) {
 describe <- function(condition) {
   call <- conditionCall(condition)
   name <- if (is.call(call) && is.name(call[[1L]])) as.character(call[[1L]]) else "eval"
-  is.ours <- name %in% c("eval", "withVisible", "action", "doTryCatch")
+  is.ours <- name %in% c("eval", "withVisible", "action", "doTryCatch", "run", "run.statements", "base.print")
   where <- if (is.ours) "" else sprintf("in %s(): ", name)
   iconv(enc2utf8(paste0(where, conditionMessage(condition))), "UTF-8", "UTF-8", sub = "byte")
 }

@@ -2,15 +2,15 @@
 
 It starts R once and never lets a user's code touch it. Requests are answered by a forked copy,
 so a clean R costs a fork and not a start. Where there is no fork, it answers them itself. Each
-message on the socket is its length in eight bytes and then its content; an empty one asks for a
-new copy.
+message on the socket is its length in eight bytes and then its content. A request starts with one
+more byte: "r" if it is for R, "c" to have this copy confine itself, and "n" for a new copy.
 
 Only this file runs R through rpy2, and `memory_of` is the only use of its private names.
 """
 
+import json
 import mmap
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -19,22 +19,22 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 HERE = Path(__file__).parent
-R_FILES = [HERE.parent / "values/wire.R", HERE / "reads.R", HERE / "worker.R"]
+R_FILES = ["../values/wire.R", "code.R", "base_patches.R", "reads.R", "worker.R"]
 
 
-def main(socket_number: int, scratch: str) -> NoReturn:
+def main(socket_number: int) -> NoReturn:
     """Serve from one copy of R after another, until one ends without being asked to."""
     sys.path.append(str(HERE.parents[2]))  # the parent may have found lsqport in a clone
-    from port.harness.running import processes
+    from port.harness.running import confinement, processes
 
     channel = processes.take_socket(socket_number)
-    processes.follow_parent(lambda: shutil.rmtree(scratch, ignore_errors=True))
     r_functions = start_r()
     if not hasattr(os, "fork"):
         serve(channel, r_functions)
         os._exit(0)
 
-    warnings.filterwarnings("ignore", ".*multi-threaded")  # the other thread only waits
+    warnings.filterwarnings("ignore", ".*multi-threaded")  # those of BLAS, which only wait
+    confinement.landlock_version()  # or each copy would load its library
     was_asked = mmap.mmap(-1, 1)  # shared with the copy; any exit status could be R's own
     while True:
         was_asked[0] = False
@@ -59,7 +59,7 @@ def start_r() -> Any:
     callbacks.cleanup = lambda save, status, run_last: os._exit(status)
     embedded.set_initoptions(("R", "--vanilla", "--quiet"))  # type: ignore[arg-type]
     rinterface.initr(interactive=False)
-    code = "\n".join(file.read_text(encoding="utf-8") for file in R_FILES)
+    code = "\n".join((HERE / name).read_text(encoding="utf-8") for name in R_FILES)
     return rinterface.evalr(
         f"local(envir = new.env(parent = baseenv()), {{\n{code}\nprepare()\nenvironment()\n}})"
     )
@@ -79,10 +79,14 @@ def serve(channel: socket.socket, r_functions: Any) -> bool:
             stream.write(sum(map(len, reply)).to_bytes(8))
             stream.writelines(reply)
             stream.flush()
-            head = stream.read(8)
-            size = int.from_bytes(head)
-            if size == 0:
-                return len(head) == 8
+            head = stream.read(9)
+            size = int.from_bytes(head[1:])
+            if head[:1] == b"c":
+                confine(**json.loads(stream.read(size)))
+                reply = []
+                continue
+            if head[:1] != b"r":
+                return head[:1] == b"n"
             request = allocate(float(size))
             stream.readinto(memory_of(request))
             try:
@@ -90,6 +94,15 @@ def serve(channel: socket.socket, r_functions: Any) -> bool:
             except RRuntimeError:  # R jumped to its top level, past every handler
                 os._exit(1)
             reply = [memory_of(chunk) for chunk in chunks if len(chunk)]
+
+
+def confine(policy: list[Any] | None, variables: dict[str, str]) -> None:
+    """Give this copy a check's folders, and keep it to those."""
+    from port.harness.running import confinement
+
+    os.environ.update(variables)
+    if policy is not None:
+        confinement.confine(confinement.Policy(*policy))
 
 
 def memory_of(raw_vector: Any) -> memoryview:
@@ -110,4 +123,4 @@ def end_like(status: int) -> NoReturn:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2])
+    main(int(sys.argv[1]))

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+import base64
 import json
 import os
 from collections import deque
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from port.files import write_files
 from port.harness.comparison.verdict import compare
-from port.harness.errors import RecordError, RError
-from port.harness.r.caller import Caller, Read, Request, r_file
+from port.harness.errors import RecordError
+from port.harness.r.caller import Caller, Read, Reply, Request, r_file
 from port.harness.r.session import RSession
-from port.harness.records import dependencies
+from port.harness.records import dependencies, migration
 from port.harness.records.json_format import fingerprint, from_json, pieces, to_json
+from port.harness.running.run import Ending
 from port.harness.values.kinds import to_r
 from port.harness.values.wire import Node
 
-FORMAT = 2
-"""Format 1 is the same, except that only a sourced file's step has dependencies."""
+FORMAT = 3
 
 Step = dict[str, Any]
 
@@ -53,7 +55,6 @@ class Recorder(Caller):
         self.session = session
         self.path = Path(path).resolve()
         self.steps: list[Step] = []
-        self._versions: dict[str, str] = {}
         self._last_source: Step | None = None
 
     @property
@@ -74,28 +75,36 @@ class Recorder(Caller):
     def reset(self) -> None:
         """Start again from an R in which nothing has run."""
         if self.steps:
-            self._versions |= self.session.versions()
+            self.note_versions()
         self.session.reset()
 
-    def answer(self, request: Request, timeout: float | None = None) -> Node:
-        """Have R carry out a request, and note its answer."""
-        try:
-            result = self.session.answer(request, timeout)
-        except RError as problem:
-            if type(problem) is RError:  # an error is an answer too; a crash or a timeout is not
-                self._note(request, {"error": str(problem)})
-            raise
-        self._note(request, {"result": to_json(result)})
-        return result
+    def reply(self, request: Request, timeout: float | None = None) -> Reply:
+        """Have R carry out a request, and note its reply."""
+        reply = self.session.reply(request, timeout)
+        outcome: Step = {"error": reply.error} if reply.error else {"result": to_json(reply.value)}
+        if reply.warnings:
+            outcome["warnings"] = list(reply.warnings)
+        if reply.files:
+            outcome["written"] = {name: _file_to_json(each) for name, each in reply.files.items()}
+        self._note(request, outcome)
+        return reply
+
+    def note_port(self, arguments: Mapping[str, str], ending: Ending) -> None:
+        """These are kept for the reader. They decide nothing."""
+        if arguments:
+            self.steps[-1]["arguments"] = dict(arguments)
+        if ending != Ending():
+            self.steps[-1]["port"] = {"error": ending.error, "warnings": list(ending.warnings)}
 
     def save(self, *, finished: bool = True) -> None:
         """Write the record, whole or not at all.
 
         A run that is not `finished` leaves alone a record that goes on from the same start.
         """
-        if not finished and self._saved_steps()[: len(self.steps)] == self.steps:
+        saved = self._saved_steps()[: len(self.steps)]
+        if not finished and [*map(_of_r_alone, saved)] == [*map(_of_r_alone, self.steps)]:
             return
-        versions = self._versions | self.session.versions()
+        versions = {**self.seen_versions, **self.session.versions()}
         record = {"format": FORMAT, "versions": versions, "steps": self.steps}
         write_files({self.path: "".join([*pieces(record), "\n"]).encode()})
 
@@ -131,7 +140,7 @@ class Replayer(Caller):
 
     Notes
     -----
-    R's warnings and printed output are not replayed. Its errors are.
+    R's errors and warnings are replayed. What it printed is not.
 
     Examples
     --------
@@ -160,7 +169,9 @@ class Replayer(Caller):
                     "Upgrade lsqport."
                 )
             self.versions: dict[str, str] = record["versions"]
-            self._steps = deque(dict(step) for step in record["steps"])
+            self._steps = deque(
+                migration.upgraded(dict(step), record["format"]) for step in record["steps"]
+            )
         except FileNotFoundError:
             raise RecordError(f"There is no record of R's results at {path}. {remedy}") from None
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
@@ -190,7 +201,7 @@ class Replayer(Caller):
         if self.session:
             self.session.reset()
 
-    def answer(self, request: Request, timeout: float | None = None) -> Node:
+    def reply(self, request: Request, timeout: float | None = None) -> Reply:
         """Return the next recorded answer, if it was given to this very request."""
         while self._steps and self._steps[0] == self._last_source:
             self._steps.popleft()
@@ -198,35 +209,28 @@ class Replayer(Caller):
         what = repr(request.text[:60])
         if step.get(request.action) != request.text:
             raise self._stale(f"it has no {request.action} of {what} at this point")
-        if step.get("inputs") != _hash_inputs(request):
+        if step.get("inputs") != _hash_inputs(request) and not step.get("is_old_script"):
             raise self._stale(f"the inputs or the seed of {what} have changed")
         if change := dependencies.first_change(step, self.path.parent):
             raise self._stale(change)
-        if self.session:
-            return self._confirmed(self.session, step, request, timeout)
-        if "error" in step:
-            raise RError(step["error"])
-        return self._result(step)
-
-    def _confirmed(
-        self, session: RSession, step: Step, request: Request, timeout: float | None
-    ) -> Node:
-        """R's live answer, once the record is seen to hold it."""
-        try:
-            live = session.answer(request, timeout)
-        except RError as problem:
-            if type(problem) is RError and "error" not in step:
-                raise self._out_of_date(request) from problem
-            raise
-        if "error" in step or not _is_the_same_answer(self._result(step), live):
+        recorded = self._recorded(step)
+        if not self.session:
+            return recorded
+        live = self.session.reply(request, timeout)
+        is_the_same = bool(live.error) == bool(recorded.error)
+        if not step.get("is_old_script"):  # it holds less, and in another form
+            is_the_same &= _is_the_same_answer(recorded.value, live.value, request.action)
+        if not is_the_same:
             raise self._out_of_date(request)
         return live
 
-    def _result(self, step: Step) -> Node:
+    def _recorded(self, step: Step) -> Reply:
         try:
-            return from_json(step["result"])
+            value = Node("NULL") if "error" in step else from_json(step["result"])
+            files = {name: _file_from_json(each) for name, each in step.get("written", {}).items()}
         except (ValueError, KeyError, TypeError):
             raise self._damaged() from None
+        return Reply(value, step.get("error"), tuple(step.get("warnings", ())), files)
 
     def _stale(self, why: str) -> RecordError:
         return RecordError(f"The record {self.path} is stale: {why}. {self.remedy}")
@@ -247,18 +251,49 @@ def _hash_inputs(request: Request) -> str:
     return fingerprint(Node("list", [request.values, request.stream or to_r(request.seed)]))
 
 
-def _is_the_same_answer(recorded: Node, live: Node) -> bool:
+def _of_r_alone(step: Step) -> Step:
+    return {key: part for key, part in step.items() if key != "port"}
+
+
+def _file_to_json(content: bytes) -> dict[str, Any]:
+    """Text is kept a line at a time, so that it diffs."""
+    try:
+        return {"lines": content.decode().split("\n")}
+    except UnicodeDecodeError:
+        return {"base64": base64.b64encode(content).decode()}
+
+
+def _file_from_json(data: dict[str, Any]) -> bytes:
+    return (
+        "\n".join(data["lines"]).encode() if "lines" in data else base64.b64decode(data["base64"])
+    )
+
+
+def _is_the_same_answer(recorded: Node, live: Node, action: str) -> bool:
     """Doubles may differ by rounding, as they do from one machine's BLAS to another's."""
+    if action == "script":
+        recorded = _without_incidentals(recorded)
+        live = _without_incidentals(live)
     if recorded.type != live.type or len(recorded.values) != len(live.values):
         return False
     if recorded.attributes.keys() != live.attributes.keys():
         return False
     for name, attribute in recorded.attributes.items():
-        if not _is_the_same_answer(attribute, live.attributes[name]):
+        if not _is_the_same_answer(attribute, live.attributes[name], ""):
             return False
     if recorded.type == "list":
-        return all(map(_is_the_same_answer, recorded.values, live.values))
+        pairs = zip(recorded.values, live.values, strict=True)
+        return all(_is_the_same_answer(one, other, "") for one, other in pairs)
     if recorded.type not in ("double", "complex"):
         return list(recorded.values) == list(live.values)
     result = compare(recorded.values, live.values)
     return result.ok or (result.cause is not None and result.cause.kind == "zero")
+
+
+def _without_incidentals(script: Node) -> Node:
+    """A script's values, and its text where that is all that an output has."""
+    kept = []
+    for output in script.part("outputs").values:
+        value = output.part("value")
+        kept.append(output.part("text") if value.type == "NULL" else value)
+    return Node("list", kept)

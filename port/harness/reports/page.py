@@ -11,9 +11,11 @@ import numpy as np
 
 from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.cells import PairedCells
+from port.harness.comparison.plots.systems import picture_of
+from port.harness.comparison.results.items import Item
+from port.harness.comparison.results.verdict import ScriptComparison
 from port.harness.departures import view
 from port.harness.reports.report import Outcome, Report
-from port.harness.scripts.verdict import Item, ScriptComparison
 from port.svg import Axis, Floats, Panel
 
 MOST_CURVES = 7  # one for each colour in the template
@@ -49,8 +51,9 @@ def _pictures(outcome: Outcome) -> Iterator[tuple[Item, dict[str, str]]]:
     """Each pair of plots, as PNG in base 64."""
     result = outcome.comparison
     for item in result.items if isinstance(result, ScriptComparison) else []:
-        if item.plots is not None:
-            sides = {"R": item.plots.r.picture, "Python": item.plots.python.picture}
+        match = item.match
+        if match.plots is not None and match.python is not None:
+            sides = {"R": picture_of(match.r), "Python": picture_of(match.python)}
             yield item, {side: b64encode(png).decode() for side, png in sides.items() if png}
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Self
 
+from port.harness.comparison.results.verdict import ScriptComparison
 from port.harness.comparison.verdict import Comparison, Status
 from port.harness.departures.departure import Departure
-from port.harness.scripts.verdict import ScriptComparison
 
-EXIT_STATUS: dict[Status, int] = {"agree": 0, "differ": 1, "could not run": 2}
+EXIT_STATUS: dict[Status, int] = {"agree": 0, "differ": 1, "incomplete": 1, "could not run": 2}
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,21 @@ class Outcome:
     status: Status
     comparison: Comparison | None = None
     problem: str = ""
-    departure: Departure | None = None
 
     @classmethod
     def of(cls, name: str, comparison: Comparison) -> Self:
         """The outcome of a check that got as far as comparing."""
-        return cls(name, comparison.status, comparison, departure=comparison.departure)
+        return cls(name, comparison.status, comparison)
+
+    @property
+    def departure(self) -> Departure | None:
+        """Where the port parts from its R, if that was found."""
+        return None if self.comparison is None else self.comparison.departure
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        """What the two sides were called with."""
+        return {} if self.comparison is None else self.comparison.shown_arguments
 
     @property
     def detail(self) -> str:
@@ -42,9 +51,14 @@ class Outcome:
             data["uncompared"] = result.uncompared
             data["first"] = None if result.first is None else result.first._asdict()
             data["cause"] = None if result.cause is None else result.cause.kind
+        if result is not None and result.endings:
+            data["arguments"] = self.arguments
+            for side, ending in result.endings.items():
+                data[side.lower()] = {"error": ending.error, "warnings": list(ending.warnings)}
         if isinstance(result, ScriptComparison):
             data["agreed"] = result.agreed
             data["differed"] = result.differed
+            data["results"] = [item.as_json() for item in result.items]
             data["only_r"] = result.only_r
             data["only_python"] = result.only_python
         return data
@@ -64,13 +78,17 @@ class Report:
         seen = {outcome.status for outcome in self.outcomes}
         if "differ" in seen:
             return "differ"
-        return "agree" if seen == {"agree"} else "could not run"
+        if "could not run" in seen or not seen:
+            return "could not run"
+        return "incomplete" if "incomplete" in seen else "agree"
 
     @property
     def verdict(self) -> str:
         """One sentence for all the checks."""
         if len(self.outcomes) == 1 and self.status == "could not run":
             return "The check could not run."
+        if len(self.outcomes) == 1 and self.status == "incomplete":
+            return "The check is incomplete."
         if len(self.outcomes) == 1:
             return f"R and Python {self.status}."
         if self.status == "agree":

@@ -1,33 +1,37 @@
-"""Start a Python process that cannot outlive this one, and end it with all that it started."""
+"""Start a worker that cannot outlive this process, and end it with all that it started."""
 
-import contextlib
+from __future__ import annotations
+
 import os
 import signal
 import socket
 import subprocess
 import sys
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from . import janitor
 
-def start_python(
-    arguments: Sequence[str | Path], shared: socket.socket | None = None, **options: Any
+WINDOWS_CRASH = 0xC0000000  # the least exit status that means one
+
+
+def start(
+    command: Sequence[str | Path], shared: socket.socket, **options: Any
 ) -> subprocess.Popen[bytes]:
     """Start it in a group of its own, which Ctrl-C does not reach.
 
-    If a socket is shared, its output must be a pipe, and it must first call `take_socket`.
+    It must first call `take_socket`. Its input and its output are pipes.
     """
-    command = [sys.executable, "-P", *arguments]
+    options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     if sys.platform != "win32":
-        options["pass_fds"] = [shared.fileno()] if shared else []
-        return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, **options)
-
-    options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, **options)
-    if shared and (pid := process.stdout.readline()):  # a venv's python.exe is only a launcher
-        os.write(process.stdin.fileno(), shared.share(int(pid)))
+        options |= {"pass_fds": [shared.fileno()], "start_new_session": True}
+    else:
+        options |= {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    process = subprocess.Popen(command, **options)
+    janitor.watch(process.pid)
+    if sys.platform == "win32" and (pid := process.stdout.readline()):
+        os.write(process.stdin.fileno(), shared.share(int(pid)))  # python.exe may be a launcher
         process.stdout.readline()
     return process
 
@@ -40,47 +44,23 @@ def take_socket(number: int) -> socket.socket:
         print("taken", flush=True)
     else:
         taken = socket.socket(fileno=number)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     taken.setblocking(True)
     taken.set_inheritable(False)
     return taken
-
-
-def follow_parent(tidy_up: Callable[[], object] = lambda: None) -> None:
-    """In such a process, end when the parent does. Its pipe closes however that happens."""
-    lifeline = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
-    def wait() -> None:
-        os.read(lifeline, 1)
-        tidy_up()
-        _end_family(os.getpid())
-
-    threading.Thread(target=wait, daemon=True).start()
 
 
 def end(process: subprocess.Popen[bytes]) -> None:
     """End such a process and all that it started, and close its pipes."""
     with process:
         if process.poll() is None:
-            _end_family(process.pid)
-        _end_group(process.pid)
+            janitor.end_family(process.pid)
+        janitor.end_group(process.pid)
+    janitor.release(process.pid)
 
 
-def _end_family(pid: int) -> None:
-    """A descendant may have left the group, as those of R's processx do."""
-    import psutil  # not needed until now, and slow to import
-
-    with contextlib.suppress(psutil.Error):
-        head = psutil.Process(pid)
-        for descendant in head.children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                descendant.kill()
-        _end_group(pid)
-        head.kill()
-
-
-def _end_group(pid: int) -> None:
-    """Where the system has groups, they also hold the processes whose parent has ended."""
-    if hasattr(os, "killpg"):
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
+def crash(status: int | None) -> str | None:
+    """What an exit status says of a crash, if it tells of one."""
+    if status is None or 0 <= status < WINDOWS_CRASH:
+        return None
+    return signal.strsignal(-status) if status < 0 else hex(status)

@@ -88,3 +88,14 @@ def _entry(each: os.DirEntry[str], opened: Collection[str]) -> Entry | None:
     is_a_tools = each.name.startswith((".", janitor.PREFIX)) or each.name in TOOLS_FOLDERS
     is_a_tools |= any(os.path.lexists(path / mark) for mark in ENVIRONMENT_MARKS)
     return Entry("tool" if is_a_tools and each.path not in opened else "folder")
+
+
+def starting_folder(script: Path, code: str, folders: list[Path]) -> Path:
+    """A script starts in its own folder, unless more of its paths lead somewhere from the project's."""
+    quoted = set(re.findall(r"""["']([^"'\n]{1,200}?[./][^"'\n]{1,200})["']""", code))
+
+    def paths_that_lead_somewhere(folder: Path) -> int:
+        holders = {name.rpartition("/")[0] for name in quoted} - {""}
+        return sum(os.path.exists(folder / name) for name in quoted | holders)  # noqa: PTH110
+
+    return max([script.parent, *folders], key=paths_that_lead_somewhere)

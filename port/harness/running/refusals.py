@@ -27,13 +27,14 @@ def needs_another_run(complaints: Iterable[str], side: str, space: Workspace, pi
     complaints = [each for each in complaints if REFUSED.search(each) or UNOPENED.search(each)]
     if not complaints or not confinement.is_available():
         return False
+    folder, held_open = _state_of(pid, space)
     for complaint in complaints:
         if ABSENT.search(complaint):
             continue
         is_surely_refused = REFUSED.search(complaint) is not None
-        paths = list(_named(complaint, space))
+        paths = list(_named(complaint, folder, space))
         if not paths and "database" in complaint:  # SQLite names no file, but holds it open
-            paths = _held_open(pid, space)
+            paths = held_open
         for path in paths:
             if (is_surely_refused or _is_about_writing(complaint)) and _user_may_write(path):
                 if space.widen(path):
@@ -46,25 +47,28 @@ def _is_about_writing(complaint: str) -> bool:
     return re.search(r"writ|creat|png|jpeg|tiff|pdf|svg|database", complaint) is not None
 
 
-def _named(complaint: str, space: Workspace) -> Iterator[Path]:
+def _named(complaint: str, folder: Path, space: Workspace) -> Iterator[Path]:
     """The paths in a complaint that lead out of the copy. A relative one may be a link's."""
     for found in PATHS.finditer(complaint):
         name = os.path.expanduser(found[1] or found[2])  # noqa: PTH111  (it must not raise)
         with contextlib.suppress(OSError, ValueError):  # most quoted words are no paths
-            path = (space.start / name).resolve()
+            path = (folder / name).resolve()
             if not path.is_relative_to(space.base):
                 yield path
 
 
-def _held_open(pid: int, space: Workspace) -> list[Path]:
+def _state_of(pid: int, space: Workspace) -> tuple[Path, list[Path]]:
+    """A worker's working folder, and the files that it holds open outside the check's folders."""
     import psutil
 
+    folder = space.start
     paths = []
     with contextlib.suppress(psutil.Error):
         head = psutil.Process(pid)
-        for process in [head, *head.children(recursive=True)]:
+        for process in [head, *head.children()[:1]]:  # R runs in a fork of its worker
             paths += [Path(file.path) for file in process.open_files()]
-    return [path for path in paths if not path.is_relative_to(space.base.parent)]
+            folder = Path(process.cwd())
+    return folder, [path for path in paths if not path.is_relative_to(space.base.parent)]
 
 
 def _user_may_write(path: Path) -> bool:
@@ -76,7 +80,7 @@ def _user_may_write(path: Path) -> bool:
 def _message(side: str, path: Path, space: Workspace) -> str:
     start = f"{side} tried to change {path}, and a check may write only in its copy of the project."
     if any(map(path.is_relative_to, space.roots)):
-        return f"{start} Name that file by a relative path, which leads into the copy."
+        return f"{start} Reach that file by a relative path from where the code starts."
     folder = next(each for each in path.parents if each.is_dir())
     return (
         f"{start} Write inside the project, or let both sides really write there with "

@@ -43,6 +43,10 @@ class Output:
     """For text: whether an `if` decided that it is printed."""
     is_title: bool = False
     """For text: whether it is a plot's title."""
+    code: str = ""
+    """For R: its statement."""
+    system: str = ""
+    """For a plot: "ggplot", "base" or "matplotlib"."""
     glance: Output | None = None
     """The table at which it only glances, as `head` does."""
     precision: float = 0.0
@@ -59,6 +63,16 @@ class Output:
     def of_files(cls, files: Mapping[str, bytes]) -> list[Output]:
         """The outputs for some files, by their places in the project."""
         return [cls.of("written", name, content) for name, content in files.items()]
+
+    def ancestors(self) -> list[Output]:
+        """All the variables that it was worked out from, the nearest first."""
+        found = dict.fromkeys(self.inputs)
+        waiting = list(found)
+        for each in waiting:
+            new = [parent for parent in each.inputs if parent not in found]
+            found |= dict.fromkeys(new)
+            waiting += new
+        return waiting
 
     @cached_property
     def value(self) -> Any:

@@ -9,10 +9,7 @@ from port.harness.tracing.sites import Site, SiteKind
 from port.harness.tracing.snapshots import Value
 
 Draws = tuple[int, ...]
-"""How many of each of these have been drawn."""
-DRAW_NAMES = ("uniform", "normal", "sampled value", "other random number")
-OTHER_SAMPLERS = ["rexp", "rgamma", "rbeta", "rchisq", "rt", "rf", "rlnorm", "rweibull", "rlogis"]
-OTHER_SAMPLERS += ["rcauchy", "rbinom", "rpois", "rgeom", "rnbinom", "rhyper", "rmultinom"]
+"""How many of each of `samplers.DRAW_NAMES` have been drawn."""
 
 
 @dataclass(eq=False, slots=True)

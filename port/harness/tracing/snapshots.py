@@ -6,6 +6,7 @@ transposed, or a vector as a list, without being wrong.
 
 import dataclasses
 import math
+import types
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from port.harness.comparison.tolerance import Tolerance
-from port.harness.tracing.words import plain_name
+from port.harness.names import same_name
 from port.numerics.frames import as_pandas
 
 Value = float | np.ndarray | dict[str, Any] | list[Any] | None
@@ -51,13 +52,13 @@ def snapshot(value: Any, depth: int = 0) -> Value:
     if isinstance(value, pd.DataFrame):
         named = value.index.names != [None]
         columns = (value.reset_index(allow_duplicates=True) if named else value).items()
-        return {plain_name(str(name)): _from_pandas(column) for name, column in columns}
+        return {same_name(str(name)): _from_pandas(column) for name, column in columns}
     if isinstance(value, tuple) and hasattr(value, "_asdict"):
         value = value._asdict()
-    elif dataclasses.is_dataclass(value) and hasattr(value, "__dict__"):
-        value = vars(value)
+    elif isinstance(value, types.SimpleNamespace) or dataclasses.is_dataclass(value):
+        value = getattr(value, "__dict__", None)
     if isinstance(value, Mapping) and len(value) <= MOST_PARTS:
-        return {plain_name(str(name)): snapshot(part, depth + 1) for name, part in value.items()}
+        return {same_name(str(name)): snapshot(part, depth + 1) for name, part in value.items()}
     if isinstance(value, list | tuple) or (isinstance(value, range) and len(value) < 10**6):
         return _from_sequence(value, depth)
     return None

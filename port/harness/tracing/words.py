@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from ..names import same_name
+
 SYNONYMS = {
     "size": "length len nrow ncol NROW NCOL dim shape",
     "@": "%*% dot matmul crossprod tcrossprod",
@@ -95,12 +97,7 @@ def variable(name: str) -> list[str]:
     """The word for a variable, a field or a column."""
     if name in NAMESPACES:
         return []
-    return [VARIABLE + plain_name(name)]
-
-
-def plain_name(name: str) -> str:
-    """R's `max.iter` is Python's `max_iter`, and its `lambda` is `lambda_`."""
-    return name.replace(".", "_").strip("_")
+    return [VARIABLE + same_name(name)]
 
 
 def in_rs_names(words: Iterable[str], renamed: Mapping[str, str]) -> Counter[str]:

@@ -34,6 +34,15 @@ class Node:
     """A list of nodes for a list, and otherwise a flat array. Text is held as str and None."""
     attributes: dict[str, Node] = field(default_factory=dict)
 
+    def part(self, name: str) -> Node:
+        """A list's part of this name, or NULL, as R's `[[` gives it."""
+        names = list(self.attributes["names"].values) if "names" in self.attributes else []
+        return (
+            self.values[names.index(name)]
+            if self.type == "list" and name in names
+            else Node("NULL")
+        )
+
 
 Attributes = dict[str, Node]
 

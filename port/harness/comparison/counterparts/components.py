@@ -34,6 +34,8 @@ def _reconcile_components(pair: Pair) -> None:
     python = pair.python
     if "rotation" not in python or len(r["rotation"]) != len(python["rotation"]):
         return
+    if python["rotation"].shape[1] < r["rotation"].shape[1] < len(r["rotation"]):
+        return  # R was asked for so many, and the port has fewer
     kept = min(r["rotation"].shape[1], python["rotation"].shape[1])
     products = np.asarray(r["rotation"])[:, :kept] * np.asarray(python["rotation"])[:, :kept]
     signs = np.where(products.sum(axis=0) < 0, -1, 1)

@@ -101,7 +101,7 @@ def _discrete(fit: Any) -> Fields:
 @counterpart("summary.glm", "statsmodels.BinaryResultsWrapper")
 @counterpart("summary.glm", "statsmodels.PoissonResultsWrapper")
 def _generalised_summary(fit: Any) -> Fields:
-    table = _table(fit.params, fit.bse, fit.tvalues)
+    table = _table(fit.params, fit.bse, fit.tvalues, fit.pvalues)
     return {"coefficients": table, "df.residual": fit.df_resid, "aic": fit.aic}
 
 
@@ -148,6 +148,16 @@ def _standard_errors(fit: Fields) -> pd.Series | None:
     return errors
 
 
+def _table_scales(table: np.ndarray) -> np.ndarray:
+    """An estimate's scale is its standard error, and so its ratio's is 1. A p-value moves z² times
+    as much as z does."""
+    scales = np.zeros((len(table), 4))
+    scales[:, 0] = table[:, 1]
+    scales[:, 2] = 1
+    scales[:, 3] = table[:, 2] ** 2 * table[:, -1]
+    return scales[:, : table.shape[1]]
+
+
 @reconciles("lm", "summary.lm", "glm", "summary.glm")
 def _reconcile(pair: Pair) -> None:
     r = pair.r
@@ -172,6 +182,9 @@ def _reconcile(pair: Pair) -> None:
         pair.rtol[ERRORS] = GLM_ERRORS_RTOL
         if is_a_table:
             pair.rtol["coefficients"] = GLM_ERRORS_RTOL
+            pair.scales["coefficients"] = _table_scales(np.asarray(r["coefficients"], float))
+        elif (errors := _standard_errors(r)) is not None:
+            pair.scales["coefficients"] = errors
         if np.array_equal(
             python.get("_penalty", 1), 0
         ):  # a penalty gets no such benefit of the doubt

@@ -1,6 +1,9 @@
 """The lists of R's `optim`, `optimize` and `uniroot`, against SciPy's results."""
 
+import math
 from typing import Any
+
+import numpy as np
 
 from port.harness.comparison.counterparts.registry import Fields, Pair, counterpart, reconciles
 
@@ -29,7 +32,13 @@ def _root(result: Any) -> Fields:
 @reconciles("optim", "optimize", "uniroot")
 def _reconcile(pair: Pair) -> None:
     pair.rtol = dict.fromkeys(["par", "minimum", "root"], POSITION_RTOL)
+    # R's own steps and tolerances take each parameter to be about 1 in size. That is allowed for
+    # only where the value shows that the two have reached the same minimum.
     for name in pair.r.keys() & pair.python.keys() & {"value", "objective"}:
         pair.rtol[name] = VALUE_RTOL
-        if abs(pair.r[name]) < NEAR_ZERO and abs(pair.python[name]) < NEAR_ZERO:
+        are_zero = abs(pair.r[name]) < NEAR_ZERO and abs(pair.python[name]) < NEAR_ZERO
+        if are_zero or math.isclose(pair.r[name], pair.python[name], rel_tol=VALUE_RTOL):
+            for position in pair.r.keys() & {"par", "minimum"}:
+                pair.scales[position] = np.ones(np.size(pair.r[position]))
+        if are_zero:
             del pair.python[name]  # a minimum of zero has no digits to share

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 from port.errors import InputError
 from port.harness.comparison.causes import Cause
+from port.harness.python.worker.objects import class_names
+from port.harness.python.worker.reaching import nested_code
 from port.harness.values.attributes import r_attributes, strings
 
 Fields = dict[str, Any]
@@ -32,15 +34,10 @@ class Pair:
     python: Fields
     rtol: dict[str, float] = field(default_factory=dict)
     """For fields that an iteration finds, and so that two libraries find only roughly alike."""
+    scales: Fields = field(default_factory=dict)
+    """For some of those: each number's own scale, such as its standard error."""
     cause: Cause | None = None
     """A known difference in defaults that the numbers show."""
-
-
-@dataclass(frozen=True)
-class ModelFields:
-    """All the views of an object, which can travel where the object's package is not loaded."""
-
-    views: dict[str, Fields]
 
 
 _views: dict[str, dict[str, View]] = defaultdict(dict)
@@ -100,18 +97,25 @@ def reconciles(*r_classes: str) -> Callable[[Callable[[Pair], None]], Callable[[
     return register
 
 
-def paired(r: Any, python: Any) -> Pair | None:
-    """Both as fields, if Python's value is a known counterpart of R's."""
-    views = python.views if isinstance(python, ModelFields) else _views_of(python.__class__)
+def has_view(r: Any, python: Any) -> bool:
+    """Whether Python's value is of a class that stands for R's."""
+    return bool(_shared_classes(r, python))
+
+
+def _shared_classes(r: Any, python: Any) -> list[str]:
+    views = _views_of(python.__class__)
     if not views or not hasattr(r, "keys"):
-        return None
+        return []
     classes = strings(r_attributes(r), "class")
     classes += [name for name, fields in PLAIN_LISTS.items() if fields <= set(r.keys())]
-    for r_class in classes:
-        if r_class not in views:
-            continue
-        view = views[r_class]
-        fields = dict(view) if isinstance(view, dict) else _fields(view, python)
+    return [name for name in classes if name in views]
+
+
+def paired(r: Any, python: Any) -> Pair | None:
+    """Both as fields, if Python's value is a known counterpart of R's."""
+    views = _views_of(python.__class__)
+    for r_class in _shared_classes(r, python):
+        fields = _fields(views[r_class], python)
         if fields is not None:
             pair = Pair(dict(r.items()), fields)
             if r_class in _reconcilers:
@@ -120,27 +124,29 @@ def paired(r: Any, python: Any) -> Pair | None:
     return None
 
 
-def model_fields(python: Any) -> ModelFields | None:
-    """Every view of an object, if it has any."""
-    views = _views_of(python.__class__)
-    made = {view: _fields(view, python) for view in set(views.values())}
-    found = {name: fields for name, view in views.items() if (fields := made[view]) is not None}
-    return ModelFields(found) if found else None
+def attributes_read() -> dict[str, list[str]]:
+    """For each Python class that has a view, the names that its views use.
+
+    A port in another process sends those of them that its object has.
+    """
+    return {
+        name: sorted({word for view in views.values() for word in _words(view)})
+        for name, views in _views.items()
+    }
 
 
-def registered_names() -> set[str]:
-    """The Python classes that have a view."""
-    return set(_views)
-
-
-def names_of(python_class: type) -> list[str]:
-    """What a class may be registered under, from the most particular name on."""
-    names = []
-    for base in python_class.__mro__:
-        names += [_full_name(base), f"{base.__module__.partition('.')[0]}.{base.__qualname__}"]
-    if python_class.__module__.startswith("scipy.stats") and "Result" in python_class.__name__:
-        names.append("scipy.stats.*Result")  # they share no base class
-    return names
+@cache
+def _words(view: View) -> list[str]:
+    code = getattr(view, "__code__", None)
+    if code is None:
+        return []
+    words: list[str] = []
+    for each in nested_code(code):
+        words += each.co_names
+        constants = [*each.co_consts]
+        constants += [part for whole in constants if isinstance(whole, tuple) for part in whole]
+        words += [word for word in constants if isinstance(word, str) and word.isidentifier()]
+    return words
 
 
 def _full_name(python_class: type) -> str:
@@ -150,7 +156,7 @@ def _full_name(python_class: type) -> str:
 @cache
 def _views_of(python_class: Any) -> dict[str, View]:
     views: dict[str, View] = {}
-    for name in reversed(names_of(python_class)):
+    for name in reversed(class_names(python_class)):
         views |= _views.get(name, {})
     return views
 

@@ -37,18 +37,20 @@ def are_alike(r: str, python: str) -> bool:
 
 
 def gradient_difference(r: Palette, python: Palette) -> str | None:
-    """The libraries blend colours differently, so only a gradient's ends are compared."""
+    """The libraries blend colours differently, so a gradient goes by its ends and its middle."""
     if bool(r.ends) != bool(python.ends):
         return "One side's is a gradient, and the other's has a colour for each level"
     if not (r.ends and python.ends and (r.is_chosen or python.is_chosen)):
         return None
-    if (
-        r.span
-        and python.span
-        and np.allclose(r.span[:2], python.span[:2])
-        and not np.allclose(r.span[2:], python.span[2:])
-    ):
+    if r.is_binned != python.is_binned:
+        return "One side's is smooth, and the other's goes in steps"
+    if r.span and python.span and not np.allclose(r.span[:2], python.span[:2]):
+        spans = [" to ".join(f"{end:.6g}" for end in each[:2]) for each in (r.span, python.span)]
+        return f"R's spans the values from {spans[0]}, and Python's those from {spans[1]}"
+    if r.span and python.span and not np.allclose(r.span[2:], python.span[2:]):
         return "The two gradients have other midpoints"
+    if r.middle and python.middle and not are_alike(r.middle, python.middle):
+        return f"R's passes through {r.middle}, and Python's through {python.middle}"
     pairs = zip(r.ends, python.ends, strict=True)
     if all(are_alike(*pair) or pair in NAMESAKES for pair in pairs):
         return None

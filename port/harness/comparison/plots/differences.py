@@ -9,8 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from port.harness.comparison.plots import colours, marks, rows
-from port.harness.comparison.plots.drawing import Axis, Component, Drawing, Facets, Layer, Palette
+from port.harness.comparison.plots.drawing import (
+    Axis,
+    Component,
+    Coordinates,
+    Drawing,
+    Facets,
+    Layer,
+    Palette,
+)
 from port.harness.comparison.plots.marks import FLIPPED
+from port.harness.comparison.printed import numbers_in
 from port.harness.comparison.wording import counted
 
 TRANSFORMS = {"log-10": "log10", "log-2": "log2", "date": "time", "datetime": "time"}
@@ -39,11 +48,12 @@ class PlotComparison:
     """The user's relative tolerance, which may widen the usual one."""
     differences: list[Difference] = field(default_factory=list)
     uncompared: list[str] = field(default_factory=list)
-    layers_compared: int = 0
+    lacking: list[str] = field(default_factory=list)
+    """The layers whose marks could not be compared."""
 
     def __post_init__(self) -> None:
-        r = _upright(self.r, is_r=True)
-        python = _upright(self.python, is_r=False)
+        r = upright(self.r, is_r=True)
+        python = upright(self.python, is_r=False)
         self.uncompared += r.uncompared
         self.differences += _frame_differences(r, python)
         if not self.differences:  # on other scales, every position would differ too
@@ -56,7 +66,7 @@ class PlotComparison:
             if one is not None and other is not None:
                 self._compare_layer(f"layer {number} ({one.title})", one, other, r, python)
             elif one is not None and marks.family_of(one) is None:
-                self.uncompared.append(f"layer {number} ({one.title}), which only R has")
+                self.lacking.append(f"layer {number} ({one.title})")
             elif one is not None:
                 part = f"layer {number} ({one.title})"
                 self.differences.append(Difference(part, "Only R draws it", one, python))
@@ -70,18 +80,17 @@ class PlotComparison:
         family = marks.family_of(one)
         other_family = marks.family_of(other)
         if family is None or other_family is None or one.stat in marks.ESTIMATED_OTHERWISE:
-            self.uncompared.append(part)
+            self.lacking.append(part)
             return
         if text := _kind_difference(one, other, family.noun == other_family.noun):
             self.differences.append(Difference(part, text, one, other))
             return
-        if {one.position, other.position} <= marks.RANDOM_POSITIONS:
-            self.uncompared.append(f"the positions in {part}, which are jittered at random")
-            one, other = (
-                replace(each, data=each.data.assign(x=0.0, y=0.0)) for each in (one, other)
-            )
-        else:
-            self.layers_compared += 1
+        if moved := [axis for axis in "xy" if axis in one.jittered and axis in other.jittered]:
+            one = _unjittered(one, moved, r)
+            other = _unjittered(other, moved, python)
+            for axis in moved:
+                if not r.axes[axis].levels:
+                    self.lacking.append(f"{axis} in {part}, which is jittered at random")
 
         chosen = colours.chosen(one, other, r, python)
         theirs = marks.marks(one, family, chosen)
@@ -89,6 +98,12 @@ class PlotComparison:
         if found := rows.difference(theirs, ours, family, self.precision, self.uncompared):
             column, text = found
             self.differences.append(_blamed(part, column, text, (one, other), (r, python)))
+
+
+def _unjittered(layer: Layer, axes: list[str], plot: Drawing) -> Layer:
+    """A jittered mark stays nearest to its own level. Along a scale of numbers, nothing is known."""
+    places = {axis: layer.data[axis].round() if plot.axes[axis].levels else 0.0 for axis in axes}
+    return replace(layer, data=layer.data.assign(**places))
 
 
 def _kind_difference(r: Layer, python: Layer, is_one_family: bool) -> str | None:
@@ -146,7 +161,7 @@ def _variables(mapping: str | None) -> list[str]:
     return re.findall(r"\w+\b(?!\()", (mapping or "").replace("np.", "").replace(".", "_"))
 
 
-def _upright(plot: Drawing, *, is_r: bool) -> Drawing:
+def upright(plot: Drawing, *, is_r: bool) -> Drawing:
     """The plot with any flip of its axes carried out, and with times counted in days."""
     layers = [replace(layer, data=layer.data.copy()) for layer in plot.layers]
     axes = {}
@@ -168,6 +183,7 @@ def _upright(plot: Drawing, *, is_r: bool) -> Drawing:
         layer.data = layer.data.rename(columns=FLIPPED)
         layer.mapping = {FLIPPED.get(name, name): each for name, each in layer.mapping.items()}
         layer.inherited = [FLIPPED.get(name, name) for name in layer.inherited]
+        layer.jittered = [FLIPPED[name] for name in layer.jittered]
     limits = {FLIPPED[name]: each for name, each in plot.coordinates.limits.items()}
     plot.axes = {FLIPPED[name]: axis for name, axis in axes.items()}
     plot.coordinates = replace(plot.coordinates, limits=limits)
@@ -193,6 +209,9 @@ def _frame_differences(r: Drawing, python: Drawing) -> Iterator[Difference]:
         ratios = [plot.ratio or "free" for plot in (r.coordinates, python.coordinates)]
         text = f"R's ratio is {ratios[0]} and Python's is {ratios[1]}"
         yield Difference("the coordinates", text, r.coordinates, python.coordinates)
+    for name in "xy":
+        if text := _view_difference(name, r.coordinates, python.coordinates):
+            yield Difference(f"the view of {name}", text, r.coordinates, python.coordinates)
     is_widened = any(
         layer.geom == "blank" for layer in [*r.layers, *python.layers]
     )  # expand_limits
@@ -211,6 +230,24 @@ def _frame_differences(r: Drawing, python: Drawing) -> Iterator[Difference]:
             yield Difference(f"the {name} scale", text, *palettes)
 
 
+def _view_difference(axis: str, r: Coordinates, python: Coordinates) -> str | None:
+    transforms = [each.transforms.get(axis, "identity") for each in (r, python)]
+    transforms = [TRANSFORMS.get(each, each) for each in transforms]
+    if r.transforms and transforms[0] != transforms[1]:
+        return f"R's is {transforms[0]} and Python's is {transforms[1]}".replace(
+            "identity", "linear"
+        )
+    backwards = []
+    for each in (r, python):
+        limits = np.array(each.limits[axis], float)
+        backwards.append(
+            (axis in each.reversed) != bool(len(limits) == 2 and limits[0] > limits[1])
+        )
+    if backwards[0] != backwards[1]:
+        return f"It runs backwards only in {'R' if backwards[0] else 'Python'}"
+    return None
+
+
 def _facets_difference(r: Facets, python: Facets) -> str | None:
     if len(r.labels) != len(python.labels):
         return f"R has {counted(len(r.labels), 'panel')} and Python {len(python.labels):,}"
@@ -222,9 +259,19 @@ def _facets_difference(r: Facets, python: Facets) -> str | None:
         python.columns,
     ):
         return f"R has {r.rows} × {r.columns} panels and Python {python.rows} × {python.columns}"
+    are_placed = r.places and (r.rows, r.columns) == (python.rows, python.columns)
+    for number, (place, own) in enumerate(zip(r.places, python.places, strict=False), start=1):
+        if are_placed and list(place) != list(own):
+            return f"Panel {number} is in row {place[0]}, column {place[1]} in R, and in row {own[0]}, column {own[1]} in Python"
+    if r.titles and python.titles and _words(r.titles) != _words(python.titles):
+        return f"R calls its panels {r.titles[:8]} and Python {python.titles[:8]}"
     if (r.x_scales, r.y_scales) != (python.x_scales, python.y_scales):
         return "The panels share their scales on one side, and have their own on the other"
     return None
+
+
+def _words(titles: list[str]) -> list[list[str]]:
+    return [re.findall(r"[^\W_]+", str(title)) for title in titles]
 
 
 def _texts(labels: list[str]) -> list[str]:
@@ -238,9 +285,25 @@ def _axis_difference(r: Axis, python: Axis, is_widened: bool) -> str | None:
         )
     if _texts(r.levels) != _texts(python.levels):
         return f"R's has {_texts(r.levels)[:8]} and Python's {python.levels[:8]}"
+    if text := _ticks_difference(r, python):
+        return text
     if r.is_limited or python.is_limited or is_widened:
         return _limits_difference(r.limits, python.limits) or _labels_difference(r, python)
     return _labels_difference(r, python)
+
+
+def _ticks_difference(r: Axis, python: Axis) -> str | None:
+    """A label of the script's own must say what the other side says at that place."""
+    sides = [
+        {float(at): str(label) for label, at in (axis.ticks or {}).items()} for axis in (r, python)
+    ]
+    for at in sorted(sides[0].keys() | sides[1].keys()):
+        labels = [side.get(at, f"{at:g}") for side in sides]
+        numbers = [[each.value for each in numbers_in(label)] for label in labels]
+        is_unlike = labels[0] != labels[1] and (numbers[0] != numbers[1] or not numbers[0])
+        if is_unlike and (all(at in side for side in sides) or all(numbers)):
+            return f"At {at:g}, R's reads {labels[0]} and Python's {labels[1]}"
+    return None
 
 
 def _labels_difference(r: Axis | Palette, python: Axis | Palette) -> str | None:
@@ -251,7 +314,10 @@ def _labels_difference(r: Axis | Palette, python: Axis | Palette) -> str | None:
 
 
 def _limits_difference(r: list[float], python: list[float]) -> str | None:
-    theirs, ours = (np.sort(np.array(each, float)) for each in (r, python))
+    theirs, ours = (np.array(each, float) for each in (r, python))
+    if not (np.isnan(theirs).any() or np.isnan(ours).any()):
+        theirs = np.sort(theirs)
+        ours = np.sort(ours)
     if theirs.shape == ours.shape and np.allclose(theirs, ours, marks.PRECISION, 0, equal_nan=True):
         return None
     shown = [" to ".join(f"{end:.6g}" for end in each) or "no limits" for each in (theirs, ours)]

@@ -51,7 +51,6 @@ FAMILIES = [
     Family("point range", "pointrange crossbar", BAND),
     Family("rug", "rug", "x y"),
 ]
-RANDOM_POSITIONS = {"jitter", "jitterdodge"}
 ESTIMATED_OTHERWISE = {"density2d", "density2dfilled", "ellipse", "sina", "bindot", "quantile"}
 """Statistics for which the two libraries use other methods."""
 

@@ -1,5 +1,5 @@
-"""Small changes to one line of a Python port, and a safe place in which to try them.
+"""Small changes to one line of a Python port.
 
-`confusions` lists what porters mix up, `proposals` turns that into edits of a statement, and
-`sandbox` runs edited code where it can harm nothing. None of this knows of R.
+`confusions` lists what porters mix up, and `proposals` turns that into edits of a statement.
+None of this knows of R.
 """

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from port.harness.explain.edits import confusions
 from port.harness.explain.edits.confusions import OPERATOR_FAMILIES, OPERATORS, relatives
-from port.harness.explain.edits.edit import Edit, Source
+from port.harness.python.worker.edit import Edit, Source
 
 COMMONEST = 0.5
 COMMON = 1.0

@@ -1,19 +1,60 @@
-"""The Python side of a check: the port's call, on copies of the arguments."""
+"""One call of a port, on copies of its arguments."""
+
+from __future__ import annotations
 
 import copy
 import inspect
-import time
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-from port.harness.comparison.mutation import is_unchanged
-from port.harness.errors import refusing_deep_nesting
-from port.harness.r.function import Twin
+from ...names import same_name
+from .encoding import Encoder, dumps
 
 
-class Ported:
-    """One call of a port, which can be made again."""
+class NoSuchFunctionError(Exception):
+    """The port's module has loaded, and lacks the name that was asked for."""
+
+
+def find_function(where: str, name: str) -> Any:
+    """The function that a file or a module has under a name, which may have dots in it."""
+    found = _module(where)
+    for part in name.split("."):
+        if not hasattr(found, part):
+            raise NoSuchFunctionError(f"{Path(where).name} has no attribute {part!r}")
+        found = getattr(found, part)
+    return found
+
+
+def _module(where: str) -> ModuleType:
+    if not where.endswith(".py"):
+        sys.path.append(str(Path.cwd()))
+        return import_module(where)
+    loaded = sys.modules.get(Path(where).stem)
+    if loaded is not None and getattr(loaded, "__file__", None) == where:
+        return loaded
+    spec = spec_from_file_location(Path(where).stem, where)
+    assert spec is not None and spec.loader is not None
+    sys.path.insert(0, str(Path(where).parent))
+    module = module_from_spec(spec)
+    sys.modules.setdefault(spec.name, module)
+    spec.loader.exec_module(module)
+    return module
+
+
+def labels(arguments: Sequence[object], keywords: Mapping[str, object]) -> list[str]:
+    """What a report calls each argument."""
+    positional = [f"argument {number}" for number in range(1, len(arguments) + 1)]
+    return [*positional, *(f"the argument {name}" for name in keywords)]
+
+
+class Call:
+    """A call that can be made again. `twins` has the labels of arguments that may be anything."""
 
     def __init__(
         self,
@@ -21,38 +62,37 @@ class Ported:
         arguments: Sequence[object],
         keywords: Mapping[str, object],
         seed: int | None,
+        twins: Collection[str],
     ) -> None:
         self.function = function
         self.seed = seed
-        self.keywords = [name.replace(".", "_") for name in keywords]
-        self.given = {f"argument {i}": value for i, value in enumerate(arguments, start=1)}
-        self.given |= {f"the argument {name}": value for name, value in keywords.items()}
-        self._twins = {name for name, value in self.given.items() if isinstance(value, Twin)}
-        for name, value in self.given.items():
-            self.given[name] = value.python if isinstance(value, Twin) else value
-        self.seconds = 0.0
-        """How long its last call took, with the copying."""
+        values = [*arguments, *keywords.values()]
+        self.given = dict(zip(labels(arguments, keywords), values, strict=True))
+        self.keywords = [self._spelling(name) for name in keywords]
+        self._before = {name: _state(self.given[name]) for name in self.given if name not in twins}
         self._copies: dict[str, object] = {}
 
-    def call(self) -> object:
+    def __call__(self) -> object:
         """Call it on fresh copies, with a fresh generator."""
-        start = time.perf_counter()
-        with refusing_deep_nesting():
-            self._copies = {name: copy.deepcopy(value) for name, value in self.given.items()}
+        self._copies = {name: copy.deepcopy(value) for name, value in self.given.items()}
         copies = list(self._copies.values())
         positional = len(copies) - len(self.keywords)
         keywords = dict(zip(self.keywords, copies[positional:], strict=True))
         keywords = self._seeding(positional) | keywords
         arguments = self._as_r_matches(copies[:positional], keywords)
-        try:
-            return self.function(*arguments, **keywords)
-        finally:
-            self.seconds = time.perf_counter() - start
+        return self.function(*arguments, **keywords)
 
     def changed_arguments(self) -> list[str]:
-        """The arguments that the last call changed. A twin may be anything, so it is left out."""
-        names = [name for name in self.given if name not in self._twins]
-        return [name for name in names if not is_unchanged(self.given[name], self._copies[name])]
+        """The arguments that the last call changed."""
+        names = [name for name in self._before if name in self._copies]
+        return [name for name in names if _state(self._copies[name]) != self._before[name]]
+
+    def _spelling(self, name: str) -> str:
+        """The port's own name for one of R's arguments."""
+        own = [each.name for each in self._parameters]
+        if name in own:
+            return name
+        return next((each for each in own if same_name(each) == same_name(name)), same_name(name))
 
     def _as_r_matches(self, arguments: list[object], keywords: dict[str, object]) -> list[object]:
         """R gives named arguments their places first, and the others fill what is left.
@@ -85,7 +125,9 @@ class Ported:
         if "seed" in free:
             seeding["seed"] = self.seed
         if "rng" in free:
-            from port.random.generator import RRandom  # most checks draw nothing
-
-            seeding["rng"] = RRandom(self.seed)
+            seeding["rng"] = import_module("port.random.generator").RRandom(self.seed)
         return seeding
+
+
+def _state(value: object) -> bytes:
+    return dumps(value, Encoder(instances="none"))

@@ -2,8 +2,9 @@
 
 import ast
 
-from port.harness.tracing import words
-from port.harness.tracing.sites import Expression
+from ...names import same_name
+from ...tracing import words
+from ...tracing.sites import Expression
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+",
@@ -45,13 +46,6 @@ def describe(*nodes: ast.AST) -> Expression:
     found.reads = [name for name in dict.fromkeys(found.reads) if name not in visitor.own_names]
     found.is_copy = len(nodes) == 1 and _is_copy(nodes[0])
     return found
-
-
-def base_name(target: ast.AST) -> str | None:
-    """The variable that x, x[i] or x.a[i] belongs to."""
-    while isinstance(target, ast.Subscript | ast.Attribute | ast.Starred):
-        target = target.value
-    return target.id if isinstance(target, ast.Name) else None
 
 
 def _is_copy(node: ast.AST) -> bool:
@@ -113,7 +107,7 @@ class _Visitor(ast.NodeVisitor):
             arguments = [set(describe(each).reads) for each in node.args]
             self.found.calls[node.func.id] = arguments if is_plain and is_first else []
             self.found.reads.append(node.func.id)
-            self.found.words += words.operation(words.plain_name(node.func.id))
+            self.found.words += words.operation(same_name(node.func.id))
         else:
             self.visit(node.func)
         for argument in node.args:

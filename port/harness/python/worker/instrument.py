@@ -2,10 +2,14 @@
 
 import ast
 import copy
+from collections.abc import Mapping
 from dataclasses import replace
 
-from port.harness.python.worker.expressions import base_name, describe
-from port.harness.tracing.sites import Expression, FilledVariables, Site, SiteKind, Sites
+from ...tracing.sites import Expression, FilledVariables, Site, SiteKind, Sites
+from . import variables
+from .edit import Edit, Source
+from .expressions import describe
+from .variables import base_name
 
 WATCHER = "<the watcher>"
 """A constant in the rewritten code, which is replaced by the watcher once that is compiled."""
@@ -17,16 +21,25 @@ CHANGING_FUNCTIONS = {"fill_diagonal", "put", "putmask", "copyto", "at", "shuffl
 Function = ast.FunctionDef | ast.Lambda
 
 
-def instrument(file: str, source: str, sites: Sites, *, is_a_script: bool) -> ast.Module:
-    """Parse a file, add its sites to `sites`, and return the tree that reports on them."""
-    module = ast.parse(source, file)
-    rewriter = _Rewriter(file, source.splitlines(), sites)
-    if is_a_script:
-        module.body = rewriter.block(module.body)
-    else:
-        for statement in module.body:
-            rewriter.top_level(statement)
-    return ast.fix_missing_locations(module)
+def instrument(
+    sources: Mapping[str, Source], edits: list[Edit], sites: Sites, script_file: str
+) -> dict[str, ast.Module]:
+    """Add each file's sites to `sites`, and return the trees that report on them.
+
+    The harness and the worker both do this, and so number the sites alike.
+    """
+    trees = {}
+    for file, source in sources.items():
+        text = source.edited(edits, 0, len(source.content))
+        module = ast.parse(text, file)
+        rewriter = _Rewriter(file, text.split("\n"), sites)
+        if file == script_file:
+            module.body = rewriter.block(module.body)
+        else:
+            for statement in module.body:
+                rewriter.top_level(statement)
+        trees[file] = ast.fix_missing_locations(module)
+    return trees
 
 
 def _tell(method: str, site: Site, *values: ast.expr) -> ast.Call:
@@ -330,11 +343,7 @@ class _Rewriter:
     def loop(self, node: ast.For | ast.While) -> list[ast.stmt]:
         header = describe(node.iter if isinstance(node, ast.For) else node.test)
         loop = self.add(SiteKind.PASS, node, "", header)
-        assigned = set()
-        for part in ast.walk(node):
-            if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
-                assigned.add(part.id)
-        self.filling.open_loop(assigned)
+        self.filling.open_loop(set(variables.assigned(node)))
 
         with self.sites.inside(loop=loop):
             reports = [_tell("next_pass", loop)]

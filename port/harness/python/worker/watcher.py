@@ -1,20 +1,22 @@
 """The object that a rewritten Python function reports to."""
 
+from __future__ import annotations
+
 import sys
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import numpy as np
-import pandas as pd
-
-from port.harness.tracing import limits
-from port.harness.tracing.limits import Zoom
-from port.harness.tracing.log import DRAW_NAMES, Event
-from port.harness.tracing.sites import Site
-from port.harness.tracing.snapshots import size, snapshot
+from ...tracing import limits
+from ...tracing.limits import Zoom
+from ...tracing.samplers import DRAW_NAMES
+from ...tracing.sites import Site
+from .encoding import Encoder
+from .libraries import is_instance
 
 Reported = TypeVar("Reported")
+Event = dict[str, Any]
+"""The fields of a `tracing.log.Event`, with its site as a number and its values encoded."""
 
 
 class Watcher:
@@ -25,7 +27,7 @@ class Watcher:
         self.zoom = zoom
         self.progress = progress
         self.draws = [0] * len(DRAW_NAMES)
-        self.is_open = True
+        self.encoder = Encoder(instances="none")
         self._files = {site.file for site in sites}
         self._groups = [site.group for site in sites]
         self._runs = [0] * len(sites)
@@ -34,7 +36,6 @@ class Watcher:
         self._last: dict[int, tuple[int, int, Any]] = {}
         self._events: list[Event] = []
         self._time = 0
-        self._cells = 0
         self._start_stretch()
 
     def value(self, site: int, value: Reported) -> Reported:
@@ -45,7 +46,7 @@ class Watcher:
     def simultaneous(self, site: int, value: object) -> None:
         """A further target of the same assignment."""
         if event := self._note(site, value):
-            event.is_simultaneous = True
+            event["is_simultaneous"] = True
 
     def call(self, site: int) -> None:
         """A function has started."""
@@ -54,7 +55,7 @@ class Watcher:
         while frame is not None and frame.f_code.co_filename not in self._files:
             frame = frame.f_back  # library code, such as an optimiser, called it
         if event and frame is not None:
-            event.caller = (frame.f_code.co_filename, frame.f_lineno)
+            event["caller"] = (frame.f_code.co_filename, frame.f_lineno)
 
     def operand(self, site: int, value: Reported) -> Reported:
         """One side of a comparison in a condition."""
@@ -68,7 +69,7 @@ class Watcher:
         outcome = bool(value)
         operands = self._operands.pop(site, [])
         if event := self._note(site, outcome):
-            event.operands = tuple(snapshot(operand) for operand in operands)
+            event["operands"] = [*map(self.encoded, operands)]
         return outcome
 
     def first_pass(self, site: int) -> None:
@@ -80,28 +81,35 @@ class Watcher:
         self._passes[site] += 1
         self._note(site, self._passes[site])
 
-    def close(self) -> list[Event]:
-        """Stop watching, and return the events that were kept."""
-        self.is_open = False
+    def events(self) -> list[Event]:
+        """Those that were kept, once the run has ended."""
         for site, (time, run, value) in self._last.items():
-            self._events.append(Event(self.sites[site], time, run, snapshot(value)))
-        return sorted(self._events, key=lambda event: event.time)
+            self._events.append(
+                {"site": site, "time": time, "run": run, "value": self.encoded(value)}
+            )
+        return sorted(self._events, key=lambda event: event["time"])
+
+    def encoded(self, value: object) -> Any:
+        """A value as it is now. Most in a long loop are single numbers, which go more simply."""
+        if isinstance(value, float):
+            value = float(value)
+        try:
+            return self.encoder.encode(value)
+        except Exception:  # a lazy table may fail to be worked out
+            return self.encoder.encode(...)
 
     def _start_stretch(self) -> None:
         self._stretch_end = self._time + limits.STRETCH_EVENTS
-        self._stretch_cells = self._cells + limits.STRETCH_CELLS
+        self._stretch_cells = self.encoder.cells + limits.STRETCH_CELLS
 
     def _note(self, site: int, value: object) -> Event | None:
-        if not self.is_open:  # a closure that was made during the run has outlived it
-            return None
         self._time += 1
         group = self._groups[site]
         self._runs[group] += 1
         run = self._runs[group]
         if run == self.zoom.run and group == self.zoom.group:
             self._start_stretch()
-        is_in_stretch = self._time <= self._stretch_end and self._cells <= self._stretch_cells
-        if not is_in_stretch:
+        if self._time > self._stretch_end or self.encoder.cells > self._stretch_cells:
             if self._time % limits.PROGRESS_EVERY == 0:
                 self.progress(self._time)
             is_sampled = run <= limits.ALWAYS_KEPT or run % limits.SAMPLE_EVERY == 0
@@ -110,12 +118,18 @@ class Watcher:
                 return None
 
         self._last.pop(site, None)
-        event = Event(self.sites[site], self._time, run, snapshot(value), tuple(self.draws))
-        if isinstance(value, np.ndarray | list | pd.DataFrame | pd.Series):
-            event.identity = id(value)
-        self._cells += size(event.value)
+        event = {"site": site, "time": self._time, "run": run, "value": self.encoded(value)}
+        event["draws"] = tuple(self.draws)
+        if not isinstance(value, float | int) and _is_changeable(value):
+            event["identity"] = id(value)
         self._events.append(event)
         return event
 
     def _is_full(self) -> bool:
-        return len(self._events) > limits.MOST_EVENTS or self._cells > limits.MOST_CELLS
+        return len(self._events) > limits.MOST_EVENTS or self.encoder.cells > limits.MOST_CELLS
+
+
+def _is_changeable(value: object) -> bool:
+    if isinstance(value, list) or is_instance(value, "numpy", "ndarray"):
+        return True
+    return is_instance(value, "pandas", "DataFrame", "Series")

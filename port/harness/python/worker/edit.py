@@ -1,14 +1,18 @@
 """One change to the text of a Python file."""
 
+from __future__ import annotations
+
 import ast
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
 from textwrap import dedent
 from typing import Any, NamedTuple
+
+from . import variables
 
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 DEEPEST_CALLS = 4
@@ -46,7 +50,7 @@ class Source:
         start, end = self.span(node)
         return self.content[start:end].decode()
 
-    def edited(self, edits: Iterable["Edit"], start: int, end: int) -> str:
+    def edited(self, edits: Iterable[Edit], start: int, end: int) -> str:
         """A stretch of the text, with those of these edits that are inside it."""
         pieces = []
         for edit in sorted(edits, key=attrgetter("start", "end")):
@@ -64,14 +68,14 @@ class Source:
         if statement not in self._followers:
             affected = {statement}
             for _ in range(DEEPEST_CALLS):
-                names = {name for each in affected for name in _names(each, ast.Store)}
-                affected |= {each for each in self.tree.body if _names(each, ast.Load) & names}
+                names = {name for each in affected for name in variables.assigned(each)}
+                affected |= {each for each in self.tree.body if variables.read(each) & names}
             assignments = [each for each in self.tree.body if isinstance(each, ASSIGNMENTS)]
             self._followers[statement] = [each for each in assignments if each in affected]
         return self._followers[statement]
 
     def compiled(
-        self, statement: ast.stmt, edits: Iterable["Edit"], last: ast.stmt | None = None
+        self, statement: ast.stmt, edits: Iterable[Edit], last: ast.stmt | None = None
     ) -> types.CodeType:
         """Compile a top-level statement, or those from it to `last`, edited and at their lines."""
         decorators = getattr(statement, "decorator_list", [])
@@ -103,6 +107,16 @@ class Edit:
     statement: range
     """The lines of the statement that it changes."""
 
+    def as_plain(self) -> list[Any]:
+        """What a worker needs in order to make it."""
+        return [self.source.file, self.start, self.end, self.text, self.statement]
+
+    @classmethod
+    def from_plain(cls, plain: list[Any], sources: Mapping[str, Source]) -> Edit:
+        """The inverse of `as_plain`."""
+        file, start, end, text, statement = plain
+        return cls(sources[file], start, end, text, 0, 0, statement)
+
     def is_on(self, place: tuple[str, int]) -> bool:
         """Whether its statement has this file and line."""
         return place[0] == self.source.file and place[1] in self.statement
@@ -127,14 +141,6 @@ class Edit:
         while min(len(old), len(new)) > 1 and old[-1] == new[-1]:
             del old[-1], new[-1]
         return Rewriting(range(first, first + len(old)), old[0].strip(), dedent("\n".join(new)))
-
-
-def _names(statement: ast.stmt, use: type) -> set[str]:
-    """The global names that a top-level statement sets (`ast.Store`) or reads (`ast.Load`)."""
-    if use is ast.Store and isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return {statement.name}
-    nodes = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-    return {node.id for node in nodes if isinstance(node.ctx, use)}
 
 
 def _meaning(text: str) -> str | None:

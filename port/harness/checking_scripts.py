@@ -1,0 +1,275 @@
+"""`check_script`: the one way to run an R script and its port."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from port.harness import documents, sessions
+from port.harness.comparison import calls
+from port.harness.comparison.counterparts import registry
+from port.harness.comparison.findings import Findings
+from port.harness.comparison.plots import systems
+from port.harness.comparison.results import choosing, items, naming
+from port.harness.comparison.results.matching import Matcher
+from port.harness.comparison.results.verdict import ScriptComparison
+from port.harness.comparison.selection import Names, Selection
+from port.harness.comparison.verdict import rules_of
+from port.harness.departures.departure import Departure
+from port.harness.documents import Document
+from port.harness.explain import statements
+from port.harness.explain.statements import Parting
+from port.harness.python import interpreter
+from port.harness.python.port import Settings
+from port.harness.python.script import PythonScript
+from port.harness.r.caller import Caller
+from port.harness.r.script import RScript
+from port.harness.running import confinement, project
+from port.harness.running.run import Output, Run
+from port.harness.running.workspace import Workspace
+from port.harness.sessions import Folders
+from port.harness.tracing.samplers import OTHER_SAMPLERS
+from port.random.kinds import kinds_lacking
+
+WATCHED_BYTES = 10**7
+"""Plain statements that make more than this are not run again to find an edit."""
+R_DRAWS = re.compile(rf"\b(runif|rnorm|sample[\w.]*|{'|'.join(OTHER_SAMPLERS)})\(")
+OLD_RECORD = (
+    "This record is too old to hold what R showed, so only the variables, plots and tables that "
+    "both sides have were compared. Record it again."
+)
+
+
+def check_script(
+    original: str | os.PathLike[str],
+    port: str | os.PathLike[str],
+    /,
+    *,
+    tolerance: Mapping[str, Any] | None = None,
+    ignore_order: bool = False,
+    ignore_labels: bool = False,
+    only: Names = None,
+    ignore: Names = None,
+    rename: Mapping[str, str] | None = None,
+    timeout: float = 600,
+    locate: bool = True,
+    pictures: bool = False,
+    python: str | os.PathLike[str] | None = None,
+    allow_write: Folders = (),
+    session: Caller | None = None,
+) -> ScriptComparison:
+    """Run an R script and its port, and look for each of R's results in the port.
+
+    A script's results are what it shows, writes and draws, and what it assigns at the top level
+    and never uses again.
+
+    Parameters
+    ----------
+    original : str or path
+        An R, R Markdown or Quarto file.
+    port : str or path
+        A Python or Quarto file, or a Jupyter notebook.
+    tolerance : dict, optional
+        Options for `compare`, such as `{"rtol": 1e-6}`.
+    ignore_order, ignore_labels : bool
+        As in `compare`.
+    only, ignore : str or list of str, optional
+        The results to compare, or to leave out. "fit$aic" is one field, and "a.R:12" a line.
+    rename : dict, optional
+        Python's name for each of R's that must pair with it.
+    timeout : float
+        How many seconds each script may take.
+    locate : bool
+        After a failure, find the line at which they part.
+    pictures : bool
+        Also draw each plot, for a report page.
+    python : str or path, optional
+        The port's interpreter. The default is that of the active environment.
+    allow_write : path or list of paths
+        Folders outside the project in which the two sides may really write.
+    session : RSession, Recorder or Replayer, optional
+        What answers for R. It is reset first.
+
+    Returns
+    -------
+    ScriptComparison
+
+    Notes
+    -----
+    Unlike `Rscript`, this runs each script in a copy of its project, and lets it write nowhere
+    else. What the scripts print is compared, and not shown.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from port.harness import check_script
+    >>> _ = Path("a.R").write_text("x <- c(1, 2, 8); print(mean(x))")
+    >>> _ = Path("a.py").write_text("x = [1, 2, 8]; print(f'mean: {sum(x) / 3:.3f}')")
+    >>> check_script("a.R", "a.py")
+    1 of 1 result agrees.
+    Agree: mean(x).
+    """
+    sessions.check_options(tolerance, timeout)
+    options = {"ignore_order": ignore_order, "ignore_labels": ignore_labels, **(tolerance or {})}
+    rules = rules_of(Selection.of(only, ignore, rename), **options)
+    both = (
+        documents.read(Path(original).resolve(), "r"),
+        documents.read(Path(port).resolve(), "python"),
+    )
+    allowed = sessions.allowed_folders(allow_write)
+    settings = Settings(interpreter.find(python), timeout, allowed, registry.attributes_read())
+    is_replayed = session is not None and session.live is None
+    if not is_replayed:
+        confinement.require()
+    r_script = RScript(both[0], _workspace(both[0]), timeout)
+    script = PythonScript(both[1], _workspace(both[1]), settings, pictures=pictures)
+
+    with script.worker, sessions.ONE_AT_A_TIME, r_script.space:
+        if not is_replayed:
+            script.worker.start()
+            if allowed:  # or the port could read what R has just written there
+                script.worker.answer()
+        r = session or sessions.shared_session()
+        with sessions.confined(r, r_script.space, allowed):
+            r_run = r_script.run(r, pictures=pictures)
+            if is_replayed:
+                script.worker.variables = {"TZ": r_script.zone} if r_script.zone else {}
+                script.worker.start()
+            run = script.run()
+            r.note_port({}, run.ending)
+            systems.read_plots(r_run, both[0].code)
+            systems.read_plots(run, None)
+            matcher = Matcher(r_run, run, (both[0].code, both[1].code), rules)
+            result = _verdict(matcher, both, r_script)
+            first = next((item.match for item in result.items if item.status == "differ"), None)
+            parting = statements.parting(first, matcher) if first and locate else None
+            located = statements.departure(parting, first, both) if parting and first else ""
+
+        result.findings.uncompared += [f"what is written in {folder}" for folder in allowed]
+        result = replace(result, versions={**r.seen_versions, **run.versions})
+        if result.status == "differ" and (lacking := kinds_lacking(r_script.kind_code)):
+            return replace(result, located=lacking)
+        if result.differed and r_script.kind_code and (reason := _other_draws(both)):
+            return replace(result, located=reason)
+        has_only_the_port_stopped = bool(run.ending.error and not r_run.ending.error)
+        is_worth_it = has_only_the_port_stopped or (parting and _is_worth_watching(parting))
+        if locate and is_worth_it and sessions.why_no_further_run(r) is None:
+            closer = _watched(r, r_script, script, matcher, parting)
+            is_sure = isinstance(located, Departure) and located.is_certain
+            if isinstance(closer, Departure) and (closer.is_certain or not is_sure):
+                located = statements.in_document(closer, both)
+    return replace(result, located=located)
+
+
+def _other_draws(both: tuple[Document, Document]) -> str | None:
+    """Once R has drawn random numbers: why the port's cannot be the same, if they cannot."""
+    if not R_DRAWS.search(both[0].code):
+        return None
+    if "set.seed" not in both[0].code:
+        return "No line is named, because R draws random numbers with no seed. Call set.seed()."
+    if "RRandom" not in both[1].code and re.search(r"random|\.sample\(|\.rvs\(", both[1].code):
+        return "No line is named, because the port draws other random numbers. Use `RRandom`."
+    return None
+
+
+def _workspace(document: Document) -> Workspace:
+    folders = project.folders_for(document.path, document.code)
+    return Workspace(folders, project.starting_folder(document.path, document.code, folders))
+
+
+def _verdict(
+    matcher: Matcher, both: tuple[Document, Document], r_script: RScript
+) -> ScriptComparison:
+    r = matcher.r
+    python = matcher.python
+    common: dict[str, Any] = {
+        "from_r": dict(_Variables(r)),
+        "from_python": _Variables(python),
+        "failing": [],
+        "endings": {"R": r.ending, "Python": python.ending},
+    }
+    if r.ending.error or python.ending.error:
+        stopped = calls.compare_endings(r, python, both_fail=False)
+        summary = stopped.summary.partition(" If both should")[0]
+        return ScriptComparison(findings=stopped.findings, summary=summary, **common)
+
+    selection = matcher.rules.selection
+    results = list(choosing.results_of(r, both[0].path, r_script.space.project, selection))
+    notes = []
+    if r_script.is_from_an_old_record:
+        results = choosing.shared_by_name(results, matcher.are_namesakes, python)
+        notes.append(OLD_RECORD)
+    found = [items.item_for(match, matcher, both) for match in matcher.matches(results)]
+    if r_script.is_from_an_old_record:
+        found = [item for item in found if item.status != "incomplete"]
+    elif not any(item.status == "differ" for item in found):
+        choosing.refuse_unknown_names(selection, python)
+
+    findings = Findings()
+    for item in found:
+        if item.match.whole is not None:
+            findings.add(item.match.whole.findings)
+            common["failing"] += item.match.whole.failing
+        if item.match.plots is not None:
+            findings.uncompared += [f"in {item.name}, {note}" for note in item.match.plots.notes]
+    further = [each for each in python.outputs if each.is_result and each not in matcher.claimed]
+    only_python = [naming.title(each) for each in further if choosing.is_worth_a_note(each)]
+    return ScriptComparison(
+        findings=findings, items=found, only_python=only_python, notes=notes, **common
+    )
+
+
+class _Variables(Mapping[str, Any]):
+    """A script's variables as it ends. Each is read only when it is asked for."""
+
+    def __init__(self, run: Run) -> None:
+        self._outputs = {each.name: each for each in run.made("assigned") if each.is_final}
+
+    def __getitem__(self, name: str) -> Any:
+        return self._outputs[name].value
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._outputs)
+
+    def __len__(self) -> int:
+        return len(self._outputs)
+
+
+def _is_worth_watching(parting: Parting) -> bool:
+    """A further run can look inside loops and functions, and can try edits."""
+    if any(each.precision for each in parting.r.ancestors()):
+        return False  # two iterations take other steps, and watching would blame those
+    if parting.r.way != "assigned" or parting.python.way != "assigned":
+        return False
+    size = sum(each.size for each in [parting.python, *parting.python.ancestors()])
+    return size <= WATCHED_BYTES or not (parting.r.is_plain and parting.python.is_plain)
+
+
+def _watched(
+    r: Caller, r_script: RScript, script: PythonScript, matcher: Matcher, parting: Parting | None
+) -> Departure | str:
+    """Where one pair of variables parts or, if there is none, where the port raises."""
+    from port.harness.explain import locate  # a passing check needs none of it
+
+    assert r.live is not None
+    failure = locate.Failure(None, None, script.worker.answer()["error"], None)
+    starting = script.watched(".none", None)
+    if parting is not None:
+        r_script.variable = parting.r.name
+        r_script.last_line = parting.r.last_line
+        agrees = partial(_agrees, matcher, parting)
+        names = (parting.r.name, parting.python.name)
+        failure = locate.Failure(parting.r.value, parting.python.value, None, agrees, names)
+        starting = script.watched(parting.python.name, parting.python.last_line)
+    return locate.locate(
+        r.live, r_script.space, r_script, starting, failure, matcher.rules.tolerance
+    )
+
+
+def _agrees(matcher: Matcher, parting: Parting, value: object) -> bool:
+    return matcher.compared(parting.r, Output.of("assigned", parting.python.name, value)).ok
