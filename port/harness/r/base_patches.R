@@ -11,11 +11,13 @@ patch <- function(name, note, package = "base", compile = identity) {
   body(patched) <- call("{", note, body(original))
   patched <- compile(patched)
   importers <- lapply(setdiff(loadedNamespaces(), "base"), function(each) parent.env(asNamespace(each)))
-  for (holder in c(home, as.environment(paste0("package:", package)), importers)) {
+  methods <- home[[".__S3MethodsTable__."]]
+  for (holder in c(home, methods, as.environment(paste0("package:", package)), importers)) {
     if (identical(holder[[name]], original)) {
+      is.locked <- bindingIsLocked(name, holder)
       unlockBinding(name, holder)
       assign(name, patched, holder)
-      lockBinding(name, holder)
+      if (is.locked) lockBinding(name, holder)
     }
   }
 }
