@@ -14,6 +14,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -30,7 +31,7 @@ _unknown_to_numba: list[tuple[Callable[..., Any], Callable[..., Any], dict[str, 
 
 
 def stop_compiling() -> None:
-    """Keep each loop in the form that it has now, in a process that is too short-lived to compile."""
+    """Keep each loop in the form that it has now, in a process too short-lived to compile."""
     HotLoop.may_compile = False
 
 
@@ -64,7 +65,7 @@ def hot(
 class HotLoop(Generic[Parameters, Result]):
     """A function that runs either as it is or compiled."""
 
-    may_compile = True
+    may_compile = find_spec("numba") is not None  # a port's own environment may lack it
 
     def __init__(
         self,

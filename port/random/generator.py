@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping, Set
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,9 @@ from port.random.driver import Count, count
 from port.random.kinds import kinds_lacking
 from port.random.mersenne_twister import BINOM_KIND, WORDS, seeded
 from port.random.sample import fill_shuffles, sample
+
+if TYPE_CHECKING:
+    from typing import Self  # a port may borrow this class under Python 3.10
 
 SampleKind = Literal["Rejection", "Rounding"]
 BinomKind = Literal["Buggy BTPE", "BTPE"]
