@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import array
+import collections
 import datetime
 import decimal
 import fractions
@@ -97,6 +98,9 @@ class Decoder:
 
     def _record(self, fields: dict[str, Any]) -> types.SimpleNamespace:
         return types.SimpleNamespace(**self._fields(fields))
+
+    def _named_tuple(self, fields: dict[str, Any]) -> Any:
+        return _tuple_class(tuple(fields))(*self._fields(fields).values())
 
     def _object(self, names: list[str], attributes: Any, results: Any) -> StandIn:
         stand_in = _class_named(tuple(names))()
@@ -202,6 +206,11 @@ class Decoder:
 @cache
 def _class_named(names: tuple[str, ...]) -> type[StandIn]:
     return type(names[0].rpartition(".")[2], (StandIn,), {"_class_names": names})
+
+
+@cache
+def _tuple_class(names: tuple[str, ...]) -> Any:
+    return collections.namedtuple("Record", names, rename=True)
 
 
 def _hashable(key: object) -> object:

@@ -125,7 +125,7 @@ class Encoder:
 
     def _container(self, value: Any) -> Any:
         if isinstance(value, tuple) and hasattr(value, "_asdict"):
-            return ["record", self._fields(value._asdict())]
+            return ["named_tuple", self._fields(value._asdict())]
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             names = [each.name for each in dataclasses.fields(value)]
             return ["record", self._fields({name: getattr(value, name, None) for name in names})]

@@ -155,7 +155,7 @@ class Script:
         inputs = [self._current[name][1] for name in sorted(read) if name in self._current]
         inputs = [each for each in inputs if each >= 0]
         for each in inputs:
-            outputs.all[each]["is_result"] = False
+            self._set_working(each)
 
         assigned = variables.assigned(statement, in_part=True)
         touched = read if len(reached) > 1 else set(_receivers(statement))
@@ -172,14 +172,20 @@ class Script:
             if before and before[2] == checksum and name not in assigned:
                 self._current[name] = (value, before[1], checksum)
                 continue
+            if before and name not in assigned:  # code that is out of sight has worked on it
+                self._set_working(before[1])
             is_inner = is_block and name in read and before is None  # a loop's own working
             fields = {"line": statement.lineno, "is_result": not is_inner}
             made = outputs.add("assigned", name, content, **fields) if content else -1
             self._current[name] = (value, made, checksum)
         for name in self._current.keys() - self.namespace.keys():
-            del self._current[name]
+            self._set_working(self._current.pop(name)[1])
         for output in outputs.all[self._first_output :]:
             output |= {"inputs": inputs, "is_plain": not is_block and len(reached) == 1}
+
+    def _set_working(self, number: int) -> None:
+        if number >= 0:
+            self.outputs.all[number]["is_result"] = False
 
     def _reached(self, statement: ast.stmt) -> list[ast.stmt]:
         """A statement, and the script's functions and classes that it leads to."""
@@ -208,7 +214,7 @@ def _hook(name: str, place: ast.stmt, *arguments: ast.expr) -> ast.stmt:
 
 
 def _only_called(tree: ast.Module) -> set[str]:
-    """The names that are called and never handed on. Such a function is not going to be compiled."""
+    """The names that are called and never handed on. Such a function will not be compiled."""
     called = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     as_functions = set(map(id, called))
