@@ -112,7 +112,7 @@ class _Run:
         self._sessions: dict[str, harness.RSession] = {}
         self._caller: Caller | None = None
         self._replayed = False
-        self._uncompared: dict[str, None] = {}
+        self._remarks: dict[str, None] = {}
 
     def check(
         self, original: str, port: Callable[..., Any] | str, /, *arguments: Any, **keywords: Any
@@ -209,11 +209,11 @@ class _Run:
         for name, value in report.user_properties:
             if name == "r_results":
                 self._replayed = True
-            elif name == "r_uncompared":
-                self._uncompared[f"Not compared: {value} ({report.nodeid})."] = None
+            elif name == "r_remark":
+                self._remarks[f"{value} ({report.nodeid})."] = None
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        for line in self._uncompared:
+        for line in self._remarks:
             terminalreporter.write_line(line)
         if self._replayed:
             terminalreporter.write_line("R did not run: its results were replayed from records.")
@@ -230,8 +230,10 @@ def _passed(result: harness.Comparison, item: pytest.Item, subject: str) -> Any:
         raise _harness().ComparisonError(str(result)) from result.exception
     if not result.ok:
         raise AssertionError(str(result)) from result.exception
-    for what in result.uncompared[:5]:
-        note = ("r_uncompared", f"{what}, in the check of {subject}")
+    remarks = [f"Not compared: {what}" for what in result.uncompared[:5]]
+    remarks += [each.removesuffix(".") for each in result.remarks]
+    for remark in remarks:
+        note = ("r_remark", f"{remark}, in the check of {subject}")
         if note not in item.user_properties:
             item.user_properties.append(note)
     return result.from_r

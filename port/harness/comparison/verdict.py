@@ -246,7 +246,7 @@ class Comparison:
 
     def __repr__(self) -> str:
         lines = [self.summary] if self.summary else [self._heading(), *self.details()]
-        lines += [*self._error_lines(), *self._warning_lines()]
+        lines += [*self._error_lines(), *self.remarks]
         if self.findings.roughly:
             lines.append(self._roughly())
         if self.uncompared:
@@ -293,7 +293,9 @@ class Comparison:
                 lines.append(f"{side} returned {brief(result)}")
         return lines
 
-    def _warning_lines(self) -> list[str]:
+    @property
+    def remarks(self) -> list[str]:
+        """What is worth knowing even if the two agree, such as a side's warnings."""
         lines = []
         for side, ending in self.endings.items():
             if ending.warnings:

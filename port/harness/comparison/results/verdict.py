@@ -79,6 +79,11 @@ class ScriptComparison(Comparison):
         first = next((item for item in self.items if item.status == "differ"), None)
         return first.match.whole.cause if first and first.match.whole is not None else None
 
+    @property
+    def remarks(self) -> list[str]:
+        """What is worth knowing even if the two agree, such as a side's warnings."""
+        return [*self.notes, *super().remarks]
+
     def _named(self, status: Status) -> list[str]:
         return [item.name for item in self.items if item.status == status]
 
@@ -89,7 +94,7 @@ class ScriptComparison(Comparison):
             lines += ["", item.report]
         if self.located:
             lines += ["", str(self.located)]
-        notes = self._lists(failing[SHOWN_IN_FULL:]) + self.notes + self._warning_lines()
+        notes = self._lists(failing[SHOWN_IN_FULL:]) + self.remarks
         return "\n".join([*lines, *([""] if notes and len(lines) > 1 else []), *notes])
 
     def _lists(self, rest: list[Item]) -> list[str]:
