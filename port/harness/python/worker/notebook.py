@@ -4,13 +4,27 @@ from __future__ import annotations
 
 import ast
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-if TYPE_CHECKING:
-    from .script import Script
+from .outputs import Outputs
+
+
+class Script(Protocol):
+    """What the cells need of the script that they make up."""
+
+    file: str
+    namespace: dict[str, Any]
+    hidden: Any
+    outputs: Outputs
+
+    def rewritten(self, tree: ast.Module, /) -> ast.Module:
+        """The code, with what follows its statements."""
+
+    def show(self, value: object, /) -> None:
+        """Note a value as shown."""
 
 
 class _Shell(InteractiveShell):
