@@ -18,7 +18,7 @@ OBJECTS_BETWEEN_SEARCHES = 100_000  # a command goes on importing as it runs
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Return 0 for success, 1 if the port is to be mended, and 2 if the command could not do its job."""
+    """Return 0 for success, 1 if the port needs mending, and 2 if the command does."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would redirect in its own code page
             stream.reconfigure(encoding="utf-8", errors=stream.errors)

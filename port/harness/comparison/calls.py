@@ -1,4 +1,4 @@
-"""The verdict on one call, from the runs of its two sides. An error is an outcome like any other."""
+"""The verdict on one call, from the runs of its two sides. An error is an outcome too."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -12,8 +12,8 @@ NUMBER = re.compile(
 )
 WORDS = {"na": "nan", "true": "1", "false": "0"}
 NO_RESULTS = re.compile(
-    r"^ *\[\[?\d+,?\]\]?|\[,\d+\]|\b\d\d?:\d\d:\d\d(\.\d+)?|\x1b\[[\d;]*m|\b(np\.)?(float|u?int)\d+\b"
-    r"|^Signif\. codes:.*|^Call:\n(.+\n)+|^# A tibble.*|\b0x[\da-f]+",
+    r"^ *\[\[?\d+,?\]\]?|\[,\d+\]|\b\d\d?:\d\d:\d\d(\.\d+)?|\x1b\[[\d;]*m"
+    r"|\b(np\.)?(float|u?int)\d+\b|^Signif\. codes:.*|^Call:\n(.+\n)+|^# A tibble.*|\b0x[\da-f]+",
     re.MULTILINE,
 )
 """R's row numbers, the time of day, colours, the names of types, and a model's call and legend."""

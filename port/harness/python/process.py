@@ -44,7 +44,7 @@ class Worker:
         messages.send(self.channel, dumps(request))
 
     def receive(self, deadline: float) -> Any:
-        """The next answer. It raises TimeoutError after `deadline`, and EOFError if none can come."""
+        """The next answer. TimeoutError is raised after `deadline`, EOFError if none can come."""
         while not select.select([self.channel], [], [], 0.05)[0]:
             if self.has_ended() and not select.select([self.channel], [], [], 0)[0]:
                 raise EOFError  # a child of its own may still hold the socket

@@ -71,7 +71,7 @@ note.boxes <- function(z) {
 }
 
 note.other <- function(what) {
-  if (!is.null(panel.number)) outputs[[panel.number]]$problem <<- sprintf("%s is not compared", what)
+  if (!is.null(panel.number)) outputs[[panel.number]]$problem <<- sprintf("it is drawn by %s", what)
 }
 
 note.levels <- function(side, at, labels) {
@@ -87,7 +87,7 @@ note.title <- function(main) {
 
 record.base.plots <- function() {
   setHook("plot.new", start.panel)
-  setHook("persp", function() note.other("a surface"))
+  setHook("persp", function() note.other("persp()"))
   notes <- alist(
     plot.xy = note.xy(xy, type),
     segments = note.segments(x0, y0, x1, y1),

@@ -91,7 +91,7 @@ def _entry(each: os.DirEntry[str], opened: Collection[str]) -> Entry | None:
 
 
 def starting_folder(script: Path, code: str, folders: list[Path]) -> Path:
-    """A script starts in its own folder, unless more of its paths lead somewhere from the project's."""
+    """The script's own folder, unless more of its paths lead somewhere from the project's."""
     quoted = set(re.findall(r"""["']([^"'\n]{1,200}?[./][^"'\n]{1,200})["']""", code))
 
     def paths_that_lead_somewhere(folder: Path) -> int:

@@ -1,6 +1,6 @@
 """Tell from a program's complaint that it was refused a write, and where.
 
-The system tells only the program. This is no guard: a write that it misses was refused all the same.
+The system tells only the program. This is no guard: a write that it misses was still refused.
 """
 
 import contextlib
@@ -44,7 +44,7 @@ def needs_another_run(complaints: Iterable[str], side: str, space: Workspace, pi
 
 
 def _is_about_writing(complaint: str) -> bool:
-    return re.search(r"writ|creat|png|jpeg|tiff|pdf|svg|database", complaint) is not None
+    return re.search(r"writ|creat|png|jpeg|tiff|pdf|svg|plot|grid|database", complaint) is not None
 
 
 def _named(complaint: str, folder: Path, space: Workspace) -> Iterator[Path]:

@@ -39,7 +39,7 @@ def in_order(rows: Points, allowed: Points) -> Points:
 
 
 def difference(r: list[Points], r_rules: Points, python: list[Points], rules: Points) -> str | None:
-    """Say which of R's lines the port lacks, if it lacks one. A rule is an intercept and a slope."""
+    """Say which of R's lines the port lacks, if any. A rule is an intercept and a slope."""
     if not r and not len(r_rules):
         return None
     everything = np.concatenate([*r, *python, np.zeros((0, 2))])
@@ -48,8 +48,10 @@ def difference(r: list[Points], r_rules: Points, python: list[Points], rules: Po
     straight = [*rules, *(rule for line in python if (rule := _as_rule(line, allowed)) is not None)]
     for rule in r_rules:
         if not any(_is_the_same_rule(rule, other) for other in straight):
-            where = f"intercept {rule[0]:.6g} and slope {rule[1]:.6g}"
-            return f"R draws a line {f'at x = {rule[0]:.6g}' if np.isinf(rule[1]) else f'of {where}'}, and Python does not"
+            where = f"of intercept {rule[0]:.6g} and slope {rule[1]:.6g}"
+            if np.isinf(rule[1]):
+                where = f"at x = {rule[0]:.6g}"
+            return f"R draws a line {where}, and Python does not"
 
     drawn = {key for line in python for key in _segments(line, allowed)}
     for line in r:

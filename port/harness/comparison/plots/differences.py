@@ -22,7 +22,13 @@ from port.harness.comparison.plots.marks import FLIPPED
 from port.harness.comparison.printed import numbers_in
 from port.harness.comparison.wording import counted
 
-TRANSFORMS = {"log-10": "log10", "log-2": "log2", "date": "time", "datetime": "time"}
+TRANSFORMS = {
+    "log-10": "log10",
+    "log-2": "log2",
+    "log-2.718282": "log",
+    "date": "time",
+    "datetime": "time",
+}
 SECONDS_IN_A_DAY = 86400
 PLAIN_COORDINATES = {"cartesian", "fixed", "equal", "flip"}
 
@@ -101,7 +107,7 @@ class PlotComparison:
 
 
 def _unjittered(layer: Layer, axes: list[str], plot: Drawing) -> Layer:
-    """A jittered mark stays nearest to its own level. Along a scale of numbers, nothing is known."""
+    """A jittered mark stays nearest to its own level. On a scale of numbers, nothing is known."""
     places = {axis: layer.data[axis].round() if plot.axes[axis].levels else 0.0 for axis in axes}
     return replace(layer, data=layer.data.assign(**places))
 
@@ -262,7 +268,10 @@ def _facets_difference(r: Facets, python: Facets) -> str | None:
     are_placed = r.places and (r.rows, r.columns) == (python.rows, python.columns)
     for number, (place, own) in enumerate(zip(r.places, python.places, strict=False), start=1):
         if are_placed and list(place) != list(own):
-            return f"Panel {number} is in row {place[0]}, column {place[1]} in R, and in row {own[0]}, column {own[1]} in Python"
+            return (
+                f"Panel {number} is in row {place[0]}, column {place[1]} in R, "
+                f"and in row {own[0]}, column {own[1]} in Python"
+            )
     if r.titles and python.titles and _words(r.titles) != _words(python.titles):
         return f"R calls its panels {r.titles[:8]} and Python {python.titles[:8]}"
     if (r.x_scales, r.y_scales) != (python.x_scales, python.y_scales):

@@ -192,4 +192,7 @@ def _unlike(r: Points, python: Points, noun: str, columns: list[str]) -> Iterato
     rows, places = np.nonzero(~(np.abs(theirs - ours) <= allowed) & (theirs != ours))
     if len(rows):
         i, j = rows[0], places[0]
-        yield f"Where R's {noun} has {theirs[i, j]:.7g} for its {columns[j]}, Python's has {ours[i, j]:.7g}"
+        yield (
+            f"Where R's {noun} has {theirs[i, j]:.7g} for its {columns[j]}, "
+            f"Python's has {ours[i, j]:.7g}"
+        )

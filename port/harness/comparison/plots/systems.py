@@ -1,4 +1,4 @@
-"""Compare any two plots: layer by layer if both are of the grammar of graphics, or else by panel."""
+"""Compare any two plots: by layer if both are of the grammar of graphics, or else by panel."""
 
 from typing import Any, NamedTuple
 

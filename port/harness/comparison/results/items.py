@@ -125,7 +125,8 @@ def _why_incomplete(match: Match, matcher: Matcher, python: Document) -> list[st
     if not match.numbers and r.problem:
         return [f"It cannot be compared, since {r.problem}."]
     if missing and len(missing) < len(match.numbers):
-        found = f"The port has {len(match.numbers) - len(missing):,} of its {len(match.numbers):,} numbers"
+        count = len(match.numbers)
+        found = f"The port has {count - len(missing):,} of its {count:,} numbers"
         return [f"{found}, but not {listed([*map(_labelled, missing)], SHOWN_NUMBERS + 2)}."]
 
     what = (
@@ -135,9 +136,8 @@ def _why_incomplete(match: Match, matcher: Matcher, python: Document) -> list[st
     )
     lines = [f"R {VERBS[r.way]} {what}, and nothing in the port was found to match."]
     if holder := _unshown(match, matcher):
-        lines.append(
-            f"The port has it in {holder.name}, at {python.place(holder.line)}, but does not show it."
-        )
+        place = python.place(holder.line)
+        lines.append(f"The port has it in {holder.name}, at {place}, but does not show it.")
     return lines
 
 

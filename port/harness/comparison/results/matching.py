@@ -245,6 +245,7 @@ class Matcher:
         for r in match.numbers:
             if (r.is_lone or not r.is_text) and (other := self.search.namesake(r)):
                 match.differing.append((r, other))
+                other.partner = other.partner or r
         if match.numbers and not match.differing:
             rows = len(match.r.value) if getattr(match.r.value, "ndim", 0) == 2 else 1
             match.is_reordered = self.search.is_out_of_order(match.numbers, rows or 1)
@@ -380,7 +381,7 @@ class Matcher:
         return tolerance, self._rtol(r) if tolerance is DEFAULT else 0
 
     def _rtol(self, r: Output) -> float:
-        """An iteration's own answer is as exact as it is. What follows goes by the gap seen there."""
+        """An iteration's answer has its own precision. What follows goes by the gap seen there."""
         gaps = [self._gap(each) for each in r.ancestors() if each.precision]
         return max(r.precision, MAGNIFICATION * max(gaps, default=0))
 

@@ -26,7 +26,7 @@ FIVE_NUMBERS = {"low": "whislo", "lower": "q1", "middle": "med", "upper": "q3", 
 
 
 class AxesLog:
-    """Each set of axes is one plot. It is read when it is saved, shown or cleared, or at the end."""
+    """Each set of axes is one plot. It is read when saved, shown or cleared, or at the end."""
 
     def __init__(self, outputs: Outputs, pyplot: Any, *, pictures: bool) -> None:
         self.outputs = outputs

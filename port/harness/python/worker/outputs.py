@@ -1,4 +1,4 @@
-"""The outputs of a script, in the form that running/run.py sets out, and the text that it prints."""
+"""The outputs of a script, in the form that running/run.py sets out, and what it prints."""
 
 from __future__ import annotations
 
