@@ -10,6 +10,8 @@ from port.fidelity.pair import R_REFERENCE
 
 pytest_plugins = ["pytester"]
 
+for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):  # or ports would run in the developer's environment
+    os.environ.pop(name, None)
 matplotlib.use("agg")
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import textwrap
 import time
 from pathlib import Path
 
@@ -44,3 +45,14 @@ def ends(*pids):
     while any(map(running, pids)) and time.monotonic() < deadline:
         time.sleep(0.02)
     return not any(map(running, pids))
+
+
+def write_all(files, folder=Path()):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text).lstrip("\n"))
+
+
+def tree(folder):
+    """Everything in a folder, byte for byte."""
+    return {path: path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
