@@ -1,0 +1,2 @@
+library(absent)
+half <- function(x) x / 2
