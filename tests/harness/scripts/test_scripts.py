@@ -8,6 +8,7 @@ import pytest
 
 from port import InputError
 from port.harness import (
+    ConfinementError,
     Recorder,
     RecordError,
     Replayer,
@@ -16,7 +17,6 @@ from port.harness import (
     ScriptError,
     check_script,
 )
-from port.harness.departures.departure import departure_of
 from tests.harness.planting import score
 from tests.helpers import ROOT
 
@@ -53,47 +53,47 @@ def scripts(tmp_path, monkeypatch):
     return run
 
 
-def test_the_post_agrees_on_every_variable_and_figure():
+def test_the_post_agrees_but_not_without_one_of_its_figures(tmp_path):
     result = check_script(ROOT / "docs/examples/post.R", ROOT / "docs/examples/post.py")
-    assert result.ok and not result.only_r and not result.only_python
-    plots = [item.plots for item in result.items if item.plots]
-    assert [each.layers_compared for each in plots] == [len(each.r.layers) for each in plots]
-    assert len(plots) == 4
+    assert result.agreed == ["figure1", "figure2", "figure3", "figure4"]
+    assert result.ok and not result.only_python
+    code = (ROOT / "docs/examples/post.py").read_text()
+    (tmp_path / "post.py").write_text(code[: code.index("figure4 =")])
+    result = check_script(ROOT / "docs/examples/post.R", tmp_path / "post.py")
+    assert (result.status, result.only_r) == ("incomplete", ["figure4"])
 
 
-def test_the_verdict_lists_each_sort_of_variable(scripts):
-    r_code = (
-        WALK_R + "f <- function() 1; extra <- 2; best <- which.max(x); top <- x[best]; lambda <- 3"
-    )
+def test_working_never_decides_the_verdict(scripts):
+    r_code = WALK_R + "f <- function() 1; best <- which.max(x); top <- x[best]; lambda <- 3"
     code = WALK + "f = lambda: 2; own = 5; best = x.argmax(); top = x[best]; lambda_ = 3"
     assert str(scripts(r_code, code)).splitlines() == [
-        "R and Python agree on 6 variables.",
-        "Agree: x, spread, total, best (counted from 0), top, lambda.",
-        "Only in R: extra.",
+        "3 of 3 results agree.",
+        "Agree: total; top; lambda.",
         "Only in Python: own.",
     ]
 
 
 def test_the_first_line_that_departs_is_named(scripts):
     result = scripts(WALK_R, WALK.replace("ddof=1", ""))
-    assert result.differed == ["x", "spread", "total"]
+    assert result.differed == ["total"]
     assert (result.departure.r.place, result.departure.python.place) == ("a.R:2", "a.py:3")
     assert "spread = x.std(ddof=1)" in str(result)
 
 
 @pytest.mark.parametrize(
     ("r_code", "code"),
-    [("a <- 1", "b = 1"), ("for (i in 1:2) f <- sum", "for i in (1, 2): f = sum"), ("", ""), ("a <- 1; b <- 2", "a = 1; b = object()")],
+    [("for (i in 1:2) f <- sum", "for i in (1, 2): f = sum"), ("", "")],
 )  # fmt: skip
-def test_to_share_nothing_or_what_cannot_be_compared_is_not_to_pass(scripts, r_code, code):
+def test_to_have_no_result_is_not_to_pass(scripts, r_code, code):
     assert scripts(r_code, code).status == "could not run"
 
 
 def test_only_ignore_and_rename(scripts):
     code = WALK.replace("total = x.sum()", "total = 0; whole = x.sum()")
     assert scripts(WALK_R, code, only="spread").agreed == ["spread"]
-    assert scripts(WALK_R, code, ignore="total").ok
-    assert scripts(WALK_R, code, rename={"total": "whole"}).agreed == ["x", "spread", "total"]
+    assert scripts(WALK_R, code, locate=False).differed == ["total"]
+    assert scripts(WALK_R + "spread", code + "print(spread)", ignore="total").ok
+    assert scripts(WALK_R, code, rename={"total": "whole"}).agreed == ["total"]
 
 
 @pytest.mark.parametrize("folder", ["", "{}/"], ids=["relative", "absolute"])
@@ -117,12 +117,12 @@ def test_the_users_file_survives_and_the_two_tables_are_compared(scripts, tmp_pa
 
 @pytest.mark.parametrize(
     ("r_code", "code"),
-    [("writeLines('x', '{}')", ""), ("file.remove('{}')", ""), ("png('{}')", ""), ("", "open('{}', 'w')"), ("", "import os; os.remove('{}')")],
+    [("writeLines('x', '{}')", ""), ("file.remove('{}')", ""), ("png('{}'); plot(1)", ""), ("", "open('{}', 'w')"), ("", "import os; os.remove('{}')")],
 )  # fmt: skip
 def test_nothing_outside_the_project_is_changed(scripts, tmp_path_factory, r_code, code):
     outside = tmp_path_factory.mktemp("outside") / "kept.txt"
     outside.write_text("mine")
-    with pytest.raises((RError, ScriptError), match="outside its project"):
+    with pytest.raises(ConfinementError, match=f"tried to change {outside}"):
         scripts(r_code.format(outside), code.format(outside), locate=False)
     assert outside.read_text() == "mine"
 
@@ -143,11 +143,14 @@ def test_scripts_run_from_their_own_folders_and_reach_their_helpers(scripts):
 
 
 def test_errors_name_their_lines(scripts):
-    with pytest.raises(RError, match=r"a\.R:2: no good"):
-        scripts("x <- 1\nstop('no good')", "x = 1")
-    with pytest.raises(ScriptError, match=r"a\.py:6: IndexError") as caught:
-        scripts(WALK_R, WALK.replace("x.sum()", "x[3]"))
-    assert departure_of(caught.value).python.line == 6
+    result = scripts("x <- 1\nstop('no good')", "x = 1")
+    assert (result.status, result.endings["R"].error) == ("differ", "a.R:2: no good")
+    result = scripts(WALK_R, WALK.replace("x.sum()", "x[3]"))
+    assert result.status == "differ" and "a.py:6: IndexError" in str(result)
+    assert result.departure.python.line == 6
+    assert scripts("stop()", "1 / 0").status == "could not run"
+    with pytest.raises(RError, match="no package called"):
+        scripts("library(absent)", "")
     with pytest.raises(ScriptError, match="did not finish in 1 s"):
         scripts("x <- 1", "while True: pass", timeout=1)
 
@@ -169,11 +172,11 @@ def test_places_are_given_in_r_markdown_and_notebooks(scripts):
     assert "spread = x.std()" in Path("a.ipynb").read_text().split("\n")[found.python.line - 1]
 
 
-def test_unnamed_plots_pair_in_order_and_base_graphics_are_listed(scripts, cli):
+def test_plots_pair_by_their_marks_and_then_in_order(scripts, cli):
     r_code = """
     library(ggplot2)
     d <- data.frame(a = c(1, 2, 4), b = c(3, 9, 5))
-    plot(d$a, d$b)
+
     ggplot(d, aes(a, b)) + geom_point()
     print(ggplot(d, aes(a, b)) + geom_line())
     """
@@ -186,8 +189,7 @@ def test_unnamed_plots_pair_in_order_and_base_graphics_are_listed(scripts, cli):
         + geom_line()).show()
     """
     result = scripts(r_code, code)
-    assert (result.agreed, result.differed) == (["d", "plot 1"], ["plot 2"])
-    assert "the base graphics at a.R:3" in result.uncompared
+    assert (result.agreed, result.differed) == (["plot 1"], ["plot 2"])
     status, out, _ = cli("compare", "a.R", "a.py", "--json", "--report", "page.html")
     departure = json.loads(out)["departure"]
     assert (status, departure["r"]["line"], departure["python"]["line"]) == (1, 5, 5)
@@ -207,7 +209,10 @@ def test_models_cross_from_the_scripts_own_process(scripts):
 
 def test_a_record_stands_in_for_r_until_its_data_change(scripts):
     Path("v.txt").write_text("1.5")
-    pair = ("v <- scan('v.txt'); write.csv(v, 'out.csv')", "v = float(open('v.txt').read())")
+    pair = (
+        "v <- scan('v.txt'); write.csv(v, 'out.csv')",
+        "open('out.csv', 'w').write('x\\n' + open('v.txt').read())",
+    )
     with RSession() as r:
         recorder = Recorder(r, "record.json")
         assert scripts(*pair, session=recorder).ok
@@ -240,22 +245,23 @@ def test_their_mistakes_are_named_at_their_lines(tmp_path):
     counts = score(PAIRS, tmp_path, are_scripts=True)
     assert counts.total() == 25
     assert counts["right"] >= 0.9 * counts.total()
+    assert counts["wrong"] == 0
 
 
 def test_what_comes_from_an_iteration_is_as_exact_as_that(scripts):
     r_code = "p <- fitted(glm(c(0, 1, 0, 1, 1) ~ c(1, 2, 3, 4, 6), binomial))[[1]]; q <- 1 / 3"
     p = scripts(r_code, "q = 1 / 3").from_r["p"]
-    assert "p to 1e-05" in str(scripts(r_code, f"p = {p * (1 + 1e-7)}"))
+    assert scripts(r_code, f"p = {p * (1 + 1e-7)}; q = 1 / 3").ok
     result = scripts(r_code, f"p = {p * (1 + 1e-4)}; q = 0.33333333", locate=False)
     assert result.differed == ["p", "q"]
 
 
 @pytest.mark.parametrize(
-    "options", [{"rename": {"b": "bta"}}, {"only": ["a", "b"]}, {"ignore": "c"}]
+    "options", [{"rename": {"b": "bta"}}, {"only": ["a", "c"]}, {"ignore": "c"}]
 )
 def test_a_name_that_pairs_with_nothing_is_refused(scripts, options):
     with pytest.raises(InputError, match="names"):
-        scripts("a <- 1; b <- 2", "a = 1; beta = 3", **options)
+        scripts("a <- 1; b <- 2", "a = 1; beta = 2", **options)
 
 
 def test_years_that_label_a_tables_rows_are_compared(scripts):
@@ -272,121 +278,3 @@ def test_chunks_and_cells_run_as_in_knitr_and_jupyter(scripts):
     ]
     markdown = "".join(f"```{chunk}\n```\n" for chunk in chunks)
     assert scripts(markdown, json.dumps({"cells": cells}), ("a.Rmd", "a.ipynb")).ok
-
-
-def in_function(code, header="def main():", call='if __name__ == "__main__":\n    main()'):
-    body = textwrap.indent(code.replace("import numpy as np\n", "").strip(), "    ")
-    return f"import sys\nimport numpy as np\nn = 3\n{header}\n{body}\n{call}\n"
-
-
-@pytest.mark.parametrize(
-    ("header", "call", "is_located"),
-    [
-        ("def main():", 'if __name__ == "__main__":\n    main()', True),
-        ("def main() -> int:", "    return 0\nsys.exit(main())", True),
-        ("def analyse():", 'if __name__ == "__main__":\n    analyse()', True),
-        ("async def main():", "import asyncio\nasyncio.run(main())", False),
-        ("def main(argv):", "main(sys.argv)", False),
-        ("def main():", "def later(): return total\nmain()", False),
-    ],
-)
-def test_the_variables_of_main_are_the_scripts(scripts, header, call, is_located):
-    r_code = "n <- 3" + WALK_R
-    assert scripts(r_code, in_function(WALK, header, call)).agreed == ["n", "x", "spread", "total"]
-    result = scripts(r_code, in_function(WALK.replace("ddof=1", ""), header, call))
-    assert result.differed == ["x", "spread", "total"]
-    assert ("a.py:6 " if is_located else "No line is named") in str(result)
-
-
-def test_the_variables_of_rs_main_are_the_scripts(scripts):
-    r_code = f"n <- 3\nmain <- function() {{{WALK_R}}}\nmain()"
-    assert scripts(r_code, in_function(WALK)).agreed == ["n", "x", "spread", "total"]
-    result = scripts(r_code, in_function(WALK.replace("ddof=1", "")))
-    assert result.differed == ["x", "spread", "total"] and "No line is named" in str(result)
-
-
-SUM_R = "x <- c(1, 2, 4)\ns <- sum(x)"
-LOAD = "def load(): return [1, 2, 4]\nx = load()\n"
-
-
-@pytest.mark.parametrize(
-    ("r_code", "code"),
-    [
-        ("s <- 7", "def main():\n    s = 7\n    return 2 * s\ns = main()"),
-        ("main <- function() { s <- 7; 2 * s }\ns <- main()", "s = 7"),
-        ("s <- 1\nif (sys.nframe() == 0) s <- 2", "s = 1"),
-        ("s <- 1\nif (length(sys.calls()) == 0) s <- 2", "s = 1"),
-        ("k <- 1\nmain <- function() s <- 7\nif (sys.nframe() == 0) main()", "k = 1\ns = 4"),
-        ("s <- length(grep('^--file=.*a.R$', commandArgs()))", "s = 0"),
-    ],
-)
-def test_a_wrong_result_in_or_beside_a_function_differs(scripts, r_code, code):
-    assert scripts(r_code, code, locate=False).differed == ["s"]
-
-
-@pytest.mark.parametrize(
-    ("r_code", "code"),
-    [
-        (SUM_R, LOAD + "def f(x):\n    s = max(x)\nf(x)\nprint()"),
-        (SUM_R, LOAD + "def f(x): return dict(s=max(x))\nresult = f(x)"),
-        (SUM_R, LOAD + "class A:\n    def __init__(self): self.s = max(x)\nA()"),
-        (SUM_R, LOAD + "import helper\nhelper.f(x)"),
-        (SUM_R, LOAD + "def main():\n    1 / 0\n    s = 7\ntry: main()\nexcept Exception: pass"),
-        ("x <- c(1, 2, 4)\nf <- function() s <- sum(x)\nf()\ncat()", LOAD + "s = max(x)"),
-        ("k <- 1\nrun <- function(k) s <- 7\nrun(k)", "k = 1\ns = 4"),
-        (SUM_R + "\nn <- length(x)", LOAD + "def f():\n    s = max(x)\nf()\nn = len(x)"),
-        ("k <- 1\nlocal({ s <- 7 })", "k = 1\ns = 4"),
-        ("k <- 1\nf <- function() s <- 7\na <- f()", "k = 1\ndef g():\n    s = 4\nb = g()"),
-    ],
-)  # fmt: skip
-def test_shared_inputs_do_not_pass_for_a_result_that_a_function_hides(scripts, r_code, code):
-    Path("helper.py").write_text("def f(x):\n    s = max(x)")
-    result = scripts(r_code, code)
-    assert result.status == "could not run" and "could not be compared: s, which" in str(result)
-
-
-def test_a_hidden_step_towards_a_result_that_agrees_is_only_listed(scripts):
-    result = scripts(
-        SUM_R + "\nm <- s / 3", LOAD + "def f():\n    s = sum(x)\n    return s / 3\nm = f()"
-    )
-    assert result.ok and result.uncompared == ["s, which Python keeps in f()"]
-
-
-@pytest.mark.parametrize(
-    ("function", "calls", "differing"),
-    [
-        ("analyse", "analyse(x)\nprint(1)", ["s in analyse()"]),
-        ("main", "main(x)", ["s in main()"]),
-        ("report", "print(report(1))\nreport(x)", ["s in call 2 of report()"]),
-    ],
-)
-def test_functions_that_both_call_as_statements_are_compared(scripts, function, calls, differing):
-    r_code = (
-        f"s <- 0\nx <- 1 + 2\n{function} <- function(x) {{\nfor (i in 1:2) s <- x^2\ns }}\n{calls}"
-    )
-    code = f"s = 0\nx = s + 3\ndef {function}(x):\n    for i in range(2): s = x**2\n    return s\n{calls}"
-    assert scripts(r_code, code).ok
-    assert scripts(r_code, code.replace("**2", "**3")).differed == differing
-    assert scripts(r_code, code.replace("**2", "**3"), ignore="s").ok
-
-
-def test_a_helpers_variable_is_not_taken_for_the_other_sides_global(scripts):
-    assert scripts("x <- 1:3\nm <- mean(x)", "m = 2\ndef draw():\n    x = [0.5]\ndraw()").ok
-
-
-def test_no_line_is_named_for_a_variable_that_python_imports(scripts):
-    Path("h.py").write_text("k = 1.96")
-    result = scripts("k <- qnorm(0.975)\nm <- 1.5", "from h import *\nm = 1.5")
-    assert result.differed == ["k"] and "Python imports `k`" in str(result)
-
-
-def test_a_main_that_assigns_nothing(scripts):
-    r_code = "f <- function() { s <- 7 }\nmain <- function() f()\nmain()"
-    code = "def f():\n    s = 4\ndef main():\n    f()\nmain()"
-    assert scripts(r_code, code).differed == ["s in f()"]
-
-
-def test_a_function_that_only_python_guards(scripts):
-    code = "def run():\n    s = 7\nif __name__ == '__main__':\n    run()"
-    result = scripts("run <- function() { s <- 7 }\nrun()", code)
-    assert result.ok and result.agreed == ["s in run()"] and not result.only_python

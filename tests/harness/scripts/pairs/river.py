@@ -4,6 +4,7 @@ import pandas as pd
 from scipy import stats
 
 river = pd.read_csv("river.csv")
+print(len(river))
 
 # %% Summary
 quartiles = np.quantile(river["flow"], [0.25, 0.5, 0.75])

@@ -1,0 +1,142 @@
+"""A script agrees only if every result of R's is accounted for."""
+
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from port.harness import check_script
+from tests.helpers import ROOT, write_all
+
+pytestmark = pytest.mark.r_live
+
+CASES = tomllib.loads(Path(__file__).with_name("results.toml").read_text())
+
+
+@pytest.fixture(autouse=True)
+def cars(cli):
+    shutil.copy(ROOT / "docs/cars.csv", ".")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_pair_that_is_easy_to_misjudge(name, cli, monkeypatch):
+    write_all(CASES[name]["files"])
+    if name == "tz_local":
+        monkeypatch.setenv("TZ", "America/New_York")
+    for line, expected, words in CASES[name]["checks"]:
+        status, out, error = cli("compare", *line.split())
+        assert status == expected and words in out, out + error
+
+
+X_R = "x <- c(1.37, 2.91, 4.13, 9.72)\n"
+X = "import statistics as st\nx = [1.37, 2.91, 4.13, 9.72]\nm, s = st.mean(x), st.stdev(x)\n"
+LOOP_R = 'for (v in x) cat("root:", sqrt(v), "\\n")'
+MAIN_R = "main <- function() { s <- sd(x); print(s) }\nif (sys.nframe() == 0) main()"
+
+RULES = {
+    "digits shown": ('cat(sprintf("%.2f", sd(x)))', "print(s)", "print(s + 0.01)"),
+    "the port's digits": ("sd(x)", "print(f'{s:.2f}')", "print(f'{s + 0.01:.2f}')"),
+    "a short number is exact": ("cat(5 / 2)", "print(2.5)", "print(2.54)"),
+    "a rounded value": ("round(x / 7, 2)", "print([v / 7 for v in x])", "print([v / 7.1 for v in x])"),
+    "every pass": (LOOP_R, "for v in x: print('root', v**0.5)", "for v in x[1:]: print('root', v**0.5)"),
+    "at any depth": (MAIN_R, "def go():\n    print(s)\ngo()", "def go():\n    print(m)\ngo()\ndel s"),
+    "a message": ('message("sd ", sd(x))', "print(s)", "print(m); del s"),
+    "shown must be shown": ("print(sd(x))", "print(s)", "print(m + 0 * s)"),
+    "left may be anywhere": ("spread <- sd(x^2)", "w = st.stdev([v * v for v in x])\nprint(2 * w)", "print(2 * s)"),
+    "even in a function": ("z <- sum(x^3)", "def f():\n    t = sum(v**3 for v in x)\nf()", "def f():\n    t = sum(x)\nf()"),
+    "swapped names": ("m <- mean(x); s <- sd(x)", "", "m, s = s, m"),
+    "swapped labels": ('cat("mean:", mean(x), "sd:", sd(x))', "print('sd', s, 'mean', m)", "print('mean', s, 'sd', m)"),
+    "order": ("cat(sqrt(x))", "print(*[v**0.5 for v in x])", "print(*[v**0.5 for v in x[::-1]])"),
+    "chance": ("n.big <- sum(x > 2)", "n_big = 3", "k = 3\nprint(k * s)"),
+    "data are not results": ("max(x * 1)", "print(max(x))", "print(x * 5)"),
+    "a logical value": ('cat("wide:", sd(x) > 1)', "print('wide:', s > 1)", "print('wide:', s < 1)"),
+    "worked-out words": ('cat("best:", letters[which.max(x)])', "print('best is d')", "print('best is c')"),
+    "chosen words": ('if (sd(x) > 1) cat("wide") else cat("narrow")', "print('wide')", "print('narrow')"),
+    "spelt-out numbers": ('cat("Table 1: 95% of", sd(x))', "print(s)", "print(95, 1); del s"),
+    "a reused name": ("r <- sum(x^3); r <- sd(x)", "r = sum(v**3 for v in x)\nr = s", "r = s"),
+    "a function's name": ("t <- sum(x^2); u <- t(x)[1] * 0", "t = sum(v * v for v in x); u = 0", "u = 0"),
+    "lambda": ("f <- function() { lambda <- 3; print(lambda) }\nf()", "def f():\n    lambda_ = 3\n    print(lambda_)\nf()", "def f():\n    lambda_ = 4\n    print(lambda_)\nf()"),
+    "the clock": ('t0 <- Sys.time(); sd(x); cat("took", Sys.time() - t0)', "print(s)", "print(m); del s"),
+    "a tiny p-value": ("p <- pnorm(-x[4])", "import math\np = math.erfc(x[3] / 2**0.5) / 2", "p = 1e-30"),
+    "text in a file": ('cat("sd is", sd(x), file = "o.txt")', "open('o.txt', 'w').write(f'sd is {s}')", "open('o.txt', 'w').write(f'sd is {m}')"),
+    "JSON": ('jsonlite::write_json(list(sd = sd(x)), "o.json")', "import json; open('o.json', 'w').write(json.dumps({'sd': s}))", "open('o.json', 'w').write('{\"sd\": 3.6}')"),
+}  # fmt: skip
+
+
+def assert_right_and_wrong(r_code, right, wrong):
+    write_all({"a.R": r_code, "right.py": right, "wrong.py": wrong})
+    result = check_script("a.R", "right.py", locate=False)
+    assert result.ok, result
+    result = check_script("a.R", "wrong.py", locate=False)
+    assert result.status in ("differ", "incomplete") and not result.summary, result
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule(name):
+    r_code, right, wrong = RULES[name]
+    assert_right_and_wrong(X_R + r_code, X + right, X + wrong)
+
+
+D_R = 'd <- read.csv("cars.csv")\n'
+D = 'import pandas as pd\nd = pd.read_csv("cars.csv")\n'
+OLS = "import statsmodels.formula.api as smf\n"
+MPL = "import matplotlib.pyplot as plt\n"
+GG = "library(ggplot2)\n"
+
+TABLES = {
+    "a summary": ("summary(lm(mpg ~ wt, d))", OLS + "print(smf.ols('mpg ~ wt', d).fit().summary())", "fit()", "fit(cov_type='HC1')"),
+    "a test": ("t.test(d$mpg, mu = 20)", "from scipy import stats\nprint(stats.ttest_1samp(d.mpg, 20))", "20", "21"),
+    "an anova": ("summary(aov(mpg ~ factor(cyl), d))", OLS + "from statsmodels.stats.anova import anova_lm\nprint(anova_lm(smf.ols('mpg ~ C(cyl)', d).fit()))", "C(cyl)", "cyl"),
+    "keys in the index": ("aggregate(d$mpg, list(factor(d$cyl)), mean)", "print(d.groupby('cyl').mpg.mean())", "mean", "median"),
+    "a helper column": ("e <- d[d$wt > 3, 2:3]", "d['heavy'] = d.wt > 3\ne = d[d.heavy]", "> 3", "> 2"),
+    "a glance": ("d$k <- d$wt / 3; str(d); head(d); sum(d$k)", "d['k'] = d.wt / 3\nprint(d.k.sum())", "/ 3", "/ 4"),
+    "another format": ('saveRDS(d[2:4], "t.rds")', "d.iloc[:, 1:4].to_parquet('t.parquet')", "1:4]", "1:4].mul(2)"),
+    "base and Matplotlib": ("plot(d$wt, d$mpg); abline(lm(mpg ~ wt, d)); legend('top', legend = 'a', pch = 1)", MPL + "import numpy as np\nplt.scatter(d.wt, d.mpg)\nplt.plot(d.wt, np.polyval(np.polyfit(d.wt, d.mpg, 1), d.wt))", "d.mpg, 1", "d.mpg, 2"),
+    "a log axis": ("plot(d$wt, d$mpg, log = 'y')", MPL + "plt.plot(d.wt, d.mpg, 'o')\nplt.yscale('log')", "'log'", "'linear'"),
+    "a title": ("plot(d$wt, main = sprintf('Figure 1: r = %.2f', cor(d$wt, d$mpg)))", MPL + "plt.scatter(range(1, 33), d.wt)\nplt.title(f'r = {d.wt.corr(d.mpg):.3f}')", "corr(d.mpg)", "corr(d.hp)"),
+    "a histogram": ("hist(d$mpg, breaks = seq(10, 35, 5), right = FALSE)", MPL + "plt.hist(d.mpg, bins=range(10, 36, 5))", "36, 5", "36, 4"),
+    "a bar plot": ("barplot(table(d$cyl))", "d.cyl.value_counts().sort_index().plot.bar()", "cyl", "gear"),
+    "base and plotnine": ("plot(d$wt, d$mpg)", "from plotnine import *\nggplot(d, aes('wt', 'mpg')) + geom_point()", "'mpg'", "'hp'"),
+    "seaborn's boxes": (GG + "ggplot(d, aes(factor(cyl), mpg)) + geom_boxplot()", "import seaborn\nseaborn.boxplot(d, x='cyl', y='mpg')", "'mpg'", "'qsec'"),
+    "bars by name": (GG + "ggplot(d[1:3, ], aes(X, hp)) + geom_col()", MPL + "plt.bar(d.iloc[:3, 0], d.hp[:3])", "hp[:3]", "hp[2::-1]"),
+    "a line": (GG + "ggplot(d, aes(qsec, mpg)) + geom_line()", MPL + "d = d.sort_values('qsec', kind='stable')\nplt.plot(d.qsec, d.mpg)", "'qsec', k", "'wt', k"),
+    "facets": (GG + "ggplot(d, aes(wt, mpg)) + geom_point() + facet_wrap(~am)", "import seaborn\nseaborn.relplot(d, x='wt', y='mpg', col='am')", "'am'", "'vs'"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_an_object_a_file_or_a_plot(name):
+    r_code, code, right, wrong = TABLES[name]
+    assert code.count(right) == 1
+    assert_right_and_wrong(D_R + r_code, D + code, D + code.replace(right, wrong))
+
+
+def test_what_is_not_accounted_for_is_listed_with_the_option_that_accepts_it(cli):
+    write_all({"a.R": X_R + "sd(x)\ncat(sum(x^3))\nimage(volcano)", "a.py": X + "print(s)"})
+    assert cli("compare", "a.R", "a.py")[:2] == (
+        1,
+        """1 of 3 results agree. The check is incomplete.
+
+cat(sum(x^3)) is not accounted for, at a.R:3.
+  R shows 1015.989, and nothing in the port was found to match.
+  To accept that: --ignore a.R:3
+
+plot 1 is not accounted for, at a.R:4.
+  It cannot be compared, since it is drawn by image().
+  To accept that: --ignore 'plot 1'
+
+Agree: sd(x).
+Only in Python: m.
+""",
+    )
+    assert cli("compare", "a.R", "a.py", "--ignore", "a.R:3", "--ignore", "plot 1")[0] == 0
+
+
+def test_a_comment_changes_nothing():
+    write_all({"a.py": X + "def f():\n    total = sum(x)\nf()"})
+    reports = set()
+    for comment in ("", " # total is used, and total again"):
+        write_all({"a.R": f"{X_R}total <- sum(x) + 1{comment}\nm <- mean(x)"})
+        reports.add(check_script("a.R", "a.py", locate=False).status)
+    assert len(reports) == 1 and "agree" not in reports
