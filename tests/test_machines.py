@@ -97,9 +97,9 @@ print(check_script("a.R", "a.py"))
 def test_r_runs_on_a_system_with_no_fork_and_no_process_groups(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("sitecustomize.py").write_text(WITHOUT_UNIX)
-    done = command("-c", SESSION, PYTHONPATH=str(tmp_path))
+    done = command("-c", SESSION, PYTHONPATH=str(tmp_path), LSQPORT_UNCONFINED="1")
     assert done.returncode == 0 and not done.stderr, done.stderr.decode()
-    assert b"Differ: spread" in done.stdout and b"a.py:3" in done.stdout
+    assert b"spread differs" in done.stdout and b"a.py:3" in done.stdout
     assert ends(int(Path("pid").read_text()))
 
 

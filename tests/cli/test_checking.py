@@ -89,7 +89,7 @@ def pair(cli):
         ("t numpy:transpose @d.csv:x,y", 0, "agree on 6 values"),
         ("model.R:absent model.py:fit", 2, "no function named absent"),
         ("model.R:draw model.py:absent 1", 2, "no attribute 'absent'"),
-        ("model.R:draw model.py:fit 1", 2, "failed at line 3"),
+        ("model.R:draw model.py:fit 1", 1, "Python stopped: model.py:3: AttributeError"),
         ("absent.R:f model.py:fit", 2, "no R file"),
         ("median numpy:median --rtol 1e-3 [1,2]", 0, "agree"),
         ("median numpy:median [1,NA]", 2, "not valid JSON"),
@@ -111,7 +111,7 @@ def test_compare(pair, line, expected, words):
         ("identity builtins:iter [1]", "which compare does not know"),
         ("identity builtins:abs " + "[" * 100_000, "nested"),
         ("model.R:sd numpy:std [1,2]", "no function named sd in model.R"),
-        ("identity sys:exit 1", "SystemExit"),
+        ("identity absent_module:f 1", "name it with --python"),
     ],
     ids=range(5),
 )

@@ -6,7 +6,6 @@ import tomllib
 from collections import Counter
 
 from port.harness import check, check_script
-from port.harness.departures.departure import departure_of
 
 
 def run_pair(r_file, python_file):
@@ -31,18 +30,16 @@ def planted(folder, scratch, *, are_scripts=False):
             assert source.count(right) == 1, right
             file = scratch / f"{name}_{number}.py"
             file.write_text(source.replace(right, wrong))
-            try:
-                result = (
-                    run_scripts(folder, file, name)
-                    if are_scripts
-                    else run_pair(folder / f"{name}.R", file)
-                )
-            except Exception as error:
-                departure = departure_of(error)
+            if are_scripts:
+                result = run_scripts(folder, file, name)
             else:
-                assert not result.ok, wrong
-                departure = result.departure
-            yield f"{name}: {wrong}", source[: source.index(right)].count("\n") + 1, departure
+                result = run_pair(folder / f"{name}.R", file)
+            assert result.status == "differ", wrong
+            yield (
+                f"{name}: {wrong}",
+                source[: source.index(right)].count("\n") + 1,
+                result.departure,
+            )
 
 
 def outcome(line, departure):

@@ -44,8 +44,7 @@ def test_a_broken_call_is_not_a_failure_that_agrees():
     Path("f.R").write_text('f <- function(x) stop("no")')
     with pytest.raises(RError, match="no function named g"):
         check("f.R:g", math.sqrt, -1, both_fail=True)
-    with pytest.raises(TypeError):
-        check("f.R:f", lambda: 1, -1, both_fail=True)
+    assert check("f.R:f", lambda: 1, -1, both_fail=True).status == "differ"
 
 
 def test_twins():

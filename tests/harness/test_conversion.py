@@ -107,7 +107,7 @@ def test_1000_generated_values_survive_the_trip_and_a_record(r, tmp_path):
         assert same.all(), r.eval("paste(deparse(random.value(3)), collapse = '')", seed=seed)
         assert compare([seed, value], [seed, replayed], ulps=0, strict_na=True).ok
     assert len({type(each) for each in live}) >= 12
-    assert json.loads((tmp_path / "record.json").read_text())["format"] == 2
+    assert json.loads((tmp_path / "record.json").read_text())["format"] == 3
 
 
 def test_na_is_never_a_number(r):

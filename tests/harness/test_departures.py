@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from port.harness import Recorder, Replayer, RSession, check
-from port.harness.departures.departure import departure_of
 from tests.harness.planting import run_pair, score
 
 pytestmark = pytest.mark.r_live
@@ -155,16 +154,14 @@ def test_no_line_is_named_without_a_seed(pair):
 
 def test_a_port_that_raises_after_it_has_departed(pair):
     python_code = WALK.replace("/ 7", "* -7").replace("return x", "return math.sqrt(x)")
-    with pytest.raises(ValueError) as caught:
-        pair(WALK_R.replace("  x\n", "  sqrt(x)\n"), python_code, 2)
-    assert departure_of(caught.value).variable == "step"
-    assert "had already departed" in caught.value.__notes__[0]
+    result = pair(WALK_R.replace("  x\n", "  sqrt(x)\n"), python_code, 2)
+    assert result.departure.variable == "step"
+    assert "had already departed" in str(result)
 
 
 def test_a_port_that_raises_with_nothing_amiss(pair):
-    with pytest.raises(ZeroDivisionError) as caught:
-        pair(WALK_R, WALK.replace("/ 7", "/ 0"), 2)
-    assert "No value that this line reads had differed" in caught.value.__notes__[0]
+    result = pair(WALK_R, WALK.replace("/ 7", "/ 0"), 2)
+    assert "No value that this line reads had differed" in str(result)
 
 
 def test_two_names_for_one_array(pair):
@@ -212,7 +209,8 @@ def test_watching_leaves_the_port_and_r_as_they_were(tmp_path):
     with RSession() as r:
         assert check(f"{tmp_path}/f.R:f", port, 4, session=r).departure
         assert r.eval('exists(".watch")') is False
-        assert r.call("f", 1) == pytest.approx(0.9 * 0.123456 + np.sin(1) / 7)
+        r.eval("writeLines('free again', path)", path=str(tmp_path / "own.txt"))
+    assert (tmp_path / "own.txt").read_text() == "free again\n"
     assert port.__code__ is code
 
 

@@ -114,7 +114,7 @@ def test_hypothesis_shrinks_to_an_input_that_differs(project):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("<<<<<<<", "damaged"), ("[]", "damaged"), ('{"format": 3}', "Upgrade")],
+    [("<<<<<<<", "damaged"), ("[]", "damaged"), ('{"format": 4}', "Upgrade")],
 )
 def test_unreadable_records(tmp_path, content, message):
     (tmp_path / "record.json").write_text(content)
@@ -143,11 +143,10 @@ def test_errors_are_recorded_and_arguments_are_as_typed_in_r(project):
     project.makepyfile(
         test_model="""
         import pytest
-        from port.harness import RError
 
         def test_pairs(r_check):
-            with pytest.raises(RError, match="non-numeric"):
-                r_check("sqrt", float, "a")
+            with pytest.raises(AssertionError, match="R stopped: .*non-numeric"):
+                r_check("sqrt", len, "a")
             r_check("*", lambda a, b: a * b, 100000, 100000)
             r_check("sum", lambda x, na_rm: x[0], [1.5, None], **{"na.rm": True})
         """
@@ -201,7 +200,9 @@ def test_a_relative_path_ties_a_record_to_its_working_folder(pytester, monkeypat
 def test_a_file_that_r_wrote_is_no_dependency(pytester, to):
     pytester.makefile(".rds", out="left by an earlier run")
     pytester.makefile(".R", m=f'f <- function() {{ saveRDS(1, {to}); readRDS("out.rds") }}')
-    pytester.makepyfile(test_m='def test_f(r_check):\n    r_check("m.R:f", lambda: 1)')
+    pytester.makepyfile(
+        test_m='def test_f(r_check):\n    r_check("m.R:f", lambda: 1, ignore="out.rds")'
+    )
     run(pytester, "--r-mode=record").assert_outcomes(passed=1)
     (pytester.path / "out.rds").unlink()
     run(pytester, "--r-mode=replay").assert_outcomes(passed=1)
@@ -323,3 +324,36 @@ def test_a_plugin_record_in_format_1_still_replays(pytester):
     (pytester.path / "test_model.txt").rename(pytester.path / "test_model.py")
     for mode in ("replay", "auto"):
         run(pytester, f"--r-mode={mode}").assert_outcomes(passed=1)
+
+
+def test_records_in_format_2_still_replay_and_a_scripts_says_that_it_is_old(pytester):
+    """format_2_project was recorded by that release. It must never be recorded again."""
+    shutil.copytree(Path(__file__).with_name("format_2_project"), pytester.path, dirs_exist_ok=True)
+    for name in ("a", "test_a"):
+        (pytester.path / f"{name}.txt").rename(pytester.path / f"{name}.py")
+    result = run(pytester, "--r-mode=replay")
+    result.assert_outcomes(passed=2)
+    result.stdout.fnmatch_lines(["*too old to hold what R showed*"])
+    run(pytester).stdout.fnmatch_lines(["*mean(d$y) is not accounted for*", "*1 failed, 1 passed*"])
+    for right, wrong in [
+        ("std()", "std(ddof=0)"),
+        ('"x", "y")', '"y", "x")'),
+        ("d.to_", "d[1:].to_"),
+    ]:
+        edit(pytester.path / "a.py", right, wrong)
+        run(pytester, "--r-mode=replay").assert_outcomes(passed=1, failed=1)
+        edit(pytester.path / "a.py", wrong, right)
+
+
+def test_a_record_depends_on_a_folder_that_compiled_code_listed(pytester):
+    (pytester.mkdir("data") / "a.csv").write_text("x\n1\n3\n")
+    pytester.makefile(
+        ".R", a='m <- mean(data.table::rbindlist(lapply(fs::dir_ls("data"), data.table::fread))$x)'
+    )
+    pytester.makepyfile(
+        a="m = 2", test_a='def test_s(r_check_script): r_check_script("a.R", "a.py")'
+    )
+    run(pytester, "--r-mode=record").assert_outcomes(passed=1)
+    run(pytester, "--r-mode=replay").assert_outcomes(passed=1)
+    (pytester.path / "data/b.csv").write_text("x\n99\n")
+    run(pytester, "--r-mode=replay").stdout.fnmatch_lines(["*is stale*data*"])

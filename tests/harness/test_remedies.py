@@ -79,7 +79,7 @@ def test_edits_touch_no_file(pair, tmp_path):
         assert not pair(SCORES_R, code, X).ok
     assert Path("data.txt").read_text() == "precious"
     assert Path("draft.txt").read_text() == str(X)
-    assert Path("log.txt").read_text() == "ran\n" * 2
+    assert Path("log.txt").read_text() == "ran\n"
 
 
 def test_no_edit_is_tried_beside_a_mapped_file(pair, tmp_path):
@@ -103,8 +103,8 @@ def test_both_fail_needs_a_twin_that_runs_and_a_port_that_is_written(pair):
         pair(
             r_code, "def f(g):\n    raise ValueError", Twin("function(x) x +", abs), both_fail=True
         )
-    with pytest.raises(NotImplementedError):
-        pair(r_code, "def f(g):\n    raise NotImplementedError", 1, both_fail=True)
+    unwritten = pair(r_code, "def f(g):\n    raise NotImplementedError", 1, both_fail=True)
+    assert unwritten.status == "differ"
 
 
 @pytest.mark.parametrize(
