@@ -4,7 +4,6 @@ from .comparison.causes import Cause
 from .comparison.counterparts.registry import counterpart
 from .comparison.places import Place
 from .comparison.results.verdict import ScriptComparison
-from .comparison.tolerance import Tolerance
 from .comparison.verdict import Comparison, compare
 from .departures.departure import Departure
 from .errors import (
@@ -22,6 +21,7 @@ from .errors import (
 from .r.function import Twin
 from .r.session import RSession
 from .records.recording import Recorder, Replayer
+from .tolerance import Tolerance
 from .values.attributes import RArray, RDict, RList
 from .values.wire import NA_REAL, is_na
 

@@ -14,7 +14,6 @@ from port.harness.comparison import calls
 from port.harness.comparison.counterparts import registry
 from port.harness.comparison.places import Place
 from port.harness.comparison.selection import Names
-from port.harness.comparison.tolerance import Tolerance
 from port.harness.comparison.verdict import Comparison, compare
 from port.harness.departures.departure import Departure
 from port.harness.errors import refusing_deep_nesting
@@ -28,6 +27,7 @@ from port.harness.running import confinement
 from port.harness.running.run import Run
 from port.harness.running.workspace import Workspace
 from port.harness.sessions import Folders
+from port.harness.tolerance import Tolerance
 from port.random.kinds import kinds_lacking
 
 KIND_CODE = 'get0(".Random.seed", ifnotfound = 0L)[1L]'

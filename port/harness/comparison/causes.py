@@ -16,7 +16,7 @@ import numpy as np
 
 from port.harness.comparison import evidence
 from port.harness.comparison.evidence import is_beyond_chance
-from port.harness.comparison.tolerance import Floats
+from port.harness.tolerance import Floats
 
 NEAR = 1e-9
 

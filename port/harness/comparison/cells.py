@@ -14,7 +14,7 @@ from port.harness.comparison.cell_kinds import Kind, comparable, utc_offsets
 from port.harness.comparison.labels import Positions
 from port.harness.comparison.noise import LARGEST_NOISE, surely_noise
 from port.harness.comparison.places import Place
-from port.harness.comparison.tolerance import (
+from port.harness.tolerance import (
     DEFAULT,
     EXACT,
     Floats,

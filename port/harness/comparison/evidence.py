@@ -10,7 +10,7 @@ import pandas as pd
 
 from port.harness.comparison import containers
 from port.harness.comparison.cell_kinds import Kind, kind_of
-from port.harness.comparison.tolerance import Floats
+from port.harness.tolerance import Floats
 
 CONVINCING_DIGITS = 3
 """Unrelated numbers fit a pattern to this many further digits about once in a thousand times."""

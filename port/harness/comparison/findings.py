@@ -8,7 +8,7 @@ from port.harness.comparison.causes import Cause
 from port.harness.comparison.cells import Block
 from port.harness.comparison.places import Place
 from port.harness.comparison.selection import Selection
-from port.harness.comparison.tolerance import Tolerance
+from port.harness.tolerance import Tolerance
 
 
 @dataclass(frozen=True)

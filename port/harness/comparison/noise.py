@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from port.harness.comparison.tolerance import Floats
+from port.harness.tolerance import Floats
 
 NOISE_ULPS = 64
 LARGEST_NOISE = 1e-6

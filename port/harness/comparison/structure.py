@@ -21,9 +21,9 @@ from port.harness.comparison.counterparts.registry import Pair
 from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import Axis, Positions, spelt
 from port.harness.comparison.places import Place, python_cell, r_field
-from port.harness.comparison.tolerance import DEFAULT, Tolerance
 from port.harness.names import same_name
 from port.harness.python.worker.objects import public_attributes
+from port.harness.tolerance import DEFAULT, Tolerance
 from port.harness.values.attributes import LEFT_OUT, RList, r_attributes, strings
 from port.harness.values.converter import Flat
 from port.harness.values.sparse import is_sparse

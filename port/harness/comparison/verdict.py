@@ -18,12 +18,12 @@ from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.places import Place
 from port.harness.comparison.selection import Names, Selection
 from port.harness.comparison.structure import Walk
-from port.harness.comparison.tolerance import DEFAULT, Tolerance
 from port.harness.comparison.wording import brief, counted, describe_cell
 from port.harness.departures.departure import Departure
 from port.harness.errors import refusing_deep_nesting
 from port.harness.names import same_name
 from port.harness.running.run import Ending
+from port.harness.tolerance import DEFAULT, Tolerance
 
 Status = Literal["agree", "differ", "incomplete", "could not run"]
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from port.harness.comparison.tolerance import Tolerance
 from port.harness.explain.matching import BRANCHING, CLOSE, RELATED, SAME, Group, Matching
 from port.harness.explain.r_values import MOST_CELLS, RValues
+from port.harness.tolerance import Tolerance
 from port.harness.tracing import snapshots
 from port.harness.tracing.log import Event, Log
 from port.harness.tracing.sites import SiteKind

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from port.errors import PortError
-from port.harness.comparison.tolerance import Tolerance
 from port.harness.departures.departure import Departure
 from port.harness.explain import places, remedy, wording
 from port.harness.explain.blame import Blame, Search
@@ -23,6 +22,7 @@ from port.harness.r.confines import Confines
 from port.harness.r.session import RSession
 from port.harness.r.watched import Watchable, WatchedR
 from port.harness.running.workspace import Workspace
+from port.harness.tolerance import Tolerance
 from port.harness.tracing import limits, snapshots
 from port.harness.tracing.limits import Zoom
 from port.harness.tracing.log import Event, Log

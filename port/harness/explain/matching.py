@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from port.harness.comparison.tolerance import Tolerance
 from port.harness.names import same_name
+from port.harness.tolerance import Tolerance
 from port.harness.tracing import snapshots, words
 from port.harness.tracing.log import Event, Log
 from port.harness.tracing.sites import Site, SiteKind

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from port.harness.comparison.tolerance import Tolerance
+from port.harness.tolerance import Tolerance
 from port.harness.tracing import snapshots
 from port.harness.tracing.log import Event, Log
 from port.harness.tracing.snapshots import Value

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from port.harness.comparison.tolerance import Tolerance
 from port.harness.names import same_name
+from port.harness.tolerance import Tolerance
 from port.numerics.frames import as_pandas
 
 Value = float | np.ndarray | dict[str, Any] | list[Any] | None

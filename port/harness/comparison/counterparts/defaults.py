@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from port.harness.comparison.causes import Cause
 from port.harness.comparison.counterparts.registry import Fields, Pair
-from port.harness.comparison.tolerance import Floats
+from port.harness.tolerance import Floats
 
 INVERSE_LINKS = {"identity": lambda eta: eta, "logit": lambda eta: 1 / (1 + np.exp(-eta))}
 INVERSE_LINKS["log"] = np.exp

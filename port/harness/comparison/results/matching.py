@@ -15,10 +15,10 @@ from port.harness.comparison.plots.systems import PlotVerdict
 from port.harness.comparison.results import choosing, naming, numbers, wholes
 from port.harness.comparison.results.numbers import Shown
 from port.harness.comparison.results.search import Search, Span
-from port.harness.comparison.tolerance import DEFAULT, Tolerance
 from port.harness.comparison.verdict import Comparison
 from port.harness.names import same_name
 from port.harness.running.run import Output, Run, Way
+from port.harness.tolerance import DEFAULT, Tolerance
 
 MAGNIFICATION = 10
 """What is worked out from a fit may differ by this many times the gap that is seen in the fit."""

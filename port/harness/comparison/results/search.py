@@ -8,9 +8,9 @@ import numpy as np
 from port.harness.comparison import printed
 from port.harness.comparison.results import naming, numbers, wholes
 from port.harness.comparison.results.numbers import FEW_CELLS, Shown
-from port.harness.comparison.tolerance import Tolerance
 from port.harness.python.worker.objects import StandIn
 from port.harness.running.run import Output
+from port.harness.tolerance import Tolerance
 
 NEAR = 0.25
 """A number of the port's within this share of R's may be meant for it."""

@@ -15,10 +15,10 @@ from port.harness.comparison.findings import Findings, Rules
 from port.harness.comparison.labels import Axis, spell
 from port.harness.comparison.places import Place
 from port.harness.comparison.printed import CHANCE_DIGITS
-from port.harness.comparison.tolerance import DEFAULT, Tolerance, is_whole
 from port.harness.comparison.verdict import Comparison, compare_at
 from port.harness.names import same_name
 from port.harness.python.worker.objects import StandIn
+from port.harness.tolerance import DEFAULT, Tolerance, is_whole
 from port.harness.values.attributes import r_attributes, strings
 
 
