@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks import locating
+from benchmarks import locating, scripts
 from benchmarks.measuring import (
     HERE,
     InPython,
@@ -55,6 +55,7 @@ def harness(r: RSession) -> Iterator[Job | str]:
     yield from _checks()
     yield from locating.rows()
     yield _script()
+    yield from scripts.rows()
 
 
 def _pass_pandas_test(left: pd.DataFrame, right: pd.DataFrame) -> bool:
@@ -82,4 +83,11 @@ def _checks() -> Iterator[Job | str]:
         def passing() -> None:
             assert check(f"{file}:spread", lambda x: np.std(x, ddof=1), [1.0, 2.0, 4.5]).ok
 
-        yield Job("a whole passing `check`, with its clean R", passing, under=0.05)
+        yield Job("a whole passing `check`, with its clean R", passing, under=0.025)
+
+        Path(name, "spread.py").write_text("from statistics import stdev as spread\n")
+        call = lsqport("compare", "spread.R:spread", "spread.py:spread", "[1, 2, 4.5]", cwd=name)
+        alone = call.seconds()
+        for number in range(100):
+            Path(name, f"part_{number}.bin").write_bytes(os.urandom(10**7))
+        yield lone_row("what a project of 1 GB adds to a command", call.seconds() - alone, 1)

@@ -1,15 +1,13 @@
 """A failing check of a long loop, from the command's start until it has named the line."""
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import memory
 from benchmarks.measuring import lone_row
+from benchmarks.memory import LSQPORT
 
 R_CODE = """f <- function(n) {
   x <- 0.123456
@@ -50,29 +48,7 @@ def rows() -> Iterator[str]:
 
 
 def _measure(folder: str, passes: int) -> tuple[float, float]:
-    """The time, and the most memory that the command and its R held together."""
-    lsqport = Path(sys.executable).with_name("lsqport")
-    command = [str(lsqport), "compare", "f.R:f", "f.py:f", str(passes), "--json"]
-    start = time.perf_counter()
-    megabytes = 0.0
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as running:
-        while running.poll() is None:
-            megabytes = max(megabytes, _megabytes(running.pid))
-            time.sleep(0.05)
-        seconds = time.perf_counter() - start
-        departure = json.loads(running.communicate()[0])["departure"]
+    run = memory.measured([LSQPORT, "compare", "f.R:f", "f.py:f", str(passes), "--json"], folder)
+    departure = json.loads(run.output)["departure"]
     assert departure["certain"] and departure["python"]["line"] == WRONG_LINE
-    return seconds, megabytes
-
-
-def _megabytes(pid: int) -> float:
-    """A process's share of memory, with that of its descendants."""
-    try:
-        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
-        children = []
-        for task in os.scandir(f"/proc/{pid}/task"):
-            children += Path(task, "children").read_text().split()
-    except OSError:  # it has just ended
-        return 0
-    own = sum(int(line.split()[1]) for line in lines if line.startswith("Pss:")) / 1024
-    return own + sum(_megabytes(int(child)) for child in children)
+    return run.seconds, run.megabytes
