@@ -180,7 +180,7 @@ def _are_equal_lists(r: Flat, python: Flat) -> bool:
 
 @dataclass(eq=False)
 class Block:
-    """Runs that belong together: the columns of a table, or one array with its two shapes."""
+    """Vectors that belong together: the columns of a table, or one array with its two shapes."""
 
     vectors: list[PairedCells]
     shapes: tuple[tuple[int, ...], tuple[int, ...]] | None = None

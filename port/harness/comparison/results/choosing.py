@@ -27,11 +27,14 @@ def results_of(run: Run, script: Path, project: Path, selection: Selection) -> I
         is_result = output.is_result or (bool(selection.only) and output.is_final)
         if not is_result or (output.way == "written" and has_plots and files.is_a_picture(name)):
             continue
-        if output.way in ("assigned", "shown") and str(
-            output.value if isinstance(output.value, str) else ""
-        ).startswith(str(project)):
-            continue  # the run's own folder
-        yield output
+        if not _is_the_runs_folder(output, project):
+            yield output
+
+
+def _is_the_runs_folder(output: Output, project: Path) -> bool:
+    if output.way not in ("assigned", "shown"):
+        return False
+    return isinstance(output.value, str) and output.value.startswith(str(project))
 
 
 def words_needed(output: Output) -> list[str]:

@@ -161,15 +161,18 @@ def _parts(value: Any) -> Iterator[tuple[str, Any]]:
         yield from ((part.name or "", part.value) for part in parts.parts)
 
 
+def noise_beside(r: Output) -> float:
+    """The most that rounding could leave of a zero, given what R's output was worked out from."""
+    return NOISE_ULPS * math.ulp(r.scale)
+
+
 def is_noise(r: Shown, python: Number) -> bool:
     """Whether both are zero but for rounding, beside the numbers that R's was worked out from."""
     ulp = math.ulp(r.output.scale)
     both = (r.number.value, python.value)
     size = max(map(abs, both))
-    if (
-        not r.output.scale
-        or not size <= NOISE_ULPS * ulp
-        or P_VALUE & naming.words_of(r.output.name)
-    ):
+    if not r.output.scale or not size <= noise_beside(r.output):
+        return False
+    if P_VALUE & naming.words_of(r.output.name):
         return False
     return min(both) < 0 or size >= ulp / 1024

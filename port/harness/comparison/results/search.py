@@ -39,7 +39,7 @@ class Search:
         last = -1
         for r in wanted:
             found = []
-            for python in self._agreeing(r, len(wanted), tolerance, rtol):
+            for python in self._agreeing(r, tolerance, rtol):
                 is_named = _is_named_alike(r, python)
                 is_open = python.among <= max(FEW_CELLS, 2 * len(wanted)) or _is_a_model(python)
                 if printed.is_telling(r.number, python.number):
@@ -65,7 +65,7 @@ class Search:
             if r.partner is not None:
                 continue
             beside = {each.partner.output for each in wanted if each.partner}
-            for python in self._agreeing(r, len(wanted), tolerance, rtol):
+            for python in self._agreeing(r, tolerance, rtol):
                 is_there = python.output in beside or (
                     self._is_in(span, python) and python.among <= max(1, len(wanted))
                 )
@@ -117,26 +117,25 @@ class Search:
 
     def is_out_of_order(self, wanted: list[Shown], rows: int) -> bool:
         """Whether numbers that only their order tells apart come in another, even by columns."""
-        by_columns = [
-            each
-            for column in range(len(wanted) // rows or 1)
-            for each in wanted[column :: len(wanted) // rows or 1]
-        ]
-        for reading in (wanted, by_columns):
-            orders = []
-            for number, r in enumerate(reading):
-                python = r.partner
-                follows_a_number = (
-                    r.is_text
-                    and r.is_lone
-                    and not any(each.name for each in reading[number : number + 2][-1:])
-                )
-                is_unnamed = not r.is_text and python is not None and not r.name & python.name
-                if python and python.output.way != "assigned" and (follows_a_number or is_unnamed):
-                    orders.append((self._order[python], python.number.value))
-            if [value for _, value in sorted(orders)] == [value for _, value in orders]:
-                return False
+        columns = len(wanted) // rows or 1
+        by_columns = [each for column in range(columns) for each in wanted[column::columns]]
+        if self._is_in_order(wanted) or self._is_in_order(by_columns):
+            return False
         return not any(np.isnan(each.number.value) for each in wanted)
+
+    def _is_in_order(self, reading: list[Shown]) -> bool:
+        orders = []
+        for r, following in zip(reading, reading[1:] + reading[-1:], strict=True):
+            python = r.partner
+            if python is None or python.output.way == "assigned":
+                continue
+            if r.is_text:
+                is_told_by_order = r.is_lone and not following.name
+            else:
+                is_told_by_order = not r.name & python.name
+            if is_told_by_order:
+                orders.append((self._order[python], python.number.value))
+        return [value for _, value in sorted(orders)] == [value for _, value in orders]
 
     def unshown(self, r: Shown, tolerance: Tolerance) -> Shown | None:
         """A variable in which the port has R's number, though it does not show it."""
@@ -146,18 +145,16 @@ class Search:
                 return python
         return None
 
-    def _agreeing(self, r: Shown, count: int, tolerance: Tolerance, rtol: float) -> list[Shown]:
+    def _agreeing(self, r: Shown, tolerance: Tolerance, rtol: float) -> list[Shown]:
         """The port's numbers that could stand for R's, and that have its value."""
         number = r.number
         atol = tolerance.atol + tolerance.ulps * float(np.spacing(abs(number.value)))
         if rtol and not float(number.value).is_integer():
             atol += float(wholes.allowance(number.value, rtol))
-        reach = (
-            number.margin
-            + tolerance.rtol * abs(number.value)
-            + atol
-            + 1e-6 * (r.output.scale > 0 or number.is_bound) * 1000
-        )
+        reach = number.margin + tolerance.rtol * abs(number.value) + atol
+        if number.is_bound:
+            reach += abs(number.value)
+        reach += 2 * numbers.noise_beside(r.output)
         with np.errstate(invalid="ignore"):
             near = ~(np.abs(self._values - number.value) > 1.01 * (reach + self._margins))
         found = []
