@@ -15,7 +15,7 @@ from port.harness.comparison import calls
 from port.harness.comparison.counterparts import registry
 from port.harness.comparison.findings import Findings
 from port.harness.comparison.plots import systems
-from port.harness.comparison.results import choosing, items, naming
+from port.harness.comparison.results import choosing, items, naming, numbers
 from port.harness.comparison.results.matching import Matcher
 from port.harness.comparison.results.verdict import ScriptComparison
 from port.harness.comparison.selection import Names, Selection
@@ -215,6 +215,9 @@ def _verdict(
         if item.match.whole is not None:
             findings.add(item.match.whole.findings)
             common["failing"] += item.match.whole.failing
+        findings.uncompared += [
+            f"{item.name}, {note}" for note in numbers.coarse(item.match.numbers)
+        ]
         if item.match.plots is not None:
             findings.uncompared += [f"in {item.name}, {note}" for note in item.match.plots.notes]
     further = [each for each in python.outputs if each.is_result and each not in matcher.claimed]

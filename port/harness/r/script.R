@@ -1,6 +1,11 @@
 # Run a script as Rscript would, or a document as knitr would, and gather its outputs.
 # This is loaded into a copy of R that is thrown away afterwards.
 
+HOUSEKEEPING <- c("dev.off", "dev.set", "file.remove", "file.copy", "file.create", "file.rename", "Sys.setlocale")
+
+# These show only that they have done their work.
+is.housekeeping <- function(code) head.of(code) %in% HOUSEKEEPING
+
 # Run some code statement by statement. Its first line is line `offset` + 1 of the file.
 run.statements <- function(text, offset = 0L, goes.on = FALSE, is.inline = FALSE) {
   statement <<- list(line = offset + 1L, last.line = offset + 1L)
@@ -22,6 +27,7 @@ run.statements <- function(text, offset = 0L, goes.on = FALSE, is.inline = FALSE
       })
       # Unlike eval, this leaves sys.nframe() at 0, as it is under Rscript.
       result <- do.call(withVisible, list(statements[[i]]), envir = globalenv())
+      if (is.housekeeping(plain[[i]])) return()
       if (result$visible && is.inline) {
         noting("shown", plain[[i]], result$value, base::cat(format(result$value)))
       } else if (result$visible) {

@@ -84,7 +84,7 @@ def shown_by(output: Output, source: str, *, is_r: bool) -> list[Shown]:
     is_an_object = isinstance(value, StandIn) or (is_r and (value is None or _has_own_look(value)))
     cells = None if is_r and is_an_object else _cells(value)
     shown = _as_shown(cells or [], output, len(cells or []), is_text=False)
-    if is_an_object:
+    if is_an_object or (is_r and cells == [] and "table" in classes_of(value)):  # as of summary
         found = printed.numbers_in(output.text)
         shown += _as_shown(found, output, len(found), is_text=True)
     return shown
@@ -176,3 +176,12 @@ def is_noise(r: Shown, python: Number) -> bool:
     if P_VALUE & naming.words_of(r.output.name):
         return False
     return min(both) < 0 or size >= ulp / 1024
+
+
+def coarse(found: list[Shown]) -> Iterator[str]:
+    """Notes on R's lone numbers that the port shows to under two digits, where R shows more."""
+    for r in found:
+        if r.is_lone and r.partner is not None:
+            margin = r.partner.number.margin
+            if margin > max(r.number.margin, 0.05 * abs(r.number.value)):
+                yield f"beyond the digits of the port's {r.partner.number}"
