@@ -7,7 +7,7 @@ from typing import NamedTuple
 NUMBER = re.compile(
     r"(?P<bound><\s?)?(?<![\w.])(?<!\w[$_])(?P<sign>(?<![\w)\]%])[-−])?"
     r"(?P<digits>\d{1,3}(?:,\d{3})+(?![\d,])(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)"
-    r"(?:[eE](?P<power>[-+]?\d+))?(?![\d_]|\.\d)"
+    r"(?:[eE](?P<power>[-+]?\d+))?(?![\d_]|\.\d|(?:st|nd|rd|th)\b)"
     r"|(?<![\w.])(?P<word>-?[Ii]nf|NaN|nan|NA|TRUE|FALSE|True|False)(?![\w.])"
 )
 WORDS = {"na": "nan", "true": "1", "false": "0"}
@@ -19,6 +19,7 @@ NO_RESULTS = re.compile(
 """R's row numbers, the time of day, colours, the names of types, and a model's call and legend."""
 FORMATTING = re.compile(r"round|signif|format|sprintf|digits|percent|comma|pretty|\d[feg%]\b|\d%")
 """Code with one of these chooses its digits. Otherwise a language shows all that it would."""
+NEGATION = re.compile(r"\b(?:not?|non|never|cannot|fail\w*)\b|n't\b", re.IGNORECASE)
 CHANCE_DIGITS = 4
 """Two numbers with fewer digits than this may be equal by chance."""
 
@@ -94,3 +95,8 @@ def is_telling(r: Number, python: Number) -> bool:
 def words_in(text: str) -> list[str]:
     """The words of some text, in small letters."""
     return re.findall(r"[^\W\d_]+", NO_RESULTS.sub(" ", text).lower())
+
+
+def is_negated(text: str) -> bool:
+    """Whether a sentence denies what it would otherwise say."""
+    return len(NEGATION.findall(text)) % 2 == 1

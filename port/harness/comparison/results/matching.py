@@ -12,7 +12,7 @@ from port.harness.comparison.findings import Rules
 from port.harness.comparison.places import Place
 from port.harness.comparison.plots import systems
 from port.harness.comparison.plots.systems import PlotVerdict
-from port.harness.comparison.results import choosing, naming, numbers, wholes
+from port.harness.comparison.results import choosing, naming, numbers, rivals, wholes
 from port.harness.comparison.results.numbers import Shown
 from port.harness.comparison.results.search import Search, Span
 from port.harness.comparison.verdict import Comparison
@@ -50,7 +50,7 @@ class Match:
     def agrees(self) -> bool:
         """Whether it is accounted for."""
         if self.whole is not None:
-            return self.whole.ok
+            return self.whole.ok and not self.obstacle
         if self.plots is not None:
             return not (self.plots.differences or self.plots.lacking or self.obstacle)
         if self.differing or self.is_reordered or self.lacking_words or self.obstacle:
@@ -108,6 +108,11 @@ class Matcher:
         for match in found:
             self._hold_to_its_name(match)
         self._pair_what_is_left(found)
+        for match in found:
+            if match.r.glance is not None and not match.agrees:
+                self._pair_the_table(match, match.r.glance)
+            elif match.agrees and match.r.way in ("shown", "said", "written"):
+                match.obstacle = self._doubt(match)
         return found
 
     @cached_property
@@ -293,6 +298,26 @@ class Matcher:
                 is_short = output.way == "assigned" and output.size < 1000
                 words.update(printed.words_in(str(output.value) if is_short else output.text))
         return words
+
+    def _doubt(self, match: Match) -> str:
+        """Why a match does not count, given what the port puts in its place."""
+        if match.whole is None:
+            return rivals.of_numbers(match.numbers, self.search) or rivals.of_words(
+                match.r, self.python
+            )
+        if match.python is None or match.python.way != "assigned":
+            return ""
+        free = [each for each in self.python.outputs if each not in self.claimed]
+        return rivals.of_a_whole(match.r, match.python, free, self.compared)
+
+    def _pair_the_table(self, match: Match, table: Output) -> None:
+        """Where a glance does not agree, the table itself tells best what is wrong."""
+        for python in self.python.made("assigned"):
+            if python.is_final and python.size and self.are_namesakes(table, python):
+                result = self.compared(table, python)
+                if result.status == "differ":
+                    match.differing = []
+                    self._claim(match, python, result)
 
     # By place
 

@@ -84,7 +84,27 @@ class Search:
             is_kept = python.output.is_result or (r.partner is None and python.output.is_final)
             is_spoken_for = python.partner is not None and python.partner.name == r.name
             is_other = not printed.agree(r.number, python.number, 1e-9)
-            if is_kept and is_other and not is_spoken_for and (python.is_lone or not r.is_lone):
+            if is_kept and is_other and not is_spoken_for and self._is_named_for(r, python):
+                return python
+        return None
+
+    def _is_named_for(self, r: Shown, python: Shown) -> bool:
+        """A cell answers only for a cell, and only if it is a result's one cell of that name."""
+        if python.is_lone:
+            return True
+        alike = [each for each in self._named[r.name] if each.output is python.output]
+        return not r.is_lone and python.output.is_result and len(alike) == 1
+
+    def rival(self, r: Shown) -> Shown | None:
+        """A number near R's that the port shows to no purpose, while it has R's only elsewhere."""
+        found = r.partner
+        if found is None or (found.is_lone and found.output.way != "assigned"):
+            return None
+        gap = _gap_from(r)
+        for python in self.pool:
+            is_stray = python.partner is None and python.is_lone and python.output.way != "assigned"
+            is_other = not printed.agree(r.number, python.number, 1e-9)
+            if is_stray and is_other and not python.output.is_title and gap(python) <= NEAR:
                 return python
         return None
 
