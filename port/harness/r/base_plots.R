@@ -2,7 +2,7 @@
 
 panel.number <- NULL # of the output that is being drawn
 
-DECORATING <- c("legend", "bxp", "grid", "axis", "box", "rug")
+DECORATING <- c("legend", "bxp", "boxplot.default", "grid", "axis", "box", "rug")
 
 start.panel <- function() {
   panel.number <<- add.output("drawn", "plot", list(marks = list()), present.line(), system = "base")
@@ -18,21 +18,42 @@ note.ahead <- function(is.added, name, argument) {
   if (isTRUE(is.added)) note() else waiting <<- c(waiting, note)
 }
 
-add.marks <- function(kind, ...) {
+add.marks <- function(kind, ..., further = list()) {
   callers <- vapply(sys.calls(), head.of, "")
   if (is.null(panel.number) || (kind != "boxes" && any(DECORATING %in% callers))) return()
   panel <- outputs[[panel.number]]$value
   columns <- lapply(list(...), as.double)
   longest <- if (all(lengths(columns) > 0L)) max(0L, lengths(columns)) else 0L
-  panel$marks <- c(panel$marks, list(c(kind = kind, lapply(columns, rep_len, longest))))
+  panel$marks <- c(panel$marks, list(c(kind = kind, lapply(columns, rep_len, longest), further)))
   panel$logs <- as.list(c("x", "y")[c(graphics::par("xlog"), graphics::par("ylog"))])
+  ends <- graphics::par("usr")
+  panel$x_range <- if (graphics::par("xlog")) 10^ends[1:2] else ends[1:2]
+  panel$y_range <- if (graphics::par("ylog")) 10^ends[3:4] else ends[3:4]
   outputs[[panel.number]]$value <<- panel
 }
 
-note.xy <- function(xy, type) {
+# Each colour under one name, whatever its opacity.
+colour.names <- function(colours) {
+  if (length(colours) == 0L) colours <- "black"
+  if (is.factor(colours)) colours <- as.integer(colours)
+  grDevices::rgb(t(grDevices::col2rgb(colours)), maxColorValue = 255)
+}
+
+note.legend <- function(names, colours) {
+  if (is.null(panel.number) || !is.atomic(names) || length(names) != length(colours)) return()
+  outputs[[panel.number]]$value$legend <<- stats::setNames(as.list(colour.names(colours)), make.unique(as.character(names)))
+}
+
+note.text <- function(x, y, labels) {
+  if (is.null(y) || !is.atomic(labels)) return()
+  add.marks("text", x = x, y = y, further = list(label = as.character(labels)))
+}
+
+note.xy <- function(xy, type, colours) {
+  colours <- colour.names(colours)
   if (is.null(type)) type <- "p"
-  if (type %in% c("p", "b", "o")) add.marks("points", x = xy$x, y = xy$y)
-  if (type %in% c("l", "b", "o", "c")) add.marks("line", x = xy$x, y = xy$y)
+  if (type %in% c("p", "b", "o")) add.marks("points", x = xy$x, y = xy$y, further = list(colour = colours))
+  if (type %in% c("l", "b", "o", "c")) add.marks("line", x = xy$x, y = xy$y, further = list(colour = colours[1L]))
   if (type == "h") note.segments(xy$x, 0, xy$x, xy$y)
   if (type %in% c("s", "S")) {
     twice <- rep(seq_along(xy$x), each = 2L)
@@ -78,10 +99,12 @@ note.levels <- function(side, at, labels) {
   if (is.null(panel.number) || is.null(at) || is.logical(labels) || length(labels) != length(at)) return()
   name <- if (side %% 2L == 1L) "x_levels" else "y_levels"
   levels <- stats::setNames(as.list(as.double(at)), make.unique(as.character(labels)))
-  if (any(c("barplot.default", "bxp") %in% vapply(sys.calls(), head.of, ""))) outputs[[panel.number]]$value[[name]] <<- levels
+  if (any(c("barplot.default", "boxplot.default", "bxp") %in% vapply(sys.calls(), head.of, ""))) outputs[[panel.number]]$value[[name]] <<- levels
 }
 
-note.title <- function(main) {
+note.title <- function(main, xlab, ylab) {
+  if (!is.null(panel.number) && is.character(xlab)) outputs[[panel.number]]$value$x_title <<- xlab[1L]
+  if (!is.null(panel.number) && is.character(ylab)) outputs[[panel.number]]$value$y_title <<- ylab[1L]
   if (is.character(main)) add.output("said", "title", text = main[1L], line = present.line(), is_own = FALSE, is_title = TRUE)
 }
 
@@ -89,14 +112,16 @@ record.base.plots <- function() {
   setHook("plot.new", start.panel)
   setHook("persp", function() note.other("persp()"))
   notes <- alist(
-    plot.xy = note.xy(xy, type),
+    plot.xy = note.xy(xy, type, col),
+    legend = note.legend(if (missing(legend)) y else legend, if (!missing(col)) col),
+    text.default = note.text(x, y, labels),
     segments = note.segments(x0, y0, x1, y1),
     arrows = note.segments(x0, y0, x1, y1),
     abline = note.rules(a, b, h, v, reg, coef),
     polygon = note.polygon(x, y),
     rect = note.bars(xleft, xright, ybottom, ytop),
     axis = note.levels(side, at, labels),
-    title = note.title(main)
+    title = note.title(main, xlab, ylab)
   )
   for (name in names(notes)) patch(name, notes[[name]], "graphics")
   # These start a panel of their own, to which their note then belongs.

@@ -2,12 +2,13 @@
 
 Base graphics and Matplotlib describe a panel as a dict. Its `marks` each have a `kind` and its
 columns, `logs` names its logarithmic axes, and `x_levels` has the place of each name along x.
+Marks may have a `colour` each. `legend` has the colour of each name, and `x_range` the ends of x.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from port.harness.comparison.plots.curves import Points
 from port.harness.comparison.plots.marks import PRECISION
 from port.harness.comparison.wording import counted
 
+MOST_COLOURS = 50
 FIVE_NUMBERS = ["low", "lower", "middle", "upper", "high"]
 COLUMNS = {
     "points": ["x", "y"],
@@ -38,12 +40,25 @@ class Panel:
     logs: set[str] = field(default_factory=set)
     unknown: list[str] = field(default_factory=list)
     """What it draws that cannot be compared."""
+    title: str = ""
+    axis_titles: dict[str, str] = field(default_factory=dict)
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    legend: dict[str, str] = field(default_factory=dict)
+    texts: list[tuple[float, float, str]] = field(default_factory=list)
+    coloured: list[tuple[str, str, Points]] = field(default_factory=list)
+    """Its points and lines again, each with its colour and its kind."""
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Self:
         """The panel that a worker has described."""
         panel = cls(logs=set(fields.get("logs") or []))
         panel.levels = {name: dict(fields.get(f"{name}_levels") or {}) for name in "xy"}
+        panel.title = fields.get("title") or ""
+        panel.legend = dict(fields.get("legend") or {})
+        for name in "xy":
+            panel.axis_titles[name] = fields.get(f"{name}_title") or ""
+            if (ends := fields.get(f"{name}_range")) is not None:
+                panel.ranges[name] = (float(ends[0]), float(ends[1]))
         for marks in fields["marks"]:
             panel.add(marks["kind"], marks)
         return panel
@@ -56,12 +71,30 @@ class Panel:
         cells = np.column_stack(
             [np.asarray(columns[name], float).ravel() for name in COLUMNS.get(kind, "xy")]
         )
-        if kind == "line":
+        if kind in ("points", "line") and "colour" in columns:
+            self._note_colours(kind, cells, np.ravel(columns["colour"]))
+        if kind == "text":
+            labels = map(str, np.ravel(columns["label"]))
+            self.texts += [(x, y, label) for (x, y), label in zip(cells, labels, strict=False)]
+        elif kind == "line":
             self.lines += curves.unbroken(cells)
         elif kind == "area":
             self.lines += curves.edges(cells)
         else:
             self.tables[kind].append(cells[~np.isnan(cells).any(axis=1)])
+
+    def _note_colours(self, kind: str, cells: Points, colours: Any) -> None:
+        codes, names = pd.factorize(np.resize(colours, len(cells)))
+        for code, name in enumerate(names[:MOST_COLOURS]):
+            self.coloured.append((str(name), kind, cells[codes == code]))
+
+    def part(self, colour: str, kind: str) -> "Panel":
+        """Its points, or its lines, of one colour."""
+        part = Panel(levels=self.levels, logs=self.logs)
+        for own_colour, own_kind, cells in self.coloured:
+            if (own_colour, own_kind) == (colour, kind):
+                part.add(kind, {"x": cells[:, 0], "y": cells[:, 1]})
+        return part
 
     def table(self, kind: str) -> Points:
         """All its marks of one kind."""
@@ -132,33 +165,47 @@ def _as_number(name: str) -> float:
     return float(pd.to_numeric(name.replace("−", "-"), errors="coerce"))
 
 
+class _Bars(NamedTuple):
+    """A panel's bars, whichever way they lie."""
+
+    axis: str
+    """The one along which they stand side by side."""
+    middles: Points
+    lengths: Points
+    do_touch: bool
+
+    @classmethod
+    def of(cls, panel: Panel) -> Self:
+        bars = panel.table("bars")
+        bars = bars[(bars[:, 1::2] != bars[:, ::2]).all(axis=1)]
+        axis = "x"
+        across = bars[:, :2]
+        along = bars[:, 2:]
+        if len(bars) > 1 and _are_as_wide(along) and not _are_as_wide(across):
+            axis = "y"
+            across, along = along, across
+        lengths = np.ptp(along, axis=1) * np.sign(along.sum(axis=1))
+        do_touch = bool(np.isclose(across[:, :1], across[:200, 1]).any())
+        return cls(axis, across.mean(axis=1), lengths, do_touch)
+
+
+def _are_as_wide(ends: Points) -> bool:
+    widths = ends[:, 1] - ends[:, 0]
+    return bool(np.allclose(widths, widths[0]))
+
+
 def _bars(r: Panel, python: Panel, places: _Places) -> tuple[Points, Points]:
     """Each bar's place and length. Bars that stand apart and have no names go by their order."""
-    sides = []
-    for panel in (r, python):
-        bars = panel.table("bars")
-        sizes = bars[:, 1::2] - bars[:, ::2]
-        bars = bars[sizes.all(axis=1)]
-        sizes = sizes[sizes.all(axis=1)]
-        is_lying = (
-            len(bars) > 1
-            and np.allclose(sizes[:, 1], sizes[0, 1])
-            and not np.allclose(sizes[:, 0], sizes[0, 0])
-        )
-        across = int(is_lying)
-        ends = bars[:, 2 - 2 * across : 4 - 2 * across]
-        lengths = np.abs(sizes[:, 1 - across]) * np.sign(ends.sum(axis=1))
-        middles = bars[:, 2 * across] + sizes[:, across] / 2
-        touch = np.isclose(bars[:, 2 * across, None], bars[:200, 2 * across + 1]).any()
-        sides.append((panel, "xy"[across], middles, lengths, touch))
-    axis = sides[0][1]
-    by_place = (axis == sides[1][1] and places.is_named(axis)) or (
-        sides[0][4] and not any(r.levels.values())
-    )
+    theirs = _Bars.of(r)
+    ours = _Bars.of(python)
+    are_named = theirs.axis == ours.axis and places.is_named(theirs.axis)
+    is_a_histogram = theirs.do_touch and not any(r.levels.values())
     tables = []
-    for panel, own_axis, middles, lengths, _ in sides:
-        where = places.along(panel, own_axis, middles) if by_place else _ranks(middles)
-        tables.append(np.column_stack([where, lengths]))
+    for panel, bars in ((r, theirs), (python, ours)):
+        where = _ranks(bars.middles)
+        if are_named or is_a_histogram:
+            where = places.along(panel, bars.axis, bars.middles)
+        tables.append(np.column_stack([where, bars.lengths]))
     return tables[0], tables[1]
 
 

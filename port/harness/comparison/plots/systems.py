@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from port.harness.comparison.plots import marks, panels
+from port.harness.comparison.labels import spell
+from port.harness.comparison.plots import marks, panels, readings
 from port.harness.comparison.plots.differences import Difference, PlotComparison, upright
 from port.harness.comparison.plots.drawing import Component, Drawing, Layer
 from port.harness.comparison.plots.panels import Panel
@@ -41,17 +42,35 @@ def compare_plots(r: Output, python: Output, others: list[Output], rtol: float) 
     if len(theirs) > 1:
         free += [(each, panel) for each in others for panel in _panels(each, is_r=False)]
     lacking = [what for panel in theirs for what in panel.unknown]
-    verdict = PlotVerdict([], lacking, ["colours, shapes and the axes' ranges"], [python])
+    verdict = PlotVerdict(
+        [], lacking, ["the shapes of points, and which colours are used"], [python]
+    )
     for number, panel in enumerate(theirs, start=1):
-        texts = [panels.difference(panel, own) for _, own in free] or ["Only R draws it"]
+        texts = [_difference(panel, own, theirs) for _, own in free] or ["Only R draws it"]
         if None in texts:
             verdict.partners.append(free.pop(texts.index(None))[0])
         else:
             part = f"panel {number}" if len(theirs) > 1 else "the marks"
             places = (Component(line=r.line), Component(line=python.line))
-            verdict.differences.append(Difference(part, str(texts[0]), *places, True))
+            verdict.differences.append(
+                Difference(part, str(texts[_nearest(panel, free)]), *places, True)
+            )
             break
     return verdict
+
+
+def _difference(r: Panel, python: Panel, all_of_rs: list[Panel]) -> str | None:
+    return (
+        panels.difference(r, python)
+        or readings.misreading(r, python)
+        or readings.title_of_another(r, python, all_of_rs)
+    )
+
+
+def _nearest(r: Panel, free: list[tuple[Output, Panel]]) -> int:
+    """The first of the port's panels that has R's marks, or else the very first."""
+    alike = (i for i, (_, own) in enumerate(free) if not panels.difference(r, own))
+    return next(alike, 0)
 
 
 def read_plots(run: Run, r_code: str | None) -> None:
@@ -90,6 +109,8 @@ def _panels(plot: Output, *, is_r: bool) -> list[Panel]:
             panel.levels[name] = {
                 str(level): at for at, level in enumerate(dict.fromkeys(axis.levels), 1)
             }
+            panel.ranges[name] = _range(drawing, name)
+        panel.title = " ".join(drawing.facets.labels[number - 1]) if drawing.facets else ""
         if drawing.coordinates and drawing.coordinates.kind in ("polar", "radial", "sf"):
             panel.unknown.append(f"coord_{drawing.coordinates.kind}")
             continue
@@ -98,6 +119,16 @@ def _panels(plot: Output, *, is_r: bool) -> list[Panel]:
                 data = _in_units(layer.data[layer.data["PANEL"] == number], drawing)
                 _add_layer(panel, layer, data)
     return found
+
+
+def _range(drawing: Drawing, axis: str) -> tuple[float, float]:
+    """The stretch of an axis that is in view. An end that the script leaves open is infinite."""
+    low = -np.inf
+    high = np.inf
+    limits = drawing.coordinates.limits.get(axis, []) if drawing.coordinates else []
+    if len(limits) == 2 and pd.notna(limits).all():
+        low, high = sorted(pd.to_numeric(pd.Series(limits), errors="coerce"))
+    return (high, low) if drawing.axes[axis].transform == "reverse" else (low, high)
 
 
 def _in_units(data: pd.DataFrame, drawing: Drawing) -> pd.DataFrame:
@@ -116,6 +147,9 @@ def _add_layer(panel: Panel, layer: Layer, data: pd.DataFrame) -> None:
     noun = family.noun if family and layer.geom not in ("tile", "raster", "bin2d") else None
     groups = [group for _, group in data.groupby("group")] if "group" in data else [data]
     is_moved = any(not panel.levels.get(axis) for axis in layer.jittered)
+    if "mapped.colour" in data and "colour" in data:
+        keys = data.drop_duplicates("mapped.colour").head(panels.MOST_COLOURS)
+        panel.legend |= dict(zip(map(spell, keys["mapped.colour"]), keys["colour"], strict=True))
     if noun == "point" and not is_moved:
         panel.add("points", data)
     elif noun == "box":
@@ -150,7 +184,9 @@ def _add_layer(panel: Panel, layer: Layer, data: pd.DataFrame) -> None:
     elif noun in ("line", "band", "step"):
         for group in groups:
             _add_curves(panel, layer, group)
-    elif noun not in ("label", "rug"):
+    elif noun == "label":
+        panel.add("text", data)
+    elif noun != "rug":
         panel.unknown.append(layer.title)
 
 
@@ -176,4 +212,5 @@ def _add_curves(panel: Panel, layer: Layer, group: pd.DataFrame) -> None:
         names += [name for name in ("ymin", "ymax") if name in group]
     for name in names:
         if group[name].any() or name == "y":
-            panel.add("line", {"x": group["x"], "y": group[name]})
+            colour = {"colour": group["colour"]} if name == "y" and "colour" in group else {}
+            panel.add("line", {"x": group["x"], "y": group[name]} | colour)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from matplotlib import collections, patches
+from matplotlib import collections, colors, patches
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -82,6 +82,7 @@ class AxesLog:
             }
             panel |= {f"{name}_levels": _levels(_axis(axes, name)) for name in "xy"}
             content = dumps(panel)
+            panel |= _lettering(axes)
             if not marks or self._noted.get(axes) == content:
                 continue
             self._noted[axes] = content
@@ -115,6 +116,11 @@ class AxesLog:
                 yield from _line(artist, axes)
             else:
                 yield from _shapes(artist)
+        for text in axes.texts:
+            x, y = text.xy if hasattr(text, "xy") else text.get_unitless_position()
+            if getattr(text, "xycoords", text.get_transform()) in ("data", axes.transData):
+                place = _marks("text", x=[axes.convert_xunits(x)], y=[axes.convert_yunits(y)])
+                yield place | {"label": [text.get_text()]}
         if bars:
             xmin, ymin, xmax, ymax = np.transpose(bars)
             yield _marks("bars", xmin=xmin, xmax=xmax, ymin=ymin, ymax=ymax)
@@ -167,17 +173,17 @@ def _line(line: Any, axes: Any) -> Iterator[Marks]:
         yield _marks("rules", intercept=x[:1], slope=[math.inf])
     elif len(x):
         if line.get_marker() not in (None, "None", "none", "", " ", "_", "|"):
-            yield _marks("points", x=x, y=y)
+            yield _marks("points", x=x, y=y) | {"colour": _colours(line)}
         if line.get_linestyle() not in ("None", "none", "", " "):
             x, y = line.get_path().vertices.T
-            yield _marks("line", x=x, y=y)
+            yield _marks("line", x=x, y=y) | {"colour": _colours(line)}
 
 
 def _shapes(artist: Any) -> Iterator[Marks]:
     if isinstance(artist, collections.PathCollection):
         x, y = np.ma.asarray(artist.get_offsets()).T
         if len(x):
-            yield _marks("points", x=x, y=y)
+            yield _marks("points", x=x, y=y) | {"colour": _colours(artist)}
     elif isinstance(artist, collections.LineCollection | collections.PolyCollection):
         kind = "line" if isinstance(artist, collections.LineCollection) else "area"
         for path in artist.get_paths():
@@ -187,6 +193,30 @@ def _shapes(artist: Any) -> Iterator[Marks]:
         yield _marks("area", x=artist.get_xy()[:, 0], y=artist.get_xy()[:, 1])
     else:
         yield {"kind": "other"}
+
+
+def _colours(artist: Any) -> Any:
+    """Each colour as one whole number, whatever its opacity."""
+    if isinstance(artist, collections.Collection):
+        artist.update_scalarmappable()
+        given = artist.get_facecolor() if len(artist.get_facecolor()) else artist.get_edgecolor()
+    else:
+        given = artist.get_color() if hasattr(artist, "get_color") else artist.get_facecolor()
+    return (colors.to_rgba_array(given)[:, :3] * 255).round().astype(int) @ [65536, 256, 1]
+
+
+def _lettering(axes: Any) -> Marks:
+    """What tells a reader how to take the marks."""
+    fields = {"title": axes.get_title(), "legend": {}}
+    for name in "xy":
+        fields[f"{name}_title"] = _axis(axes, name).get_label_text()
+        fields[f"{name}_range"] = [float(end) for end in getattr(axes, f"get_{name}lim")()]
+    legend = axes.get_legend()
+    if legend is not None:
+        for text, handle in zip(legend.get_texts(), legend.legend_handles, strict=False):
+            if handle is not None and len(_colours(handle)):
+                fields["legend"][text.get_text()] = str(_colours(handle)[0])
+    return fields
 
 
 def _levels(axis: Any) -> dict[str, float]:
