@@ -44,7 +44,7 @@ class Confines:
         if request.action in ("source", "imports"):
             return replace(request, text=str(self.space.copy_of(Path(request.text))))
         if request.action == "call":
-            return replace(request, values=_with_texts(request.values, redirected, MOST_PATHS))
+            return replace(request, values=_with_texts(request.values, redirected, "", MOST_PATHS))
         return request
 
     def in_the_project(
@@ -54,7 +54,7 @@ class Confines:
         space = self.space
         if re.search(re.escape(space.base.name.encode()), content):
             reply = Reply(
-                _with_texts(reply.value, space.restored),
+                _with_texts(reply.value, space.restored, space.base.name),
                 reply.error and space.restored(reply.error),
                 tuple(map(space.restored, reply.warnings)),
             )
@@ -77,11 +77,14 @@ class Confines:
         return refusals.needs_another_run(complaints, "R", self.space, pid)
 
 
-def _with_texts(node: Node, change: Callable[[str], str], most: float = np.inf) -> Node:
-    attributes = {name: _with_texts(each, change, most) for name, each in node.attributes.items()}
+def _with_texts(node: Node, change: Callable[[str], str], mark: str, most: float = np.inf) -> Node:
+    """Change the texts, in those vectors that hold `mark` and are no longer than `most`."""
+    attributes = {
+        name: _with_texts(each, change, mark, most) for name, each in node.attributes.items()
+    }
     values = node.values
     if node.type == "list":
-        values = [_with_texts(part, change, most) for part in values]
-    elif node.type == "character" and len(values) <= most:
+        values = [_with_texts(part, change, mark, most) for part in values]
+    elif node.type == "character" and len(values) <= most and mark in "".join(filter(None, values)):
         values = np.fromiter((text and change(text) for text in values), object, len(values))
     return Node(node.type, values, attributes)

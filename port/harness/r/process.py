@@ -13,8 +13,6 @@ import weakref
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-import numpy as np
-
 from port.harness.errors import RCrashError, RTimeoutError, RUnavailableError
 from port.harness.r import installation
 from port.harness.running import confinement, janitor, processes
@@ -131,6 +129,8 @@ class Worker:
         return reply
 
     def _receive(self, size: int) -> memoryview:
+        import numpy as np  # only now, so that `start_early` need not wait for it
+
         buffer = np.empty(size, np.uint8).data
         self._move(self._channel.recv_into, buffer)
         return buffer
