@@ -154,21 +154,25 @@ def check_script(
         result = replace(result, versions={**r.seen_versions, **run.versions})
         if result.status == "differ" and (lacking := kinds_lacking(r_script.kind_code)):
             return replace(result, located=lacking)
-        if result.differed and r_script.kind_code and (reason := _other_draws(both)):
+        if first and r_script.kind_code and (reason := _other_draws(first.r, both)):
             return replace(result, located=reason)
         has_only_the_port_stopped = bool(run.ending.error and not r_run.ending.error)
         is_worth_it = has_only_the_port_stopped or (parting and _is_worth_watching(parting))
         if locate and is_worth_it and sessions.why_no_further_run(r) is None:
             closer = _watched(r, r_script, script, matcher, parting)
             is_sure = isinstance(located, Departure) and located.is_certain
-            if isinstance(closer, Departure) and (closer.is_certain or not is_sure):
+            if not isinstance(closer, Departure) or (is_sure and not closer.is_certain):
+                return replace(result, located=located)
+            if parting or not statements.comes_to_agree(closer.variable, matcher):
                 located = statements.in_document(closer, both)
     return replace(result, located=located)
 
 
-def _other_draws(both: tuple[Document, Document]) -> str | None:
+def _other_draws(result: Output, both: tuple[Document, Document]) -> str | None:
     """Once R has drawn random numbers: why the port's cannot be the same, if they cannot."""
-    if not R_DRAWS.search(both[0].code):
+    behind = [result, *result.ancestors()]
+    is_drawn = any(R_DRAWS.search(each.code) or not each.is_plain for each in behind)
+    if not is_drawn or not R_DRAWS.search(both[0].code):
         return None
     if "set.seed" not in both[0].code:
         return "No line is named, because R draws random numbers with no seed. Call set.seed()."

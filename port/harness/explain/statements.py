@@ -32,23 +32,82 @@ def parting(match: Match, matcher: Matcher) -> Parting:
     assert python is not None
     is_sure = True
     while True:
+        if not match.plots:
+            python = _variable_shown_by(python)
+            r = _behind(_variable_shown_by(r), python, matcher)
         theirs = [each for each in r.inputs if not _is_among(each, python, matcher, is_r=True)]
         ours = [each for each in python.inputs if not _is_among(each, r, matcher, is_r=False)]
         pairs = [
-            (one, other) for one in theirs for other in ours if matcher.are_namesakes(one, other)
+            (one, other)
+            for one in theirs
+            for other in python.inputs
+            if matcher.are_namesakes(one, other)
         ]
         if (
             not pairs
             and len(theirs) == len(ours) == 1
-            and wholes.could_pair(theirs[0].value, ours[0].value)
+            and _are_meant_alike(theirs[0], ours[0], matcher)
         ):
             pairs = [(theirs[0], ours[0])]
             is_sure &= len(r.inputs) == len(python.inputs) == 1
         pairs = [pair for pair in pairs if matcher.compared(*pair).status == "differ"]
         if not pairs:
-            return Parting(r, python, ours, is_sure and not theirs)
+            return Parting(*_widest(r, python, matcher), ours, is_sure and not theirs)
         r, python = min(pairs, key=lambda pair: pair[1].last_line)
         is_sure &= not isinstance(r.value, pd.DataFrame)  # the columns that differ may go unread
+
+
+def _variable_shown_by(output: Output) -> Output:
+    """To show a variable adds nothing to it."""
+    if output.way == "shown":
+        for each in output.inputs:
+            if each.name == naming.bare(output):
+                return each
+    return output
+
+
+def _behind(r: Output, python: Output, matcher: Matcher) -> Output:
+    """R's own form of the port's variable, if R shows that dressed up and it differs already."""
+    for each in r.inputs if r.way == "shown" and python.way == "assigned" else []:
+        if matcher.are_namesakes(each, python) and matcher.compared(each, python).differing:
+            return each
+    return r
+
+
+def _widest(r: Output, python: Output, matcher: Matcher) -> tuple[Output, Output]:
+    """Of all that two loops leave unlike, the largest. A wrong edit could mend one small count."""
+    widest = (r, python)
+    if r.is_plain or r.way != "assigned" or python.way != "assigned":
+        return widest
+    theirs = [each for each in matcher.r.made("assigned") if each.last_line == r.last_line]
+    for ours in matcher.python.made("assigned"):
+        if ours.last_line != python.last_line or ours.size <= widest[1].size:
+            continue
+        for each in theirs:
+            if (
+                matcher.are_namesakes(each, ours)
+                and matcher.compared(each, ours).status == "differ"
+            ):
+                widest = (each, ours)
+    return widest
+
+
+def _are_meant_alike(r: Output, python: Output, matcher: Matcher) -> bool:
+    """Whether two of other names may stand for each other. Not if the other side has the name."""
+    if any(matcher.are_namesakes(r, each) for each in matcher.python.made("assigned")):
+        return False
+    if any(matcher.are_namesakes(each, python) for each in matcher.r.made("assigned")):
+        return False
+    return wholes.could_pair(r.value, python.value)
+
+
+def comes_to_agree(variable: str | None, matcher: Matcher) -> bool:
+    """Whether a variable of the port's ends as R's does, whatever steps it took."""
+    for python in matcher.python.made("assigned"):
+        for r in matcher.r.made("assigned") if python.is_final and python.name == variable else []:
+            if r.is_final and matcher.are_namesakes(r, python):
+                return matcher.compared(r, python).ok
+    return False
 
 
 def _is_among(output: Output, other: Output, matcher: Matcher, *, is_r: bool) -> bool:
@@ -98,7 +157,7 @@ def departure(
         heading = f"The place is uncertain. The first difference that shows is at {subject}."
     if found.unconfirmed and not is_certain:
         names = ", ".join(each.name for each in found.unconfirmed)
-        notes.append(f"It depends on variables that R is not known to have: {names}.")
+        notes.append(f"It depends on variables whose values were not found in R: {names}.")
     return Departure(
         found.python.name if found.python.way == "assigned" else None,
         documents[0].at(r_line, _shown(found.r)) if r_line else None,

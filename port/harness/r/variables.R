@@ -95,6 +95,9 @@ set.working <- function(number) {
 note.variables <- function(code, first) {
   was.used <- Filter(function(name) is.really.used(name, code), unique(used))
   inputs <- unlist(lapply(current[was.used], `[[`, "number"), use.names = FALSE)
+  # A plot in a variable is not compared there, so what it was made from stands for it.
+  made.from <- function(number) if (inherits(outputs[[number]]$value, "ggplot")) outputs[[number]]$inputs else number
+  inputs <- unique(unlist(lapply(inputs, made.from)))
   glance <- glanced.at(code)
   for (name in setdiff(was.used, glance)) set.working(current[[name]]$number)
   own.functions <- names(Filter(function(each) is.function(each$value), current))

@@ -49,6 +49,8 @@ class Script:
         self._definitions: dict[str, ast.stmt] = {}
         self._current: dict[str, tuple[object, int, int]] = {}
         """For each variable: its value, the number of its output, and a checksum."""
+        self._made_from: dict[str, list[int]] = {}
+        """The inputs that stand for a variable which is no output, such as a plot."""
         self.hidden: set[str] = set()
         """The names that IPython has put in the namespace."""
         self._first_output = 0
@@ -156,6 +158,8 @@ class Script:
         inputs = [each for each in inputs if each >= 0]
         for each in inputs:
             self._set_working(each)
+        inputs += [each for name in sorted(read) for each in self._made_from.get(name, [])]
+        inputs = list(dict.fromkeys(inputs))
 
         assigned = variables.assigned(statement, in_part=True)
         touched = read if len(reached) > 1 else set(_receivers(statement))
@@ -178,6 +182,7 @@ class Script:
             fields = {"line": statement.lineno, "is_result": not is_inner}
             made = outputs.add("assigned", name, content, **fields) if content else -1
             self._current[name] = (value, made, checksum)
+            self._made_from[name] = [] if content else inputs
         for name in self._current.keys() - self.namespace.keys():
             self._set_working(self._current.pop(name)[1])
         for output in outputs.all[self._first_output :]:
