@@ -80,6 +80,7 @@ It alone tightens for whole numbers, and excuses noise around zero.
 """
 
 
+@np.errstate(invalid="ignore")  # R's NA is a NaN that signals
 def is_whole(values: Floats) -> NDArray[np.bool_]:
     """Which numbers have no fraction."""
     return values == np.rint(values)

@@ -58,6 +58,7 @@ RULES = {
     "a function's name": ("t <- sum(x^2); u <- t(x)[1] * 0", "t = sum(v * v for v in x); u = 0", "u = 0"),
     "lambda": ("f <- function() { lambda <- 3; print(lambda) }\nf()", "def f():\n    lambda_ = 3\n    print(lambda_)\nf()", "def f():\n    lambda_ = 4\n    print(lambda_)\nf()"),
     "a rival": ("print(sd(x))", "print(s)", "print(st.pstdev(x))"),
+    "a rival by name": ("g <- sd(x); print(g)", "g = s; print(f'g is {s}')", "g = s; print(f'g is {x[0]}')"),
     "a negation": ('cat(if (sd(x) > 1) "significant" else "not significant")', "print('significant')", "print('not significant')"),
     "housekeeping": ('file.create("t"); file.remove("t"); sd(x)', "print(s)", "print(m); del s"),
     "the clock": ('t0 <- Sys.time(); sd(x); cat("took", Sys.time() - t0)', "print(s)", "print(m); del s"),
@@ -93,6 +94,8 @@ TABLES = {
     "an anova": ("summary(aov(mpg ~ factor(cyl), d))", OLS + "from statsmodels.stats.anova import anova_lm\nprint(anova_lm(smf.ols('mpg ~ C(cyl)', d).fit()))", "C(cyl)", "cyl"),
     "keys in the index": ("aggregate(d$mpg, list(factor(d$cyl)), mean)", "print(d.groupby('cyl').mpg.mean())", "mean", "median"),
     "a helper column": ("e <- d[d$wt > 3, 2:3]", "d['heavy'] = d.wt > 3\ne = d[d.heavy]", "> 3", "> 2"),
+    "a glance's rows": ("head(d); sum(d$wt)", "d['k'] = 1\nprint(d.head(), d.describe())\nprint(d.head())\nprint(d.wt.sum())", "d['k'] = 1", "d['hp'] = 1"),
+    "a glance's end": ("tail(d); sum(d$wt)", "print(d.tail())\nprint(d.wt.sum())", "tail", "head"),
     "a shown rival": ("lm(mpg ~ wt, d)", OLS + "fit = smf.ols('mpg ~ wt', d).fit()\nprint(smf.ols('mpg~wt', d).fit().summary())", "mpg~wt", "mpg~hp"),
     "a written rival": ('write.csv(d[d$wt > 3, 2:3], "o.csv")', "o = d[d.wt > 3].iloc[:, 1:3]\nd.iloc[:, 1:3][d.wt>3].to_csv('out.csv')", "wt>3", "wt>2"),
     "a vector's summary": ("summary(d$mpg)", "print(d.mpg.describe())", "mpg", "hp"),
@@ -156,3 +159,34 @@ def test_a_comment_changes_nothing():
         write_all({"a.R": f"{X_R}total <- sum(x) + 1{comment}\nm <- mean(x)"})
         reports.add(check_script("a.R", "a.py", locate=False).status)
     assert len(reports) == 1 and "agree" not in reports
+
+
+def report(r_code, code):
+    write_all({"a.R": r_code, "a.py": code})
+    return check_script("a.R", "a.py")
+
+
+def test_the_use_of_a_wrong_variable_is_not_blamed_on_that_variable():
+    both = "x = {0}1.2, 3.4{1}\ny = {0}2.5, 6.1{1}\n"
+    result = report(
+        both.format("c(", ")") + 'cat("m", mean(x))',
+        both.format("[", "]") + "print('m', sum(y) / 2)",
+    )
+    assert result.departure.python.line == 3, result
+
+
+def test_a_step_taken_in_two_lines_is_not_blamed_for_an_error():
+    r_code = 'd <- read.csv("cars.csv")[-1] |> transform(wt = wt - 1)\nmax(d$wt)'
+    code = D.replace('csv")', 'csv").iloc[:, 1:]') + "d['wt'] = d.wt - 1\nprint({}[0])"
+    result = report(r_code, code)
+    assert result.status == "differ" and "already departed" not in str(result), result
+
+
+def test_a_draw_is_not_blamed_for_a_result_that_has_none():
+    result = report("print(mean(c(0.1, 0.6)))\nprint(runif(1) > 2)", "print(0.36)\nprint(False)")
+    assert result.status == "differ" and "seed" not in str(result), result
+
+
+def test_a_field_that_two_of_rs_tests_have_pairs_with_neither():
+    result = report(D_R + "t.test(d$wt)\nt.test(d$hp)", "print('p-value:', 0.0312)")
+    assert result.status == "incomplete", result

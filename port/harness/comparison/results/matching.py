@@ -1,6 +1,7 @@
 """Pair each of R's results with an output of the port's: by value first, then by name and place."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -80,7 +81,8 @@ class Matcher:
 
     def matches(self, results: list[Output]) -> list[Match]:
         """A match for each output that has something to account for."""
-        found = [Match(output) for output in results if not self._is_a_needless_glance(output)]
+        glances = [output for output in results if self._is_a_needless_glance(output)]
+        found = [Match(output) for output in results if output not in glances]
         for match in found:
             if match.r.way == "written":
                 self._find_file(match)
@@ -105,14 +107,18 @@ class Matcher:
         for match, span in self._with_spans(found):
             if match.numbers and not match.agrees:
                 self.search.by_place(match.numbers, span, *self._tolerances(match.r))
+        names = Counter(r.name for match in found for r in match.numbers)
         for match in found:
-            self._hold_to_its_name(match)
+            self._hold_to_its_name(match, names)
         self._pair_what_is_left(found)
         for match in found:
             if match.r.glance is not None and not match.agrees:
                 self._pair_the_table(match, match.r.glance)
             elif match.agrees and match.r.way in ("shown", "said", "written"):
                 match.obstacle = self._doubt(match)
+        for r in glances:
+            if obstacle := rivals.of_a_glance(r, self.python, self.claimed):
+                found.append(Match(r, obstacle=obstacle))
         return found
 
     @cached_property
@@ -245,9 +251,11 @@ class Matcher:
 
     # By name
 
-    def _hold_to_its_name(self, match: Match) -> None:
+    def _hold_to_its_name(self, match: Match, names: Counter[naming.Words]) -> None:
         """A value that is found elsewhere does not excuse another under its own name."""
         for r in match.numbers:
+            if not r.is_lone and r.partner is None and names[r.name] > 1:
+                continue  # many objects have a field such as p.value
             if (r.is_lone or not r.is_text) and (other := self.search.namesake(r)):
                 match.differing.append((r, other))
                 other.partner = other.partner or r

@@ -34,4 +34,4 @@ def are_namesakes(r_name: str, python: Output) -> bool:
 def title(output: Output) -> str:
     """What a report calls it."""
     name = bare(output)
-    return name if len(name) <= LONGEST else f"{name[: LONGEST - 1]}…"
+    return name if len(name) <= LONGEST else f"{name[: LONGEST - 21]}…{name[-20:]}"

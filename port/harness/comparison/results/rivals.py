@@ -3,18 +3,23 @@
 Each function says what stands in the way of a match, or returns "" if nothing does.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+
+import pandas as pd
 
 from port.harness.comparison import files, printed
+from port.harness.comparison.places import Place
 from port.harness.comparison.results import choosing, naming, wholes
 from port.harness.comparison.results.numbers import Shown
 from port.harness.comparison.results.search import Search
-from port.harness.comparison.verdict import Comparison
+from port.harness.comparison.selection import Selection
+from port.harness.comparison.verdict import Comparison, rules_of
+from port.harness.names import same_name
 from port.harness.running.run import Output, Run
 
 
 def of_numbers(found: list[Shown], search: Search) -> str:
-    """The port shows a number that is near one of these, and that stands for nothing of R's."""
+    """The port shows a number like one of these, which stands for nothing of R's."""
     for r in found:
         if r.is_lone and (rival := search.rival(r)):
             line = rival.output.line
@@ -54,3 +59,36 @@ def of_a_whole(
                 f"The port has it in {holder.name}, but what it {verb} is {naming.title(python)}."
             )
     return ""
+
+
+def of_a_glance(r: Output, python: Run, claimed: Container[Output]) -> str:
+    """The port shows a few rows of a table with R's columns, but not the rows that R shows."""
+    if not isinstance(r.value, pd.DataFrame):
+        return ""
+    glances = [
+        each
+        for each in python.made("shown")
+        if each.size and _is_a_glance_like(r.value, each.value)
+    ]
+    if any(_have_the_same_rows(r.value, each.value) for each in glances):
+        return ""
+    for each in glances:
+        if each not in claimed:
+            return f"The port has that table, but shows other values in {naming.title(each)}."
+    return ""
+
+
+def _is_a_glance_like(r: pd.DataFrame, python: object) -> bool:
+    if not isinstance(python, pd.DataFrame) or not 0 < len(python) <= 2 * len(r):
+        return False
+    names = {same_name(str(name)) for name in python.columns}
+    is_a_summary = "count" in python.index
+    return not is_a_summary and 2 * len(names & set(map(same_name, r.columns))) > len(r.columns)
+
+
+def _have_the_same_rows(r: pd.DataFrame, python: pd.DataFrame) -> bool:
+    """R's `head` has six rows and pandas' five, so they count from either end."""
+    count = min(len(r), len(python))
+    rules = rules_of(Selection.of(None, None, None), ignore_labels=True)
+    ends = [(r.head(count), python.head(count)), (r.tail(count), python.tail(count))]
+    return any(wholes.compare_wholes(Place(), *pair, rules).ok for pair in ends)

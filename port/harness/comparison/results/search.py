@@ -1,5 +1,7 @@
 """Find each of R's numbers among those of the port."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -92,11 +94,13 @@ class Search:
         """A cell answers only for a cell, and only if it is a result's one cell of that name."""
         if python.is_lone:
             return True
+        if re.findall(r"\d+", r.number.label) != re.findall(r"\d+", python.number.label):
+            return False
         alike = [each for each in self._named[r.name] if each.output is python.output]
         return not r.is_lone and python.output.is_result and len(alike) == 1
 
     def rival(self, r: Shown) -> Shown | None:
-        """A number near R's that the port shows to no purpose, while it has R's only elsewhere."""
+        """A number like R's that the port shows to no purpose, while it has R's only elsewhere."""
         found = r.partner
         if found is None or (found.is_lone and found.output.way != "assigned"):
             return None
@@ -104,7 +108,8 @@ class Search:
         for python in self.pool:
             is_stray = python.partner is None and python.is_lone and python.output.way != "assigned"
             is_other = not printed.agree(r.number, python.number, 1e-9)
-            if is_stray and is_other and not python.output.is_title and gap(python) <= NEAR:
+            is_like = gap(python) <= NEAR or (bool(r.name) and r.name <= python.name)
+            if is_stray and is_other and is_like and not python.output.is_title:
                 return python
         return None
 
@@ -168,7 +173,9 @@ class Search:
     def _agreeing(self, r: Shown, tolerance: Tolerance, rtol: float) -> list[Shown]:
         """The port's numbers that could stand for R's, and that have its value."""
         number = r.number
-        atol = tolerance.atol + tolerance.ulps * float(np.spacing(abs(number.value)))
+        atol = tolerance.atol
+        if math.isfinite(number.value):
+            atol += tolerance.ulps * math.ulp(number.value)
         if rtol and not float(number.value).is_integer():
             atol += float(wholes.allowance(number.value, rtol))
         reach = number.margin + tolerance.rtol * abs(number.value) + atol

@@ -89,11 +89,13 @@ class ScriptComparison(Comparison):
 
     def __repr__(self) -> str:
         lines = [self.summary or self._heading(), *self._error_lines()]
+        if self.located and self.departure is None:  # such a reason bears on every difference
+            lines += ["", str(self.located)]
         failing = [item for item in self.items if item.status != "agree"]
         for item in failing[:SHOWN_IN_FULL]:
             lines += ["", item.report]
-        if self.located:
-            lines += ["", str(self.located)]
+        if self.departure is not None:
+            lines += ["", str(self.departure)]
         notes = self._lists(failing[SHOWN_IN_FULL:]) + self.remarks
         return "\n".join([*lines, *([""] if notes and len(lines) > 1 else []), *notes])
 

@@ -8,6 +8,7 @@ import dis
 import io
 import itertools
 import sys
+import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -239,7 +240,10 @@ def _layer(layer: Any, given: Any) -> Fields:
             table[_in_r(name)] = column.astype(float)
         elif name == "label" or name.startswith("mapped."):
             table[_in_r(name)] = column.astype(object)
-    mapping = {_in_r(name): str(value) for name, value in layer.mapping.items()}
+    mapping = {
+        _in_r(name): textwrap.shorten(str(value), 200, placeholder=" …")
+        for name, value in layer.mapping.items()
+    }
     options = layer.geom.params
     own = set(map(_in_r, given.mapping))
     moves = getattr(layer.position, "params", {})

@@ -21,3 +21,4 @@ print(weekly)
 
 # %% Rain
 rho = river["rain"].corr(river["flow"], method="spearman")
+print(z.max())
