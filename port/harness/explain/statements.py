@@ -1,5 +1,6 @@
 """Name the top-level statement at which two scripts part, from the one run that each has had."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from port.harness.comparison.results import naming, numbers, wholes
 from port.harness.comparison.results.matching import Match, Matcher
+from port.harness.comparison.verdict import Comparison
 from port.harness.comparison.wording import brief
 from port.harness.departures.departure import Departure, Line, Listing
 from port.harness.documents import Document
@@ -53,8 +55,18 @@ def parting(match: Match, matcher: Matcher) -> Parting:
         pairs = [pair for pair in pairs if matcher.compared(*pair).status == "differ"]
         if not pairs:
             return Parting(*_widest(r, python, matcher), ours, is_sure and not theirs)
+        reader = r
         r, python = min(pairs, key=lambda pair: pair[1].last_line)
-        is_sure &= not isinstance(r.value, pd.DataFrame)  # the columns that differ may go unread
+        if isinstance(r.value, pd.DataFrame):
+            is_sure &= _reads_what_differs(reader.code, matcher.compared(r, python))
+
+
+def _reads_what_differs(code: str, tables: Comparison) -> bool:
+    """Whether R's code names the column in which two tables of one shape first differ."""
+    if tables.findings.mismatches or tables.first is None:
+        return False
+    column = re.search(r"\$([\w.]+)\[", tables.first.r)
+    return column is not None and column[1] in re.findall(r"[\w.]+", code)
 
 
 def _variable_shown_by(output: Output) -> Output:
