@@ -61,8 +61,6 @@ def commands(r: RSession) -> Iterator[Job | str]:
         yield Job("`lsqport lecture`", lsqport("lecture", "--out", folder))
         yield Job("`lsqport verify`", lsqport("verify"))
         yield Job("`lsqport verify --replay`", lsqport("verify", "--replay"))
-        one_call = lsqport("compare", "median", "numpy:median", "[1, 2, 4]")
-        yield Job("`lsqport compare`, one call", one_call, under=0.8)
 
 
 def _on_a_table(n: int, p: int, folder: Path) -> Iterator[Job]:

@@ -53,6 +53,8 @@ def harness(r: RSession) -> Iterator[Job | str]:
         }
         yield Job(f"`compare` two such frames, {name}", lambda: compare(left, right).ok, peers, 2)
     yield from _checks()
+    one_call = lsqport("compare", "median", "numpy:median", "[1, 2, 4]")
+    yield Job("`lsqport compare`, one call", one_call, under=0.8)
     yield from locating.rows()
     yield _script()
     yield from scripts.rows()
@@ -90,4 +92,6 @@ def _checks() -> Iterator[Job | str]:
         alone = call.seconds()
         for number in range(100):
             Path(name, f"part_{number}.bin").write_bytes(os.urandom(10**7))
-        yield lone_row("what a project of 1 GB adds to a command", call.seconds() - alone, 1)
+        yield lone_row(
+            "what a project of 1 GB adds to a command", max(0, call.seconds() - alone), 1
+        )
