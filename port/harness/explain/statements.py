@@ -71,7 +71,7 @@ def _reads_what_differs(code: str, tables: Comparison) -> bool:
 
 def _variable_shown_by(output: Output) -> Output:
     """To show a variable adds nothing to it."""
-    if output.way == "shown":
+    if output.way in ("shown", "said"):
         for each in output.inputs:
             if each.name == naming.bare(output):
                 return each
