@@ -169,7 +169,8 @@ class Decoder:
         return self.pd.array([*self.decode(texts), None], dtype).take(self.decode(codes))
 
     def _instants(self, times: Any, zone: str | float) -> Any:
-        return self.pd.array(self.decode(times)).tz_localize("UTC").tz_convert(_zone(zone))
+        own = zone if isinstance(zone, str) else _zone(zone)  # each pandas has its kind of zone
+        return self.pd.array(self.decode(times)).tz_localize("UTC").tz_convert(own)
 
     def _periods(self, numbers: Any, dtype: str) -> Any:
         return self.pd.arrays.PeriodArray(
