@@ -80,7 +80,9 @@ def _variable_shown_by(output: Output) -> Output:
 
 def _behind(r: Output, python: Output, matcher: Matcher) -> Output:
     """R's own form of the port's variable, if R shows that dressed up and it differs already."""
-    for each in r.inputs if r.way == "shown" and python.way == "assigned" else []:
+    if r.way != "shown" or python.way != "assigned":
+        return r
+    for each in r.inputs:
         if matcher.are_namesakes(each, python) and matcher.compared(each, python).differing:
             return each
     return r
@@ -116,7 +118,9 @@ def _are_meant_alike(r: Output, python: Output, matcher: Matcher) -> bool:
 def comes_to_agree(variable: str | None, matcher: Matcher) -> bool:
     """Whether a variable of the port's ends as R's does, whatever steps it took."""
     for python in matcher.python.made("assigned"):
-        for r in matcher.r.made("assigned") if python.is_final and python.name == variable else []:
+        if not python.is_final or python.name != variable:
+            continue
+        for r in matcher.r.made("assigned"):
             if r.is_final and matcher.are_namesakes(r, python):
                 return matcher.compared(r, python).ok
     return False

@@ -83,7 +83,9 @@ def _legend(r: Panel, python: Panel) -> Iterator[str]:
     ours = {tuple(_words(name)): colour for name, colour in python.legend.items()}
     for name, colour in r.legend.items():
         own = ours.get(tuple(_words(name)))
-        for kind in ("points", "line") if own is not None else ():
+        if own is None:
+            continue
+        for kind in ("points", "line"):
             if difference(r.part(colour, kind), python.part(str(own), kind)):
                 yield f"The legends give the name {name!r} to other marks"
 

@@ -17,8 +17,8 @@ INVERSES: dict[str, Any] = {
     "log2": lambda x: 2**x,
     "log": np.exp,
     "sqrt": np.square,
+    "reverse": np.negative,
 }
-INVERSES["reverse"] = np.negative
 
 
 class PlotVerdict(NamedTuple):
