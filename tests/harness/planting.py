@@ -49,6 +49,9 @@ def outcome(line, departure):
 
 
 def score(folder, scratch, **options):
-    return Counter(
-        outcome(line, departure) for _, line, departure in planted(folder, scratch, **options)
-    )
+    counts = Counter()
+    for mistake, line, departure in planted(folder, scratch, **options):
+        counts[outcome(line, departure)] += 1
+        if outcome(line, departure) != "right":
+            print(f"{mistake}, at line {line}:\n{departure}\n")
+    return counts
