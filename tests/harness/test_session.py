@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -172,3 +173,11 @@ def test_loading_a_package_reads_nothing_of_the_users():
     with RSession() as r:
         r.eval("MASS::ginv(diag(2))")
         assert r.reads == []
+
+
+def test_r_has_the_folders_and_the_libraries_that_its_launcher_gives():
+    code = 'c(R.home("share"), R.home("doc"), R.home("include"), Sys.getenv("LD_LIBRARY_PATH"))'
+    rscript = Path(installation.r_home(), "bin", "Rscript")
+    printed = subprocess.check_output([rscript, "-e", f"writeLines({code})"], text=True)
+    with RSession() as r:
+        assert list(r.eval(code)) == printed.splitlines()

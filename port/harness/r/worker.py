@@ -5,7 +5,7 @@ so a clean R costs a fork and not a start. Where there is no fork, it answers th
 message on the socket is its length in eight bytes and then its content. A request starts with one
 more byte: "r" if it is for R, "c" to have this copy confine itself, and "n" for a new copy.
 
-Only this file runs R through rpy2, and `memory_of` is the only use of its private names.
+Only this file runs R through rpy2. Its private names are used in `load_rpy2` and `memory_of`.
 """
 
 import json
@@ -13,13 +13,18 @@ import mmap
 import os
 import signal
 import socket
+import subprocess
 import sys
 import warnings
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
 HERE = Path(__file__).parent
 R_FILES = ["../values/wire.R", "code.R", "base_patches.R", "reads.R", "worker.R"]
+LAUNCHER_VARIABLES = {"R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "R_ARCH", "SED", "JAVA_HOME"}
+LAUNCHER_VARIABLES |= {"LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"}
+"""What the shell script named R sets before it starts R. R reads the rest from its own files."""
 
 
 def main(socket_number: int) -> NoReturn:
@@ -49,11 +54,9 @@ def main(socket_number: int) -> NoReturn:
 
 def start_r() -> Any:
     """Start R, and return the private environment that holds the worker's R functions."""
-    os.environ["R_DEFAULT_PACKAGES"] = "NULL"  # as it loads, rpy2 starts an R for one variable
-    from rpy2 import rinterface
+    rinterface = load_rpy2()
     from rpy2.rinterface_lib import callbacks, embedded
 
-    del os.environ["R_DEFAULT_PACKAGES"]
     callbacks.consolewrite_print = lambda s: print(s, end="", flush=True)
     callbacks.consolewrite_warnerror = lambda s: print(s, end="", file=sys.stderr, flush=True)
     callbacks.cleanup = lambda save, status, run_last: os._exit(status)
@@ -63,6 +66,22 @@ def start_r() -> Any:
     return rinterface.evalr(
         f"local(envir = new.env(parent = baseenv()), {{\n{code}\nprepare()\nenvironment()\n}})"
     )
+
+
+def load_rpy2() -> Any:
+    """rpy2 would start two more Rs to learn what R's launcher sets. Ask the launcher instead."""
+    if os.name == "nt":
+        return import_module("rpy2.rinterface")
+    command = [Path(os.environ["R_HOME"], "bin", "R"), "CMD", "env"]
+    for line in os.fsdecode(subprocess.check_output(command)).splitlines():
+        name, _, value = line.partition("=")
+        if name in LAUNCHER_VARIABLES:
+            os.environ[name] = value
+    situation: Any = import_module("rpy2.situation")
+    situation.r_ld_library_path_from_subprocess = lambda _: os.environ.get("LD_LIBRARY_PATH", "")
+    rinterface: Any = import_module("rpy2.rinterface")
+    rinterface._getrenvvars = tuple
+    return rinterface
 
 
 def serve(channel: socket.socket, r_functions: Any) -> bool:
