@@ -1,4 +1,4 @@
-# What can be told of R code without running it.
+# R code as data: what can be told of it without running it, and how ours is to be run.
 
 head.of <- function(code) {
   if (!is.call(code)) return("")
@@ -21,4 +21,17 @@ assigned.name <- function(code) {
 
 parse.code <- function(text, keep.source = FALSE) {
   parse(text = text, keep.source = keep.source, encoding = "UTF-8")
+}
+
+# R compiles a long function at its second call, which for ours takes far longer than all their
+# calls. It does not count what follows an `else` in a function's length.
+uncompiled <- function(f) {
+  body(f) <- call("if", FALSE, NULL, body(f))
+  f
+}
+
+leave.uncompiled <- function(scope) {
+  for (name in ls(scope)) {
+    if (is.function(scope[[name]])) scope[[name]] <- uncompiled(scope[[name]])
+  }
 }

@@ -66,26 +66,24 @@ note.listing <- function(paths, recursive, hidden) {
   if (isTRUE(hidden)) note.read(paste0("hidden-", kind), paths)
 }
 
-watch <- function(name, note) patch(name, note, compile = compiler::cmpfun)
-
 watch.reads <- function() {
   for (name in c("file", "gzfile", "bzfile", "xzfile", "zstdfile")) {
-    watch(name, quote(note.connection(description, open)))
+    patch(name, quote(note.connection(description, open)))
   }
   for (name in c("file.exists", "file.info")) {
-    watch(name, quote(note.probe(c(...), parent.frame())))
+    patch(name, quote(note.probe(c(...), parent.frame())))
   }
   for (name in c("list.files", "dir")) {
-    watch(name, quote(note.listing(path, recursive, all.files)))
+    patch(name, quote(note.listing(path, recursive, all.files)))
   }
-  watch("list.dirs", quote(note.listing(path, recursive, FALSE)))
-  watch("dir.exists", quote(note.probe(paths, parent.frame())))
-  watch("dir.create", quote(note.write(path)))
-  watch("Sys.glob", quote(note.read("glob", paths)))
-  watch("unz", quote(note.read("file", description)))
-  watch("file.copy", quote(note.read("file", from)))
-  watch("readRenviron", quote(note.read("file", path)))
-  watch("dyn.load", quote(note.read("file", x)))
+  patch("list.dirs", quote(note.listing(path, recursive, FALSE)))
+  patch("dir.exists", quote(note.probe(paths, parent.frame())))
+  patch("dir.create", quote(note.write(path)))
+  patch("Sys.glob", quote(note.read("glob", paths)))
+  patch("unz", quote(note.read("file", description)))
+  patch("file.copy", quote(note.read("file", from)))
+  patch("readRenviron", quote(note.read("file", path)))
+  patch("dyn.load", quote(note.read("file", x)))
 }
 
 # What has been read since the last time that this was asked.

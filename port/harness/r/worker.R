@@ -93,6 +93,7 @@ run.script <- function(request) {
   settings <- request$settings
   runner <- new.env(parent = environment(run.script))
   for (file in settings$runner) eval(parse.code(file), runner)
+  leave.uncompiled(runner)
   if (!is.null(settings$variable)) return(runner$run.for.variable(settings))
   runner$run.script(settings, request$values$pictures)
 }
@@ -204,11 +205,7 @@ serve <- function(bytes) {
 prepare <- function() {
   options(device = function(...) grDevices::pdf(NULL))
   if (capabilities("ICU")) icuSetCollate(locale = "en_US")
-  # Or else R would compile these again in each copy.
-  private <- environment(prepare)
-  for (name in ls(private)) {
-    if (is.function(private[[name]])) private[[name]] <- compiler::cmpfun(private[[name]])
-  }
+  leave.uncompiled(environment(prepare))
   watch.reads()
 }
 
