@@ -181,3 +181,15 @@ def test_r_has_the_folders_and_the_libraries_that_its_launcher_gives():
     printed = subprocess.check_output([rscript, "-e", f"writeLines({code})"], text=True)
     with RSession() as r:
         assert list(r.eval(code)) == printed.splitlines()
+
+
+def test_the_r_that_the_command_starts_early_is_the_one_that_it_uses(monkeypatch):
+    monkeypatch.delenv("KMP_DUPLICATE_LIB_OK", raising=False)
+    code = """
+from port.harness.r import process
+process.start_early()
+(early,) = process._started_early
+import port.cli.compare
+assert process.ready_worker() is early
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -12,6 +12,8 @@ from port.harness.r import libraries
 
 REMEDY = "In a clone, ./run test and ./run python bring their own R and rpy2, without root."
 HIDDEN_VARIABLES = ("LC_", "R_DEFAULT_PACKAGES", "R_ICU_LOCALE", "PYTEST_CURRENT_TEST")
+SET_ON_IMPORT = {"KMP_DUPLICATE_LIB_OK": "True"}
+"""threadpoolctl sets this. An R that had started without it would have to start again."""
 
 
 def r_home() -> str:
@@ -54,7 +56,7 @@ def inherited_variables() -> dict[str, str]:
     """The environment variables that R takes from this process, and the user's libraries."""
     variables = os.environ.items()
     kept = {name: value for name, value in variables if not name.startswith(HIDDEN_VARIABLES)}
-    return kept | libraries.variables(r_home())
+    return SET_ON_IMPORT | kept | libraries.variables(r_home())
 
 
 def own_variables(home: str, scratch: str) -> dict[str, str]:
