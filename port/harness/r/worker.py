@@ -22,6 +22,8 @@ from typing import Any, NoReturn
 
 HERE = Path(__file__).parent
 R_FILES = ["../values/wire.R", "code.R", "base_patches.R", "reads.R", "worker.R"]
+FIRST_HEAP = "--min-vsize=128M"
+"""From R's own first size, a script on a large table spends a fifth of its time growing it."""
 LAUNCHER_VARIABLES = {"R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "R_ARCH", "SED", "JAVA_HOME"}
 LAUNCHER_VARIABLES |= {"LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"}
 """What the shell script named R sets before it starts R. R reads the rest from its own files."""
@@ -60,7 +62,7 @@ def start_r() -> Any:
     callbacks.consolewrite_print = lambda s: print(s, end="", flush=True)
     callbacks.consolewrite_warnerror = lambda s: print(s, end="", file=sys.stderr, flush=True)
     callbacks.cleanup = lambda save, status, run_last: os._exit(status)
-    embedded.set_initoptions(("R", "--vanilla", "--quiet"))  # type: ignore[arg-type]
+    embedded.set_initoptions(("R", "--vanilla", "--quiet", FIRST_HEAP))  # type: ignore[arg-type]
     rinterface.initr(interactive=False)
     code = "\n".join((HERE / name).read_text(encoding="utf-8") for name in R_FILES)
     return rinterface.evalr(
