@@ -77,4 +77,9 @@ class PythonScript:
 
 
 def _value(values: Any, start: int | None, size: int, base: str) -> Any:
-    return None if start is None else loads(memoryview(values)[start : start + size], base)
+    if start is None:
+        return None
+    value = loads(memoryview(values)[start : start + size], base)
+    if hasattr(values, "madvise"):  # or the pages that were read would stay in memory as well
+        values.madvise(mmap.MADV_DONTNEED)
+    return value

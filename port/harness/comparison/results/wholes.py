@@ -114,7 +114,7 @@ def _with_rs_columns(
     shown = {
         name: _as_shown(r[name], column) for name, column in columns.items() if column is not None
     }
-    return r, pd.DataFrame(shown, table.index), notes
+    return r, pd.DataFrame(shown, table.index, copy=False), notes
 
 
 def _is_the_same_column(r: pd.Series, python: pd.Series, rules: Rules) -> bool:
