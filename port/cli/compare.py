@@ -67,8 +67,8 @@ def _check_scripts(arguments: argparse.Namespace, options: dict[str, Any]) -> Co
                 f"{what} can only go to a function, and scripts run as they stand. "
                 "Leave that out, or name the functions, as in FILE.R:FUNCTION."
             )
-    pictures = arguments.report is not None
-    return check_script(arguments.original, arguments.port, pictures=pictures, **options)
+    options |= {"pictures": arguments.report is not None, "keep_variables": False}
+    return check_script(arguments.original, arguments.port, **options)
 
 
 def _versions(result: Comparison) -> dict[str, str]:

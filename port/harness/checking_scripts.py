@@ -59,6 +59,7 @@ def check_script(
     timeout: float = 600,
     locate: bool = True,
     pictures: bool = False,
+    keep_variables: bool = True,
     python: str | os.PathLike[str] | None = None,
     allow_write: Folders = (),
     session: Caller | None = None,
@@ -88,6 +89,8 @@ def check_script(
         After a failure, find the line at which they part.
     pictures : bool
         Also draw each plot, for a report page.
+    keep_variables : bool
+        Have the result hold both scripts' variables. On large tables, a check is quicker without.
     python : str or path, optional
         The port's interpreter. The default is that of the active environment.
     allow_write : path or list of paths
@@ -136,7 +139,7 @@ def check_script(
                 script.worker.answer()
         r = session or sessions.shared_session()
         with sessions.confined(r, r_script.space, allowed):
-            r_run = r_script.run(r, pictures=pictures)
+            r_run = r_script.run(r, pictures=pictures, keep_variables=keep_variables)
             if is_replayed:
                 script.worker.variables = {"TZ": r_script.zone} if r_script.zone else {}
                 script.worker.start()
@@ -146,6 +149,10 @@ def check_script(
             systems.read_plots(run, None)
             matcher = Matcher(r_run, run, (both[0].code, both[1].code), rules)
             result = _verdict(matcher, both, r_script)
+            if keep_variables:
+                result = replace(
+                    result, from_r=dict(_Variables(r_run)), from_python=_Variables(run)
+                )
             first = next((item.match for item in result.items if item.status == "differ"), None)
             parting = statements.parting(first, matcher) if first and locate else None
             located = statements.departure(parting, first, both) if parting and first else ""
@@ -192,8 +199,8 @@ def _verdict(
     r = matcher.r
     python = matcher.python
     common: dict[str, Any] = {
-        "from_r": dict(_Variables(r)),
-        "from_python": _Variables(python),
+        "from_r": {},
+        "from_python": {},
         "failing": [],
         "endings": {"R": r.ending, "Python": python.ending},
     }

@@ -137,7 +137,7 @@ run.script <- function(settings, pictures) {
   stop.recording()
 
   finals <- unlist(lapply(current, `[[`, "number"))
-  described <- lapply(seq_along(outputs), function(number) describe.output(number, finals, pictures))
+  described <- lapply(seq_along(outputs), function(number) describe.output(number, finals, pictures, settings$keep.variables))
   assign(".lsqport.value", function(number) crossing(outputs[[number]]$value), globalenv())
   list(
     outputs = Filter(Negate(is.null), described), stopped.at = error, lines.run = as.list(ran),
@@ -160,8 +160,8 @@ text.in <- function(stretch) {
   iconv(rawToChar(bytes[bytes != 0]), "UTF-8", "UTF-8", sub = "?")
 }
 
-# Working that a later value has replaced stays here, until it is asked for.
-describe.output <- function(number, finals, pictures) {
+# Working stays here until it is asked for, unless the variables' last values are to be kept.
+describe.output <- function(number, finals, pictures, keep.variables) {
   output <- outputs[[number]]
   value <- output$value
   output$value <- NULL
@@ -174,7 +174,7 @@ describe.output <- function(number, finals, pictures) {
 
   output$is_final <- number %in% finals
   output$size <- sum(lengths(if (is.list(value)) unclass(value) else list(value))) * 8
-  if (!isFALSE(output$is_result) || output$is_final || isTRUE(output$precision > 0)) {
+  if (!isFALSE(output$is_result) || (output$is_final && keep.variables) || isTRUE(output$precision > 0)) {
     output["value"] <- list(crossing(value))
     if (!is.null(value) && is.null(output$value)) output$problem <- "it cannot leave R"
   }

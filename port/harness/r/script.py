@@ -57,9 +57,10 @@ class RScript:
         self._rewritten: Mapping[str, str] = {}
 
     @refusing_deep_nesting()
-    def run(self, r: Caller, *, pictures: bool) -> Run:
-        """Run it. Working that it has replaced can be read only while `r` stays as it is."""
+    def run(self, r: Caller, *, pictures: bool, keep_variables: bool) -> Run:
+        """Run it. Working that is not kept can be read only while `r` stays as it is."""
         settings = self._settings(self.document.code) if r.live else {}
+        settings["keep.variables"] = keep_variables or r is not r.live  # a record keeps them
         request = Request(
             "script", self.document.path.name, to_r({"pictures": pictures}), settings=settings
         )
