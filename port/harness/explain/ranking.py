@@ -34,6 +34,7 @@ class Merit(NamedTuple):
     """How many of R's values the port then has."""
     gives_rs_value: bool
     """Whether its statement then has the value of one of R's."""
+    spares_rs_constants: bool
     commonness: float
 
 
@@ -67,6 +68,7 @@ def best_first(edits: list[Edit], search: Search, port: WatchedPort, zoom: Zoom)
             not (is_the_parting and _had_agreed(event, search)),
             _shared_values(after, search),
             value is not None and _is_rs(value, search) and not _is_rs(event.value, search),
+            not _is_rs_constant(event, search),
             -edit.rarity,
         )
         candidates.append(Candidate(edit, event, value, merit))
@@ -105,6 +107,14 @@ def _had_agreed(event: Event, search: Search) -> bool:
         return False
     is_plain = not isinstance(event.value, dict | list) and not snapshots.is_whole(event.value)
     return status is Agreement.AGREES and is_plain and snapshots.is_distinctive(event.value)
+
+
+def _is_rs_constant(event: Event, search: Search) -> bool:
+    """Whether it only sets a name to the value that R gives that name."""
+    status, counterpart = search.judge(event)
+    if counterpart is None or status is not Agreement.AGREES or event.site.expression.reads:
+        return False
+    return search.matching.is_named_alike(counterpart.site, event.site)
 
 
 def _is_rs(value: Value, search: Search) -> bool:
