@@ -33,6 +33,7 @@ def parting(match: Match, matcher: Matcher) -> Parting:
     python = match.python
     assert python is not None
     is_sure = True
+    column = None
     while True:
         if not match.plots:
             python = _variable_shown_by(python)
@@ -52,21 +53,24 @@ def parting(match: Match, matcher: Matcher) -> Parting:
         ):
             pairs = [(theirs[0], ours[0])]
             is_sure &= len(r.inputs) == len(python.inputs) == 1
-        pairs = [pair for pair in pairs if matcher.compared(*pair).status == "differ"]
-        if not pairs:
+        pairs.sort(key=lambda pair: pair[1].last_line)
+        compared = ((pair, matcher.compared(*pair)) for pair in pairs)
+        earliest = next((each for each in compared if each[1].status == "differ"), None)
+        if earliest is None:
             return Parting(*_widest(r, python, matcher), ours, is_sure and not theirs)
-        reader = r
-        r, python = min(pairs, key=lambda pair: pair[1].last_line)
+        read = {column, *re.findall(r"[\w.]+", r.code)}
+        r, python = earliest[0]
+        column = _differing_column(earliest[1])
         if isinstance(r.value, pd.DataFrame):
-            is_sure &= _reads_what_differs(reader.code, matcher.compared(r, python))
+            is_sure &= column is not None and column in read
 
 
-def _reads_what_differs(code: str, tables: Comparison) -> bool:
-    """Whether R's code names the column in which two tables of one shape first differ."""
+def _differing_column(tables: Comparison) -> str | None:
+    """The column in which two tables of one shape first differ."""
     if tables.findings.mismatches or tables.first is None:
-        return False
-    column = re.search(r"\$([\w.]+)\[", tables.first.r)
-    return column is not None and column[1] in re.findall(r"[\w.]+", code)
+        return None
+    found = re.search(r"\$([\w.]+)\[", tables.first.r)
+    return found[1] if found else None
 
 
 def _variable_shown_by(output: Output) -> Output:

@@ -270,7 +270,7 @@ class Matcher:
             return
         if match.python and match.python.is_result and self.are_namesakes(match.r, match.python):
             return
-        for python in self.python.made(*VALUES):
+        for python in sorted(self.python.made(*VALUES), key=lambda each: not each.is_result):
             holder = self.claimed.get(python)
             is_spoken_for = holder is not None and self.are_namesakes(holder.r, python)
             is_kept = python.is_result or (match.whole is None and python.is_final)
