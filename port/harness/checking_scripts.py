@@ -156,6 +156,8 @@ def check_script(
             first = next((item.match for item in result.items if item.status == "differ"), None)
             parting = statements.parting(first, matcher) if first and locate else None
             located = statements.departure(parting, first, both) if parting and first else ""
+            has_only_the_port_stopped = bool(run.ending.error and not r_run.ending.error)
+            settled = statements.come_to_agree(matcher) if has_only_the_port_stopped else set()
 
         result.findings.uncompared += [f"what is written in {folder}" for folder in allowed]
         result = replace(result, versions={**r.seen_versions, **run.versions})
@@ -163,14 +165,13 @@ def check_script(
             return replace(result, located=lacking)
         if first and r_script.kind_code and (reason := _other_draws(first.r, both)):
             return replace(result, located=reason)
-        has_only_the_port_stopped = bool(run.ending.error and not r_run.ending.error)
         is_worth_it = has_only_the_port_stopped or (parting and _is_worth_watching(parting))
         if locate and is_worth_it and sessions.why_no_further_run(r) is None:
             closer = _watched(r, r_script, script, matcher, parting)
             is_sure = isinstance(located, Departure) and located.is_certain
             if not isinstance(closer, Departure) or (is_sure and not closer.is_certain):
                 return replace(result, located=located)
-            if parting or not statements.comes_to_agree(closer.variable, matcher):
+            if closer.variable not in settled:
                 located = statements.in_document(closer, both)
     return replace(result, located=located)
 

@@ -119,15 +119,15 @@ def _are_meant_alike(r: Output, python: Output, matcher: Matcher) -> bool:
     return wholes.could_pair(r.value, python.value)
 
 
-def comes_to_agree(variable: str | None, matcher: Matcher) -> bool:
-    """Whether a variable of the port's ends as R's does, whatever steps it took."""
+def come_to_agree(matcher: Matcher) -> set[str]:
+    """The port's variables that end as R's do, whatever steps they took."""
+    names = set()
     for python in matcher.python.made("assigned"):
-        if not python.is_final or python.name != variable:
-            continue
         for r in matcher.r.made("assigned"):
-            if r.is_final and matcher.are_namesakes(r, python):
-                return matcher.compared(r, python).ok
-    return False
+            is_a_pair = python.is_final and r.is_final and matcher.are_namesakes(r, python)
+            if is_a_pair and matcher.compared(r, python).ok:
+                names.add(python.name)
+    return names
 
 
 def _is_among(output: Output, other: Output, matcher: Matcher, *, is_r: bool) -> bool:

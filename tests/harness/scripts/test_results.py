@@ -163,7 +163,7 @@ def test_a_comment_changes_nothing():
 
 def report(r_code, code):
     write_all({"a.R": r_code, "a.py": code})
-    return check_script("a.R", "a.py")
+    return check_script("a.R", "a.py", keep_variables=False)
 
 
 def test_the_use_of_a_wrong_variable_is_not_blamed_on_that_variable():
