@@ -33,12 +33,10 @@ from port.harness.running import confinement, project
 from port.harness.running.run import Output, Run
 from port.harness.running.workspace import Workspace
 from port.harness.sessions import Folders
-from port.harness.tracing.samplers import OTHER_SAMPLERS
 from port.random.kinds import kinds_lacking
 
 WATCHED_BYTES = 10**7
 """Plain statements that make more than this are not run again to find an edit."""
-R_DRAWS = re.compile(rf"\b(runif|rnorm|sample[\w.]*|{'|'.join(OTHER_SAMPLERS)})\(")
 OLD_RECORD = (
     "This record is too old to hold what R showed, so only the variables, plots and tables that "
     "both sides have were compared. Record it again."
@@ -163,7 +161,8 @@ def check_script(
         result = replace(result, versions={**r.seen_versions, **run.versions})
         if result.status == "differ" and (lacking := kinds_lacking(r_script.kind_code)):
             return replace(result, located=lacking)
-        if first and r_script.kind_code and (reason := _other_draws(first.r, both)):
+        unmatched = first or next((item.match for item in result.items if item.report), None)
+        if unmatched and (reason := _other_draws(unmatched.r, both)):
             return replace(result, located=reason)
         is_worth_it = has_only_the_port_stopped or (parting and _is_worth_watching(parting))
         if locate and is_worth_it and sessions.why_no_further_run(r) is None:
@@ -177,15 +176,14 @@ def check_script(
 
 
 def _other_draws(result: Output, both: tuple[Document, Document]) -> str | None:
-    """Once R has drawn random numbers: why the port's cannot be the same, if they cannot."""
-    behind = [result, *result.ancestors()]
-    is_drawn = any(R_DRAWS.search(each.code) or not each.is_plain for each in behind)
-    if not is_drawn or not R_DRAWS.search(both[0].code):
+    """If a result of R's rests on random numbers: why the port's cannot be the same."""
+    if not any(each.has_drawn for each in [result, *result.ancestors()]):
         return None
+    subject = f"`{naming.title(result)}` rests on random numbers"
     if "set.seed" not in both[0].code:
-        return "No line is named, because R draws random numbers with no seed. Call set.seed()."
+        return f"{subject}, which R draws with no seed. Call set.seed(), and use `RRandom`."
     if "RRandom" not in both[1].code and re.search(r"random|\.sample\(|\.rvs\(", both[1].code):
-        return "No line is named, because the port draws other random numbers. Use `RRandom`."
+        return f"{subject}, and the port draws others. Use `RRandom`."
     return None
 
 

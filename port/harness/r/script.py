@@ -34,7 +34,7 @@ FIELDS = {
     "is_final",
     "code",
 }
-FIELDS |= {"is_own", "is_chosen", "is_title", "precision", "scale", "system"}
+FIELDS |= {"has_drawn", "is_own", "is_chosen", "is_title", "precision", "scale", "system"}
 
 
 class RScript:

@@ -6,6 +6,7 @@
 current <- list() # for each variable, its value and the number of its output
 used <- character() # by the statement that is running
 clocks <- character()
+last.seed <- NULL
 
 CLOCKS <- c("Sys.time", "Sys.Date", "date", "proc.time", "now", "today", "timestamp")
 NOT_RESULTS <- c("proc_time", "sessionInfo", "session_info", "connection", "txtProgressBar", "theme", "Layer")
@@ -123,11 +124,16 @@ note.variables <- function(code, first) {
   }
   used <<- character()
 
+  seed <- get0(".Random.seed", globalenv())
+  has.drawn <- !identical(seed, last.seed)
+  last.seed <<- seed
+
   text <- code.text(code)
   for (number in seq_len(length(outputs) - first + 1L) + first - 1L) {
     outputs[[number]]$inputs <<- inputs
     outputs[[number]]$code <<- text
     outputs[[number]]$is_plain <<- is.plain
+    outputs[[number]]$has_drawn <<- has.drawn
     outputs[[number]]$is_chosen <<- head.of(code) == "if"
     if (!is.null(glance)) outputs[[number]]$glance <<- current[[glance]]$number
   }

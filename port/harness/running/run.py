@@ -45,6 +45,8 @@ class Output:
     """For text: whether it is a plot's title."""
     code: str = ""
     """For R: its statement."""
+    has_drawn: bool = False
+    """For R: whether its statement drew random numbers."""
     system: str = ""
     """For a plot: "ggplot", "base" or "matplotlib"."""
     glance: Output | None = None

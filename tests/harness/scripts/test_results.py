@@ -190,3 +190,14 @@ def test_a_draw_is_not_blamed_for_a_result_that_has_none():
 def test_a_field_that_two_of_rs_tests_have_pairs_with_neither():
     result = report(D_R + "t.test(d$wt)\nt.test(d$hp)", "print('p-value:', 0.0312)")
     assert result.status == "incomplete", result
+
+
+def test_a_function_that_could_draw_but_did_not_is_not_blamed_for_a_draw():
+    r_code = "f <- function(draws) if (draws) runif(1) else 0.3517\nf(FALSE)\nf(TRUE) > 2"
+    result = report(r_code, "print(0.3519)\nprint(False)")
+    assert result.status == "differ" and "random" not in str(result), result
+
+
+def test_other_draws_are_named_even_if_nothing_pairs():
+    result = report("set.seed(1)\nx <- rnorm(9)\nsummary(x)", "import random\nrandom.random()")
+    assert "`summary(x)` rests on random numbers, and the port draws others" in str(result)
