@@ -137,7 +137,8 @@ run.script <- function(settings, pictures) {
   stop.recording()
 
   finals <- unlist(lapply(current, `[[`, "number"))
-  described <- lapply(seq_along(outputs), function(number) describe.output(number, finals, pictures, settings$keep.variables))
+  wanted <- c(unlist(lapply(outputs, `[[`, "glance")), if (settings$keep.variables) finals)
+  described <- lapply(seq_along(outputs), function(number) describe.output(number, finals, wanted, pictures))
   assign(".lsqport.value", function(number) crossing(outputs[[number]]$value), globalenv())
   list(
     outputs = Filter(Negate(is.null), described), stopped.at = error, lines.run = as.list(ran),
@@ -160,8 +161,8 @@ text.in <- function(stretch) {
   iconv(rawToChar(bytes[bytes != 0]), "UTF-8", "UTF-8", sub = "?")
 }
 
-# Working stays here until it is asked for, unless the variables' last values are to be kept.
-describe.output <- function(number, finals, pictures, keep.variables) {
+# Working stays here until it is asked for, unless its number is among those that are `wanted`.
+describe.output <- function(number, finals, wanted, pictures) {
   output <- outputs[[number]]
   value <- output$value
   output$value <- NULL
@@ -174,7 +175,7 @@ describe.output <- function(number, finals, pictures, keep.variables) {
 
   output$is_final <- number %in% finals
   output$size <- sum(lengths(if (is.list(value)) unclass(value) else list(value))) * 8
-  if (!isFALSE(output$is_result) || (output$is_final && keep.variables) || isTRUE(output$precision > 0)) {
+  if (!isFALSE(output$is_result) || number %in% wanted || isTRUE(output$precision > 0)) {
     output["value"] <- list(crossing(value))
     if (!is.null(value) && is.null(output$value)) output$problem <- "it cannot leave R"
   }

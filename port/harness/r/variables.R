@@ -53,7 +53,7 @@ glanced.at <- function(code) {
   glance <- if (is.piped) all.names(code[[3L]])[1L] else head.of(code)
   if (glance %in% GLANCES && length(code) > 1L && is.name(code[[2L]])) {
     name <- as.character(code[[2L]])
-    if (length(dim(current[[name]]$value)) == 2L) name
+    if (length(dim(get0(name, globalenv()))) == 2L) name
   }
 }
 
@@ -100,6 +100,10 @@ note.variables <- function(code, first) {
   made.from <- function(number) if (inherits(outputs[[number]]$value, "ggplot")) outputs[[number]]$inputs else number
   inputs <- unique(unlist(lapply(inputs, made.from)))
   glance <- glanced.at(code)
+  table <- if (!is.null(glance)) current[[glance]]$number
+  if (!is.null(glance) && is.null(table)) { # it is a package's
+    table <- add.output("assigned", glance, get(glance, globalenv()), is_result = FALSE)
+  }
   for (name in setdiff(was.used, glance)) set.working(current[[name]]$number)
   own.functions <- names(Filter(function(each) is.function(each$value), current))
   is.block <- head.of(code) %in% c("for", "while", "repeat", "if", "{", "local", "source")
@@ -135,7 +139,7 @@ note.variables <- function(code, first) {
     outputs[[number]]$is_plain <<- is.plain
     outputs[[number]]$has_drawn <<- has.drawn
     outputs[[number]]$is_chosen <<- head.of(code) == "if"
-    if (!is.null(glance)) outputs[[number]]$glance <<- current[[glance]]$number
+    if (outputs[[number]]$way != "assigned") outputs[[number]]$glance <<- table
   }
 }
 

@@ -95,6 +95,7 @@ TABLES = {
     "keys in the index": ("aggregate(d$mpg, list(factor(d$cyl)), mean)", "print(d.groupby('cyl').mpg.mean())", "mean", "median"),
     "a helper column": ("e <- d[d$wt > 3, 2:3]", "d['heavy'] = d.wt > 3\ne = d[d.heavy]", "> 3", "> 2"),
     "a glance's rows": ("head(d); sum(d$wt)", "d['k'] = 1\nprint(d.head(), d.describe())\nprint(d.head())\nprint(d.wt.sum())", "d['k'] = 1", "d['hp'] = 1"),
+    "a package's table": ("head(mtcars); sum(d$wt)", "e = d.set_index(d.columns[0]) * 1\nprint(d.wt.sum())\nd = e", "* 1\n", "* 2; d.hp = 0\n"),
     "a glance's end": ("tail(d); sum(d$wt)", "print(d.tail())\nprint(d.wt.sum())", "tail", "head"),
     "a shown rival": ("lm(mpg ~ wt, d)", OLS + "fit = smf.ols('mpg ~ wt', d).fit()\nprint(smf.ols('mpg~wt', d).fit().summary())", "mpg~wt", "mpg~hp"),
     "a written rival": ('write.csv(d[d$wt > 3, 2:3], "o.csv")', "o = d[d.wt > 3].iloc[:, 1:3]\nd.iloc[:, 1:3][d.wt>3].to_csv('out.csv')", "wt>3", "wt>2"),

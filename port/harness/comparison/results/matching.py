@@ -161,7 +161,7 @@ class Matcher:
         return not numbers.is_single(r.value)
 
     def _is_a_needless_glance(self, r: Output) -> bool:
-        if r.glance is None or r.way == "assigned":
+        if r.glance is None:
             return False
         if r.glance.is_result:  # the table answers for itself
             return True
