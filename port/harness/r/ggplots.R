@@ -27,7 +27,8 @@ record.ggplots <- function() {
     unlockBinding("ggplot_build", ggplot2)
     ggplot2$ggplot_build <- function(plot, ...) {
       built <- caller(plot, ...)
-      if (!is.recording || !inherits(plot, "ggplot")) return(built)
+      # patchwork builds a plot with no layers, to hold the titles of the whole.
+      if (!is.recording || !inherits(plot, "ggplot") || length(plot$layers) == 0L) return(built)
       is.this <- function(each) each$way == "drawn" && identical(each$value, plot)
       number <- Position(is.this, outputs)
       if (is.na(number)) {

@@ -60,6 +60,7 @@ is.printing <- FALSE
 noting <- function(way, code, value, printing) {
   if (is.printing) return(printing)
   note.loose.text()
+  if (identical(code, quote(.))) code <- statement$code # the end of a pipe
   line <- present.line()
   is.printing <<- TRUE
   on.exit(is.printing <<- FALSE)

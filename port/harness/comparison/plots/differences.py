@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -153,7 +154,8 @@ def _blamed(
         is_named_otherwise = name == "size" and "linewidth" in one.mapping
         if _variables(theirs) == _variables(ours) or is_named_otherwise or one.stat == "contour":
             continue
-        text += f". R maps {name} to {theirs or 'nothing'}, and Python to {ours or 'nothing'}"
+        theirs, shown = (textwrap.shorten(each or "nothing", 60) for each in (theirs, ours))
+        text += f". R maps {name} to {theirs}, and Python to {shown}"
         is_inherited = name in (one if ours is None else other).inherited
         r_part = plots[0] if name in one.inherited else one
         return Difference(part, text, r_part, plots[1] if is_inherited else other)
