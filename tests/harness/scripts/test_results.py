@@ -202,3 +202,21 @@ def test_a_function_that_could_draw_but_did_not_is_not_blamed_for_a_draw():
 def test_other_draws_are_named_even_if_nothing_pairs():
     result = report("set.seed(1)\nx <- rnorm(9)\nsummary(x)", "import random\nrandom.random()")
     assert "`summary(x)` rests on random numbers, and the port draws others" in str(result)
+
+
+def test_a_number_pairs_with_the_test_that_its_label_names():
+    r_code = 'cor.test(d$wt, d$mpg)\ncor.test(d$wt, d$qsec, method = "kendall", exact = FALSE)'
+    result = report(D_R + r_code, "print('Kendall rank correlation: -0.1381')")
+    assert result.only_r == ["cor.test(d$wt, d$mpg)"], result
+    assert "-0.1419881" in str(result) and len(result.differed) == 1, result
+
+
+def test_what_answers_for_one_result_is_not_held_against_another():
+    r_code = "a <- anova(lm(mpg ~ wt, d))\nprint(a)\ndata.frame(Df = a$Df, sum_sq = 1:2)"
+    code = "from statsmodels.stats.anova import anova_lm\nanova_lm(smf.ols('mpg ~ wt', d).fit())"
+    assert report(D_R + r_code, D + OLS + code).status == "incomplete"
+
+
+def test_a_table_that_is_not_shown_is_not_taken_for_numbers_out_of_order():
+    result = report(D_R + "d", D + OLS + "print(smf.ols('mpg ~ wt', d).fit().summary())")
+    assert "The port has it in d, at a.py:2, but does not show it." in str(result), result

@@ -6,6 +6,7 @@ from port.harness.comparison.results import naming, numbers, wholes
 from port.harness.comparison.results.matching import Match, Matcher
 from port.harness.comparison.results.numbers import Shown
 from port.harness.comparison.verdict import Status, listed
+from port.harness.comparison.wording import brief
 from port.harness.documents import Document
 from port.harness.running.run import Output
 
@@ -124,21 +125,19 @@ def _why_incomplete(match: Match, matcher: Matcher, python: Document) -> list[st
         return [f"R shows the words {', '.join(match.lacking_words[:8])}, and the port does not."]
     if not match.numbers and r.problem:
         return [f"It cannot be compared, since {r.problem}."]
-    if missing and len(missing) < len(match.numbers):
-        count = len(match.numbers)
-        found = f"The port has {count - len(missing):,} of its {count:,} numbers"
-        return [f"{found}, but not {listed([*map(_labelled, missing)], SHOWN_NUMBERS + 2)}."]
-
-    what = (
-        listed([*map(_labelled, missing)], SHOWN_NUMBERS)
-        if missing and missing[0].is_lone
-        else "it"
-    )
-    lines = [f"R {VERBS[r.way]} {what}, and nothing in the port was found to match."]
+    if r.glance is not None:
+        return [f"It is a glance at {r.glance.name}, and no table of the port's agrees with that."]
     if holder := _unshown(match, matcher):
         place = python.place(holder.line)
-        lines.append(f"The port has it in {holder.name}, at {place}, but does not show it.")
-    return lines
+        return [f"The port has it in {holder.name}, at {place}, but does not show it."]
+    count = len(match.numbers)
+    if missing and 2 * len(missing) <= count:
+        found = f"The port has {count - len(missing):,} of its {count:,} numbers"
+        return [f"{found}, but not {listed([*map(_labelled, missing)], SHOWN_NUMBERS + 2)}."]
+    what = listed([*map(_labelled, missing)], SHOWN_NUMBERS)
+    if not missing or (count > numbers.FEW_CELLS and not missing[0].is_lone):
+        what = brief(r.value) if getattr(r.value, "ndim", 0) == 2 else "it"
+    return [f"R {VERBS[r.way]} {what}, and nothing in the port was found to match."]
 
 
 def _unshown(match: Match, matcher: Matcher) -> Output | None:

@@ -259,7 +259,7 @@ class Matcher:
             if (r.is_lone or not r.is_text) and (other := self.search.namesake(r)):
                 match.differing.append((r, other))
                 other.partner = other.partner or r
-        if match.numbers and not match.differing:
+        if match.numbers and not match.differing and all(r.partner for r in match.numbers):
             rows = len(match.r.value) if getattr(match.r.value, "ndim", 0) == 2 else 1
             match.is_reordered = self.search.is_out_of_order(match.numbers, rows or 1)
         if numbers.is_text(match.r):
@@ -352,6 +352,7 @@ class Matcher:
 
     def _pair_what_is_left(self, found: list[Match]) -> None:
         """This only lets a difference be shown. Nothing comes to agree here."""
+        self._claim_by_numbers([match for match in found if match.agrees])
         left = [
             (match, span)
             for match, span in self._with_spans(found)
@@ -362,12 +363,17 @@ class Matcher:
                 self._pair_plot(match)
             elif self._is_a_whole(match.r) and match.whole is None:
                 self._pair_whole(match, span)
+            if match.whole is None:
+                match.differing += self.search.by_label(match.numbers)
             missing = [each for each in match.numbers if each.partner is None]
             is_alone = len(missing) == 1 and [own for _, own in left].count(span) == 1
-            for r in missing[:20] if match.whole is None else []:
+            for r in missing[:20] if match.whole is None and not match.differing else []:
                 if python := self.search.in_place_of(r, match.numbers, span, is_alone):
                     python.partner = r
                     match.differing.append((r, python))
+        self._claim_by_numbers(found)
+
+    def _claim_by_numbers(self, found: list[Match]) -> None:
         for match in found:
             partners = [python for _, python in match.differing] or [
                 each.partner for each in match.numbers if each.partner

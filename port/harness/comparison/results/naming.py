@@ -9,6 +9,7 @@ SHOWING = {"print", "cat", "paste", "paste0", "sprintf", "message", "display", "
 SHOWING |= {"round", "signif", "format", "str", "float", "np", "pd"}
 """Words that say how something is shown, and nothing of what it is."""
 LONGEST = 50
+STEM = 6
 
 Words = frozenset[str]
 
@@ -18,6 +19,11 @@ def words_of(text: str) -> Words:
     text = re.sub(r"""\\[nt]|\bf(?=['"])|[%:][-+\d.,]*[dfegs]\b""", " ", text)
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
     return frozenset(re.findall(r"[^\W\d_][^\W_]*", text)) - SHOWING
+
+
+def stems_of(words: Words) -> Words:
+    """How the longer words start, so that `pearson` and `Pearsons` have the same."""
+    return frozenset(word[:STEM] for word in words if len(word) >= STEM)
 
 
 def bare(output: Output) -> str:

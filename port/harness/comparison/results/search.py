@@ -113,6 +113,23 @@ class Search:
                 return python
         return None
 
+    def by_label(self, wanted: list[Shown]) -> list[tuple[Shown, Shown]]:
+        """The port's stray numbers that are labelled with a word of R's code, each with the
+        nearest of R's. So "Pearson's r: 0.24" pairs with the estimate of method = "pearson"."""
+        missing = [r for r in wanted if r.partner is None and not r.is_lone]
+        if not missing or len(wanted) > FEW_CELLS:
+            return []
+        stems = naming.stems_of(naming.words_of(missing[0].output.name))
+        pairs = []
+        for python in self.pool:
+            is_stray = python.partner is None and python.is_lone and python.output.is_result
+            if is_stray and stems & naming.stems_of(python.name):
+                gap, r = min(((_gap_from(r)(python), r) for r in missing), key=lambda each: each[0])
+                if gap <= NEAR:
+                    python.partner = r
+                    pairs.append((r, python))
+        return pairs
+
     def in_place_of(
         self, r: Shown, wanted: list[Shown], span: Span, is_alone: bool
     ) -> Shown | None:
@@ -131,7 +148,7 @@ class Search:
         nearest = min(named or free, key=gap, default=None)
         if len(free) == 1 and [each.partner for each in wanted].count(None) == 1 and beside:
             return nearest
-        if nearest is None or not r.is_lone:
+        if nearest is None or not r.is_lone or len(wanted) > FEW_CELLS:
             is_near = (
                 nearest is not None
                 and gap(nearest) <= NEAR
