@@ -92,11 +92,14 @@ class ScriptComparison(Comparison):
         if self.located and self.departure is None:  # such a reason bears on every difference
             lines += ["", str(self.located)]
         failing = [item for item in self.items if item.status != "agree"]
-        for item in failing[:SHOWN_IN_FULL]:
+        in_full = failing[:SHOWN_IN_FULL]
+        if self.differed and not any(item.status == "differ" for item in in_full):
+            in_full[-1] = next(item for item in failing if item.status == "differ")
+        for item in in_full:
             lines += ["", item.report]
         if self.departure is not None:
             lines += ["", str(self.departure)]
-        notes = self._lists(failing[SHOWN_IN_FULL:]) + self.remarks
+        notes = self._lists([item for item in failing if item not in in_full]) + self.remarks
         return "\n".join([*lines, *([""] if notes and len(lines) > 1 else []), *notes])
 
     def _lists(self, rest: list[Item]) -> list[str]:
