@@ -225,3 +225,10 @@ def test_a_table_that_is_not_shown_is_not_taken_for_numbers_out_of_order():
 def test_the_first_difference_is_shown_however_much_is_missing_before_it():
     result = report("for (i in 1:7) print(1000 * sqrt(i + 1))\nz <- 0.25", "z = 0.5")
     assert "z differs" in str(result), result
+
+
+def test_a_table_in_single_precision_is_named():
+    result = report(
+        D_R + "m <- mean(d$wt / 7)", D + "e = (d[['wt']] / 7).astype('f4')\nm = e.wt.mean()"
+    )
+    assert "The port's e holds float32s" in str(result), result

@@ -2,6 +2,9 @@
 
 from typing import Any, NamedTuple
 
+import pandas as pd
+
+from port.harness.comparison import printed
 from port.harness.comparison.results import naming, numbers, wholes
 from port.harness.comparison.results.matching import Match, Matcher
 from port.harness.comparison.results.numbers import Shown
@@ -11,6 +14,7 @@ from port.harness.documents import Document
 from port.harness.running.run import Output
 
 SHOWN_NUMBERS = 4
+SINGLE_PRECISION = 1e-6
 VERBS = {
     "assigned": "leaves",
     "shown": "shows",
@@ -83,7 +87,22 @@ def item_for(match: Match, matcher: Matcher, documents: tuple[Document, Document
         )
     if match.whole is None and any(each.precision for each in [r, *r.ancestors()]):
         lines.append("It comes from an iteration, but differs by more than the two fits do.")
+    elif holder := _in_single_precision(match):
+        lines.append(f"The port's {holder.name} holds float32s, which have only about 7 digits.")
     return Item(name, "differ", "\n".join(lines), ignore, match)
+
+
+def _in_single_precision(match: Match) -> Output | None:
+    """The port's earliest variable with float32s, if the numbers differ by no more than those do."""
+    pairs = [(r.number, python.number) for r, python in match.differing]
+    if not pairs or not all(printed.agree(*pair, SINGLE_PRECISION) for pair in pairs):
+        return None
+    for output in reversed(match.python.ancestors() if match.python else []):
+        value = output.value
+        dtypes = value.dtypes if isinstance(value, pd.DataFrame) else [getattr(value, "dtype", "")]
+        if "float32" in map(str, dtypes):
+            return output
+    return None
 
 
 def _counts_from_0(match: Match) -> bool:
