@@ -95,7 +95,6 @@ TABLES = {
     "keys in the index": ("aggregate(d$mpg, list(factor(d$cyl)), mean)", "print(d.groupby('cyl').mpg.mean())", "mean", "median"),
     "a helper column": ("e <- d[d$wt > 3, 2:3]", "d['heavy'] = d.wt > 3\ne = d[d.heavy]", "> 3", "> 2"),
     "a glance's rows": ("head(d); sum(d$wt)", "d['k'] = 1\nprint(d.head(), d.describe())\nprint(d.head())\nprint(d.wt.sum())", "d['k'] = 1", "d['hp'] = 1"),
-    "a package's table": ("head(mtcars); sum(d$wt)", "e = d.set_index(d.columns[0]) * 1\nprint(d.wt.sum())\nd = e", "* 1\n", "* 2; d.hp = 0\n"),
     "a glance's end": ("tail(d); sum(d$wt)", "print(d.tail())\nprint(d.wt.sum())", "tail", "head"),
     "a shown rival": ("lm(mpg ~ wt, d)", OLS + "fit = smf.ols('mpg ~ wt', d).fit()\nprint(smf.ols('mpg~wt', d).fit().summary())", "mpg~wt", "mpg~hp"),
     "a written rival": ('write.csv(d[d$wt > 3, 2:3], "o.csv")', "o = d[d.wt > 3].iloc[:, 1:3]\nd.iloc[:, 1:3][d.wt>3].to_csv('out.csv')", "wt>3", "wt>2"),
@@ -206,7 +205,7 @@ def test_other_draws_are_named_even_if_nothing_pairs():
 
 def test_a_number_pairs_with_the_test_that_its_label_names():
     r_code = 'cor.test(d$wt, d$mpg)\ncor.test(d$wt, d$qsec, method = "kendall", exact = FALSE)'
-    result = report(D_R + r_code, "print('Kendall rank correlation: -0.1381')")
+    result = report(D_R + r_code, "print('Kendall rank correlation:', -0.1381)")
     assert result.only_r == ["cor.test(d$wt, d$mpg)"], result
     assert "-0.1419881" in str(result) and len(result.differed) == 1, result
 
@@ -232,3 +231,10 @@ def test_a_table_in_single_precision_is_named():
         D_R + "m <- mean(d$wt / 7)", D + "e = (d[['wt']] / 7).astype('f4')\nm = e.wt.mean()"
     )
     assert "The port's e holds float32s" in str(result), result
+
+
+def test_a_glance_at_a_packages_table_is_no_result_if_the_port_has_that_table():
+    code = "import pandas as pd\nd = pd.read_csv('cars.csv', index_col=0{})\nprint(d.wt[:3].sum())"
+    r_code = "head(mtcars)\nsum(mtcars$wt[1:3])"
+    assert report(r_code, code.format("")).ok
+    assert "It is a glance at mtcars" in str(report(r_code, code.format(", nrows=20")))
