@@ -44,6 +44,8 @@ CASES = {
     "arrays": ("lm(y ~ x, d)", lambda d: sm.OLS(d.y.to_numpy(), sm.add_constant(d.x.to_numpy())).fit(), lambda d: sm.OLS(d.y, d.x).fit(), None),
     "summary": ("summary(lm(y ~ x + g, d))", lambda d: smf.ols("y ~ x + g", d).fit(), lambda d: smf.ols("y ~ x + g", d).fit(cov_type="HC1"), None),
     "robust": ("lm(y ~ x + g, d, weights = z)", lambda d: smf.wls("y ~ x + g", d, weights=d.z).fit(), lambda d: smf.wls("y ~ x + g", d, weights=d.z).fit(cov_type="HC3"), None),
+    "lm_robust": ("estimatr::lm_robust(y ~ x + g, d)", lambda d: smf.ols("y ~ x + g", d).fit(cov_type="HC2", use_t=True), lambda d: smf.ols("y ~ x + g", d).fit(cov_type="HC2"), None),
+    "clustered": ("summary(estimatr::lm_robust(y ~ x, d, clusters = g, se_type = 'stata'))", lambda d: smf.ols("y ~ x", d).fit(cov_type="cluster", cov_kwds={"groups": d.g.factorize()[0]}, use_t=True), lambda d: smf.ols("y ~ x", d).fit(), None),
     "quasi": ("glm(count ~ z, quasipoisson, d)", lambda d: smf.glm("count ~ z", d, family=sm.families.Poisson()).fit(scale="X2"), lambda d: smf.glm("count ~ z", d, family=sm.families.Poisson()).fit(), None),
     "aic": ("list(aic = AIC(lm(y ~ x, d)))", lambda d: {"aic": smf.ols("y ~ x", d).fit().aic + 2}, lambda d: {"aic": smf.ols("y ~ x", d).fit().aic}, "parameters"),
     "logit": ("glm(hit ~ x + z, binomial, d)", lambda d: smf.logit("hit ~ x + z", d).fit(disp=0), lambda d: smf.logit("I(1 - hit) ~ x + z", d).fit(disp=0), "class"),

@@ -1,4 +1,4 @@
-"""R's `lm` and `glm`, against our own fits, statsmodels' and scikit-learn's."""
+"""R's `lm`, `lm_robust` and `glm`, against our own fits, statsmodels' and scikit-learn's."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from port.harness.comparison.counterparts.registry import Fields, Pair, counterp
 
 ERRORS = "standard errors"
 """R's fits have no such field, but all that it takes to work them out."""
+ROBUST_COLUMNS = ("coefficients", "std.error", "statistic", "p.value", "conf.low", "conf.high")
 FIXED_DISPERSION = ("binomial", "poisson", "Negative Binomial")
 IRLS_RTOL = 1e-5
 """R's glm stops once the deviance changes by a part in 10⁸, and the fit is then about this near."""
@@ -67,6 +68,16 @@ def _least_squares_summary(fit: Any) -> Fields:
         "r.squared": fit.rsquared,
         "adj.r.squared": fit.rsquared_adj,
         "fstatistic": [float(fit.fvalue), fit.df_model, fit.df_resid],
+    }
+
+
+@counterpart("lm_robust", "statsmodels.RegressionResultsWrapper")
+@counterpart("summary.lm_robust", "statsmodels.RegressionResultsWrapper")
+def _robust(fit: Any) -> Fields:
+    return {
+        "coefficients": _table(fit.params, fit.bse, fit.tvalues, fit.pvalues, fit.conf_int()),
+        "r.squared": fit.rsquared,
+        "adj.r.squared": fit.rsquared_adj,
     }
 
 
@@ -156,6 +167,20 @@ def _table_scales(table: np.ndarray) -> np.ndarray:
     scales[:, 2] = 1
     scales[:, 3] = table[:, 2] ** 2 * table[:, -1]
     return scales[:, : table.shape[1]]
+
+
+@reconciles("lm_robust", "summary.lm_robust")
+def _reconcile_robust(pair: Pair) -> None:
+    """estimatr keeps the columns of the table that it prints as fields of their own."""
+    r = pair.r
+    if "std.error" in r:
+        r["coefficients"] = pd.DataFrame({name: r.pop(name) for name in ROBUST_COLUMNS})
+    table = r["coefficients"].iloc[:, : len(ROBUST_COLUMNS)]
+    r["coefficients"] = table
+    python = terms.in_rs_names(table, pair.python["coefficients"])
+    if isinstance(python, pd.DataFrame):
+        python = python.set_axis(table.columns, axis=1)
+    pair.python["coefficients"] = python
 
 
 @reconciles("lm", "summary.lm", "glm", "summary.glm")
