@@ -146,13 +146,6 @@ run.script <- function(settings, pictures) {
   )
 }
 
-# Inside a list with a class, whatever cannot cross is left out.
-crossing <- function(value) {
-  if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
-  if (is.list(value) && !is.object(value)) value <- crossing.parts(value)
-  if (can.cross(value)) value
-}
-
 text.in <- function(stretch) {
   connection <- file(transcript$file, "rb")
   on.exit(close(connection))

@@ -72,6 +72,13 @@ crossing.parts <- function(x) {
   x
 }
 
+# Inside a list with a class, whatever cannot cross is left out.
+crossing <- function(value) {
+  if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+  if (is.list(value) && !is.object(value)) value <- crossing.parts(value)
+  if (can.cross(value)) value
+}
+
 # Returns a list of raw vectors. `place` is evaluated only if the value is refused.
 pack <- function(x, place) {
   if (!is.object(x)) return(pack.as.it.is(x, place))

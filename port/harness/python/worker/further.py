@@ -7,18 +7,12 @@ runs is confined and has no network.
 from __future__ import annotations
 
 import builtins
-import contextlib
 import itertools
 import os
-import signal
 import socket
-import sys
-import tempfile
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any, NoReturn
 
 from ...tracing.limits import Zoom
@@ -28,16 +22,11 @@ from .decoding import loads
 from .edit import Edit
 from .encoding import Encoder, dumps
 from .endings import Attempt
+from .forks import Stop, in_forks, limit_memory, time_limit
 from .libraries import when_imported
 from .watched import WatchedCall, WatchedPort, WatchedScript
 
 CHECKPOINT = "_lsqport_checkpoint"
-SPARE_BYTES = 2**30
-"""The memory that an edited port may add."""
-
-
-class _Stop(BaseException):
-    """Ends an edited run early. No `except Exception` of the port's hides it."""
 
 
 def port_for(job: dict[str, Any], prepare: Callable[[dict[str, Any]], Call]) -> WatchedPort | None:
@@ -58,40 +47,9 @@ def serve(channel: socket.socket, port: WatchedPort | None) -> NoReturn:
                 works = [partial(_watched, port, request, channel)]
             else:
                 works = [partial(_tried, port, request, batch) for batch in request["batches"]]
-            messages.send(channel, dumps(_in_forks(works, request["seconds"])))
+            messages.send(channel, dumps(in_forks(works, request["seconds"])))
     finally:
         os._exit(0)  # or a fork would flush its parent's files and run its exit handlers
-
-
-def _in_forks(works: list[Any], seconds: float) -> list[list[bytes]]:
-    """What each of these yields before it ends, dies or runs out of time."""
-    deadline = time.monotonic() + seconds
-    with contextlib.ExitStack() as stack:
-        forks = {}
-        for work in works:
-            file = stack.enter_context(tempfile.TemporaryFile())
-            pid = os.fork()
-            if pid == 0:
-                try:
-                    for content in work():
-                        file.writelines([len(content).to_bytes(8, "big"), content])
-                        file.flush()
-                finally:
-                    os._exit(0)
-            forks[pid] = file
-
-        answers: list[list[bytes]] = []
-        for pid, file in forks.items():
-            while os.waitpid(pid, os.WNOHANG) == (0, 0):
-                if time.monotonic() > deadline:
-                    os.kill(pid, signal.SIGKILL)
-                time.sleep(0.001)
-            file.seek(0)
-            answers.append([])
-            while size := int.from_bytes(file.read(8), "big"):
-                if len(content := file.read(size)) == size:
-                    answers[-1].append(content)
-        return answers
 
 
 def _watched(port: WatchedPort, request: dict[str, Any], channel: socket.socket) -> Iterator[bytes]:
@@ -100,7 +58,7 @@ def _watched(port: WatchedPort, request: dict[str, Any], channel: socket.socket)
 
     edits = [Edit.from_plain(each, port.parsed) for each in request["edits"]]
     if edits:
-        _limit_memory()
+        limit_memory()
     yield port.watch(Zoom(*request["zoom"]), progress, edits)
 
 
@@ -109,17 +67,16 @@ def _tried(port: WatchedPort, request: dict[str, Any], batch: list[Any]) -> Iter
 
     With a checkpoint, a run ends there, and gives the value that it has reached.
     """
-    _limit_memory()
-    signal.signal(signal.SIGVTALRM, _stop)
+    limit_memory()
     probes = [Edit.from_plain(each, port.parsed) for each in request["probes"]]
     for plain in batch:
         answer = _FAILED
         try:
             setattr(builtins, CHECKPOINT, partial(_reach, itertools.count(1), request["run"]))
-            with _time_limit(request["seconds_each"]):
+            with time_limit(request["seconds_each"]):
                 result = port.call_edited([Edit.from_plain(plain, port.parsed), *probes])
             answer = dumps(["result", result], Encoder(request["models"]))
-        except _Stop as stop:
+        except Stop as stop:
             answer = stop.args[0] if stop.args else _FAILED
         except BaseException:  # most edits break the port, and in any way
             pass
@@ -131,27 +88,4 @@ _FAILED = dumps(["failed", None])
 
 def _reach(runs: Iterator[int], run: int, value: object) -> None:
     if next(runs) == run:
-        raise _Stop(dumps(["checkpoint", value], Encoder(instances="none")))
-
-
-def _stop(*_: object) -> NoReturn:
-    raise _Stop
-
-
-@contextlib.contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """The system's own time is left out, since a new fork spends much of that on mapping memory."""
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-
-
-def _limit_memory() -> None:
-    if sys.platform == "linux":  # no other system keeps this limit
-        import resource
-
-        held = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        with contextlib.suppress(ValueError):  # the user has set a lower one
-            resource.setrlimit(resource.RLIMIT_AS, (held + SPARE_BYTES, held + SPARE_BYTES))
+        raise Stop(dumps(["checkpoint", value], Encoder(instances="none")))
