@@ -95,6 +95,8 @@ TABLES = {
     "keys in the index": ("aggregate(d$mpg, list(factor(d$cyl)), mean)", "print(d.groupby('cyl').mpg.mean())", "mean", "median"),
     "a helper column": ("e <- d[d$wt > 3, 2:3]", "d['heavy'] = d.wt > 3\ne = d[d.heavy]", "> 3", "> 2"),
     "a glance's rows": ("head(d); sum(d$wt)", "d['k'] = 1\nprint(d.head(), d.describe())\nprint(d.head())\nprint(d.wt.sum())", "d['k'] = 1", "d['hp'] = 1"),
+    "another summary": ("summary(lm(mpg ~ wt, d))", OLS + "print(smf.ols('mpg ~ wt', d).fit().summary2())", "wt'", "hp'"),
+    "a summary's names": ("summary(lm(mpg ~ wt + hp, d))", OLS + "print(smf.ols('mpg ~ wt + hp', d).fit().summary(xname=['Intercept', 'wt', 'hp']))", "'wt', 'hp'", "'hp', 'wt'"),
     "a glance's end": ("tail(d); sum(d$wt)", "print(d.tail())\nprint(d.wt.sum())", "tail", "head"),
     "a shown rival": ("lm(mpg ~ wt, d)", OLS + "fit = smf.ols('mpg ~ wt', d).fit()\nprint(smf.ols('mpg~wt', d).fit().summary())", "mpg~wt", "mpg~hp"),
     "a written rival": ('write.csv(d[d$wt > 3, 2:3], "o.csv")', "o = d[d.wt > 3].iloc[:, 1:3]\nd.iloc[:, 1:3][d.wt>3].to_csv('out.csv')", "wt>3", "wt>2"),

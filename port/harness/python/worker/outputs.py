@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import builtins
+import copy
+import inspect
 import io
 import numbers
 import os
@@ -119,11 +121,25 @@ def _keep_fit(module: Any, method_name: str) -> None:
     """Have statsmodels' summary remember its fit, so that it can be compared as that."""
     method = getattr(module.Summary, method_name)
 
-    def keeping(summary: Any, fit: Any, *arguments: Any, **keywords: Any) -> Any:
-        vars(summary).setdefault(SUMMARISED, _wrapped(fit))
-        return method(summary, fit, *arguments, **keywords)
+    def keeping(*arguments: Any, **keywords: Any) -> Any:
+        given = inspect.signature(method).bind(*arguments, **keywords).arguments
+        summary, fit, *_ = given.values()
+        vars(summary).setdefault(SUMMARISED, _wrapped(_as_labelled(fit, given.get("xname"))))
+        return method(*arguments, **keywords)
 
     setattr(module.Summary, method_name, keeping)
+
+
+def _as_labelled(fit: Any, names: Any) -> Any:
+    """A summary may show the terms under each other's names, and is then read by those."""
+    own = getattr(getattr(fit, "model", None), "exog_names", None)
+    if names is None or own is None or sorted(names) != sorted(own):
+        return fit
+    fit = copy.copy(fit)
+    fit.model = copy.copy(fit.model)
+    fit.model.data = copy.copy(fit.model.data)
+    fit.model.data.param_names = list(names)
+    return fit
 
 
 def _wrapped(fit: Any) -> Any:
