@@ -59,6 +59,7 @@ RULES = {
     "lambda": ("f <- function() { lambda <- 3; print(lambda) }\nf()", "def f():\n    lambda_ = 3\n    print(lambda_)\nf()", "def f():\n    lambda_ = 4\n    print(lambda_)\nf()"),
     "a rival": ("print(sd(x))", "print(s)", "print(st.pstdev(x))"),
     "a rival by name": ("g <- sd(x); print(g)", "g = s; print(f'g is {s}')", "g = s; print(f'g is {x[0]}')"),
+    "a log": ('message("sd ", sd(x))', "import logging\nlogging.warning('sd %s', s)", "import logging\nlogging.info('sd %s', s)"),
     "a negation": ('cat(if (sd(x) > 1) "significant" else "not significant")', "print('significant')", "print('not significant')"),
     "housekeeping": ('file.create("t"); file.remove("t"); sd(x)', "print(s)", "print(m); del s"),
     "the clock": ('t0 <- Sys.time(); sd(x); cat("took", Sys.time() - t0)', "print(s)", "print(m); del s"),

@@ -86,10 +86,23 @@ class Outputs:
         stream = Stream(open(os.devnull, "wb"), "utf-8")  # noqa: SIM115, PTH123
         sys.stdout = stream
         builtins.print = noting_print
+        when_imported("logging", self._note_logging)
         when_imported(
             "statsmodels.iolib.summary", lambda module: _keep_fit(module, "add_table_params")
         )
         when_imported("statsmodels.iolib.summary2", lambda module: _keep_fit(module, "add_base"))
+
+    def _note_logging(self, logging: Any) -> None:
+        """What the script logs to the terminal is shown, as R's `message` is."""
+        emit = logging.StreamHandler.emit
+
+        def noting_emit(handler: Any, record: Any) -> None:
+            if handler.stream is sys.__stderr__ and is_users(record.pathname):
+                self.show(record.getMessage())
+            else:
+                emit(handler, record)
+
+        logging.StreamHandler.emit = noting_emit
 
     def show(self, *values: object, separator: str | None = None) -> None:
         """Single values and text are said, together. Any other value is shown, as an object."""
