@@ -129,7 +129,8 @@ note.variables <- function(code, first) {
   used <<- character()
 
   seed <- get0(".Random.seed", globalenv())
-  has.drawn <- !identical(seed, last.seed)
+  # A stream that has only been seeded, as compiled code may do, still stands at its start.
+  has.drawn <- !identical(seed, last.seed) && !identical(seed[2L], 624L)
   last.seed <<- seed
 
   text <- code.text(code)
