@@ -8,7 +8,7 @@ NUMBER = re.compile(
     r"(?P<bound><\s?)?(?<![\w.])(?<!\w[$_])(?P<sign>(?<![\w)\]%])[-−])?"
     r"(?P<digits>\d{1,3}(?:,\d{3})+(?![\d,])(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)"
     r"(?:[eE](?P<power>[-+]?\d+))?(?![\d_]|\.\d|(?:st|nd|rd|th)\b)"
-    r"|(?<![\w.])(?P<word>-?[Ii]nf|NaN|nan|NA|TRUE|FALSE|True|False)(?![\w.])"
+    r"|(?<![\w.])(?P<word>-?[Ii]nf|NaN|nan|NA|TRUE|FALSE|True|False)(?![\w.]|'s)"
 )
 WORDS = {"na": "nan", "true": "1", "false": "0"}
 NO_RESULTS = re.compile(

@@ -63,7 +63,9 @@ def is_single(value: Any) -> bool:
 
 def is_text(output: Output) -> bool:
     """Whether it shows a sentence, as `print(paste(...))` does."""
-    return output.way == "said" or (output.way == "shown" and isinstance(output.value, str))
+    if output.way != "shown":
+        return output.way == "said"
+    return isinstance(output.value, str) or "glue" in classes_of(output.value)
 
 
 def shown_by(output: Output, source: str, *, is_r: bool) -> list[Shown]:

@@ -215,13 +215,13 @@ class Search:
 
 
 def _may_stand_for(r: Shown, python: Shown) -> bool:
-    """What R shows, the port must show or leave. Two tables were already compared as wholes."""
+    """What R shows, the port must show or leave. Two tables of one size were compared whole."""
     if r.output.way != "assigned" and not python.output.is_result:
         return False
     if r.output.is_title != python.output.is_title and r.output.is_title:
         return False
     is_a_table = not r.is_text and not r.is_lone and not isinstance(r.output.value, dict)
-    return not is_a_table or python.is_text or python.is_lone or _is_a_model(python)
+    return not is_a_table or python.is_text or python.among < r.among or _is_a_model(python)
 
 
 def _is_a_model(shown: Shown) -> bool:
@@ -232,6 +232,8 @@ def _is_named_alike(r: Shown, python: Shown) -> bool:
     """A shared word will do for a result. Among all the port's working, it takes the whole name."""
     if python.output.is_result and python.is_lone:
         return bool(r.name & python.name)
+    if python.output.is_result and python.among <= FEW_CELLS and r.is_lone and not python.name:
+        return bool(r.name) and r.name <= naming.words_of(python.output.name)
     return bool(r.name) and r.name == python.name
 
 
