@@ -102,6 +102,7 @@ TABLES = {
     "another summary": ("summary(lm(mpg ~ wt, d))", OLS + "print(smf.ols('mpg ~ wt', d).fit().summary2())", "wt'", "hp'"),
     "a summary's names": ("summary(lm(mpg ~ wt + hp, d))", OLS + "print(smf.ols('mpg ~ wt + hp', d).fit().summary(xname=['Intercept', 'wt', 'hp']))", "'wt', 'hp'", "'hp', 'wt'"),
     "a summary with NA": ("summary(c(d$mpg, NA))", "print(d.mpg.describe(), 1)", "mpg", "hp"),
+    "an interval": ("t.test(d$mpg, conf.level = 0.99)", "from scipy import stats\nt = stats.ttest_1samp(d.mpg, 0)\nprint(t, t.confidence_interval(0.99))", "0.99", ""),
     "a glance's end": ("tail(d); sum(d$wt)", "print(d.tail())\nprint(d.wt.sum())", "tail", "head"),
     "a shown rival": ("lm(mpg ~ wt, d)", OLS + "fit = smf.ols('mpg ~ wt', d).fit()\nprint(smf.ols('mpg~wt', d).fit().summary())", "mpg~wt", "mpg~hp"),
     "a written rival": ('write.csv(d[d$wt > 3, 2:3], "o.csv")', "o = d[d.wt > 3].iloc[:, 1:3]\nd.iloc[:, 1:3][d.wt>3].to_csv('out.csv')", "wt>3", "wt>2"),
@@ -252,3 +253,16 @@ def test_a_fit_that_only_seeds_the_stream_is_not_blamed_for_a_draw():
         D_R + "f <- estimatr::lm_robust(mpg ~ wt, d)\nf$std.error[[2]]", "print(0.6544)"
     )
     assert result.status == "differ" and "random" not in str(result), result
+
+
+def test_numbers_among_many_are_not_paired_by_nearness_alone():
+    code = D + OLS + "print(smf.ols('mpg ~ wt + C(cyl)', d).fit().summary())"
+    r_code = "f <- summary(lm(mpg ~ wt + factor(cyl), d))\nclass(f) <- 'other'\n"
+    r_code += "print.other <- function(x) stats:::print.summary.lm(x)\nf"
+    assert report(D_R + r_code, code).status != "differ"
+
+
+def test_a_table_that_r_has_rounded_is_not_said_to_differ():
+    r_code = "f <- function() data.frame(term = 'wt', F = 11.447, other = 3.25)\nf()"
+    code = "import pandas as pd\nprint(pd.DataFrame({'F': [11.44677], 'a': [3.25], 'b': 9, 'c': 1}, ['wt']))"
+    assert report(r_code, code).status != "differ"

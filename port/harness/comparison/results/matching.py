@@ -112,10 +112,14 @@ class Matcher:
             self._hold_to_its_name(match, names)
         self._pair_what_is_left(found)
         for match in found:
+            if match.whole is None and (doubt := rivals.of_rounding(match.differing)):
+                match.differing = []
+                match.obstacle = doubt
+        for match in found:
             if match.r.glance is not None and not match.agrees:
                 self._pair_the_table(match, match.r.glance)
             elif match.agrees and match.r.way in ("shown", "said", "written"):
-                match.obstacle = self._doubt(match)
+                match.obstacle = self._doubt(match) or self._other_interval(match)
         for r in glances:
             if obstacle := rivals.of_a_glance(r, self.python, self.claimed):
                 found.append(Match(r, obstacle=obstacle))
@@ -318,6 +322,13 @@ class Matcher:
         free = [each for each in self.python.outputs if each not in self.claimed]
         return rivals.of_a_whole(match.r, match.python, free, self.compared)
 
+    def _other_interval(self, match: Match) -> str:
+        if "htest" not in wholes.classes_of(match.r.value):
+            return ""
+        shown = numbers.shown_by(match.r, self.sources[0], is_r=True)
+        ends = [each for each in shown if each.number.label == "conf.int"]
+        return rivals.of_an_interval(ends, self.search, self.claimed)
+
     def _pair_the_table(self, match: Match, table: Output) -> None:
         """Where a glance does not agree, the table itself tells best what is wrong."""
         for python in self.python.made("assigned"):
@@ -359,14 +370,15 @@ class Matcher:
             if not (match.agrees or match.differs)
         ]
         for match, span in left:
+            is_alone = [own for _, own in left].count(span) == 1
             if match.r.way == "drawn" and match.plots is None and not match.r.problem:
                 self._pair_plot(match)
             elif self._is_a_whole(match.r) and match.whole is None:
-                self._pair_whole(match, span)
+                self._pair_whole(match, span, is_alone=is_alone)
             if match.whole is None:
                 match.differing += self.search.by_label(match.numbers)
             missing = [each for each in match.numbers if each.partner is None]
-            is_alone = len(missing) == 1 and [own for _, own in left].count(span) == 1
+            is_alone &= len(missing) == 1
             for r in missing[:20] if match.whole is None and not match.differing else []:
                 if python := self.search.in_place_of(r, match.numbers, span, is_alone):
                     python.partner = r
@@ -390,7 +402,7 @@ class Matcher:
             else:
                 match.plots = systems.compare_plots(match.r, python, free[1:], 0)
 
-    def _pair_whole(self, match: Match, span: Span) -> None:
+    def _pair_whole(self, match: Match, span: Span, *, is_alone: bool) -> None:
         found = []
         for python in self.python.made(*VALUES):
             is_there = span[0] <= self.position[python] <= span[1]
@@ -403,8 +415,8 @@ class Matcher:
                 continue
             if is_a_model or (is_there and wholes.could_pair(match.r.value, python.value)):
                 result = self.compared(match.r, python)
-                is_related = result.compared and (
-                    result.differing < result.compared or not result.findings.mismatches
+                is_related = 0 < result.differing < result.compared or (
+                    result.compared and (is_alone or not result.differing or wholes.is_near(result))
                 )
                 if result.status == "differ" and (is_a_model or is_related):
                     found.append(((not is_there, len(result.findings.mismatches)), python, result))

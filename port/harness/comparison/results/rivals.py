@@ -17,6 +17,8 @@ from port.harness.comparison.verdict import Comparison, rules_of
 from port.harness.names import same_name
 from port.harness.running.run import Output, Run
 
+INTERVAL = {"confidence", "interval", "conf", "ci"}
+
 
 def of_numbers(found: list[Shown], search: Search) -> str:
     """The port shows a number like one of these, which stands for nothing of R's."""
@@ -24,6 +26,33 @@ def of_numbers(found: list[Shown], search: Search) -> str:
         if r.is_lone and (rival := search.rival(r)):
             line = rival.output.line
             return f"The port has {r.number}, but at its line {line} it shows {rival.number}."
+    return ""
+
+
+def of_rounding(differing: list[tuple[Shown, Shown]]) -> str:
+    """R's numbers are the port's rounded, as some packages give them, or else only look so."""
+    for r, python in differing:
+        places = len(repr(r.number.value).partition(".")[2])
+        is_rounded = round(python.number.value, places) == r.number.value
+        if r.is_lone or not (is_rounded and printed.is_telling(r.number, r.number)):
+            return ""
+    if not differing:
+        return ""
+    r, python = differing[0]
+    return f"R has {r.number}, to which the port's {python.number} rounds. Round it as R does."
+
+
+def of_an_interval(ends: list[Shown], search: Search, claimed: Container[Output]) -> str:
+    """The port has the test, but the only confidence interval that it shows is another."""
+    shown = [
+        each
+        for each in search.pool
+        if each.output.way != "assigned" and INTERVAL & naming.words_of(each.output.name)
+    ]
+    stray = [each for each in shown if each.partner is None and each.output not in claimed]
+    for r in ends:
+        if stray and not any(printed.agree(r.number, each.number, 1e-6) for each in shown):
+            return f"R's interval ends at {r.number}, and {naming.title(stray[0].output)} does not."
     return ""
 
 

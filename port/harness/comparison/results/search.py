@@ -10,12 +10,10 @@ import numpy as np
 from port.harness.comparison import printed
 from port.harness.comparison.results import naming, numbers, wholes
 from port.harness.comparison.results.numbers import FEW_CELLS, Shown
+from port.harness.comparison.results.wholes import NEAR
 from port.harness.python.worker.objects import StandIn
 from port.harness.running.run import Output
 from port.harness.tolerance import Tolerance
-
-NEAR = 0.25
-"""A number of the port's within this share of R's may be meant for it."""
 
 Span = tuple[int, int]
 """The first and the last of the port's outputs that stand in one place of R's script."""
@@ -141,7 +139,9 @@ class Search:
             is_there = python.output in beside or (
                 r.is_lone and python.is_lone and self._is_in(span, python)
             )
-            if is_there and python.partner is None and python.output.is_result:
+            is_one_of_many = len(wanted) > FEW_CELLS or python.among > FEW_CELLS
+            is_like = not is_one_of_many or bool(r.name & python.name)
+            if is_there and is_like and python.partner is None and python.output.is_result:
                 free.append(python)
         named = [each for each in free if r.is_lone and each.is_lone and r.name & each.name]
         gap = _gap_from(r)

@@ -21,6 +21,9 @@ from port.harness.python.worker.objects import StandIn
 from port.harness.tolerance import DEFAULT, Tolerance, is_whole
 from port.harness.values.attributes import r_attributes, strings
 
+NEAR = 0.25
+"""A number of the port's within this share of R's may be meant for it."""
+
 
 def classes_of(value: object) -> list[str]:
     """Those that R gave a value."""
@@ -179,6 +182,14 @@ def is_telling(result: Comparison) -> bool:
         else:
             digits += sum(len(str(each)) for each in set(cells.r[:50]))
     return digits > CHANCE_DIGITS
+
+
+def is_near(result: Comparison) -> bool:
+    """Whether two values have one structure, and numbers that could be meant for each other."""
+    if result.findings.mismatches or not all(cells.is_real for cells in result.failing):
+        return False
+    pairs = (cells.doubles(cells.differing) for cells in result.failing)
+    return all(np.allclose(python, r, rtol=NEAR, atol=0) for r, python in pairs)
 
 
 def counts_from_0(result: Comparison) -> bool:
