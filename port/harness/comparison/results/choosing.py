@@ -1,5 +1,6 @@
 """Which of R's outputs are results to account for, once the user's options have had their say."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from port.harness.comparison.selection import Selection
 from port.harness.names import same_name
 from port.harness.running.run import Output, Run
 
+GLANCE = re.compile(r"\.(head|tail)\(\d*\)\)?$|^(plt|ax|sns)\.")
 WORDS_FOR_NUMBERS = {"true", "false", "na", "nan", "inf"}
 
 
@@ -71,7 +73,9 @@ def shared_by_name(
 
 
 def is_worth_a_note(output: Output) -> bool:
-    """Whether a result that only the port has is more than words, a title or a plot's file."""
+    """Whether a result that only the port has is more than words, a glance or part of a plot."""
     if output.way == "said":
         return not output.is_title and bool(printed.numbers_in(output.text))
+    if GLANCE.search(output.name):
+        return False
     return not (output.way == "written" and files.is_a_picture(output.name))

@@ -1,5 +1,6 @@
 """What a report says of one result."""
 
+import shlex
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -34,6 +35,11 @@ class Item(NamedTuple):
     """The value of `ignore` that leaves it out."""
     match: Match
 
+    @property
+    def option(self) -> str:
+        """The same, as it is typed in a shell."""
+        return shlex.quote(self.ignore)
+
     def as_json(self) -> dict[str, Any]:
         """Its entry in a report's JSON."""
         python = self.match.python
@@ -56,7 +62,6 @@ def item_for(match: Match, matcher: Matcher, documents: tuple[Document, Document
         return Item(name, "agree", "", ignore, match)
     r_place = f", at {documents[0].place(r.line)}" if r.line else ""
     if not match.differs:
-        quoted = f"'{ignore}'" if " " in ignore else ignore
         lines = [
             f"{name} is not accounted for{r_place}.",
             *_why_incomplete(match, matcher, documents[1]),
@@ -64,7 +69,7 @@ def item_for(match: Match, matcher: Matcher, documents: tuple[Document, Document
         return Item(
             name,
             "incomplete",
-            "\n  ".join([*lines, f"To accept that: --ignore {quoted}"]),
+            "\n  ".join([*lines, f"To accept that: --ignore {shlex.quote(ignore)}"]),
             ignore,
             match,
         )
@@ -155,7 +160,8 @@ def _why_incomplete(match: Match, matcher: Matcher, python: Document) -> list[st
         return [f"{found}, but not {listed([*map(_labelled, missing)], SHOWN_NUMBERS + 2)}."]
     what = listed([*map(_labelled, missing)], SHOWN_NUMBERS)
     if not missing or (count > numbers.FEW_CELLS and not missing[0].is_lone):
-        what = brief(r.value) if getattr(r.value, "ndim", 0) == 2 else "it"
+        is_a_table = isinstance(r.value, pd.DataFrame) and "table" not in wholes.classes_of(r.value)
+        what = brief(r.value) if is_a_table else "it"
     return [f"R {VERBS[r.way]} {what}, and nothing in the port was found to match."]
 
 

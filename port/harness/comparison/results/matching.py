@@ -81,7 +81,9 @@ class Matcher:
 
     def matches(self, results: list[Output]) -> list[Match]:
         """A match for each output that has something to account for."""
-        glances = [output for output in results if self._is_a_needless_glance(output)]
+        unknown = {r.glance for r in results if r.glance and not self._is_in_the_port(r.glance)}
+        results = [output for output in results if output not in unknown]
+        glances = [r for r in results if r.glance and r.glance not in unknown]
         found = [Match(output) for output in results if output not in glances]
         for match in found:
             if match.r.way == "written":
@@ -164,12 +166,12 @@ class Matcher:
             return False
         return not numbers.is_single(r.value)
 
-    def _is_a_needless_glance(self, r: Output) -> bool:
-        if r.glance is None:
-            return False
-        if r.glance.is_result:  # the table answers for itself
+    def _is_in_the_port(self, table: Output) -> bool:
+        """If it is not, then a glance at it is a result, and the table itself is only working."""
+        own = self.python.made(*VALUES)
+        if table.is_result and any(self.are_namesakes(table, each) for each in own):
             return True
-        return any(self.agreeing(r.glance, self.python.made(*VALUES)))
+        return any(self.agreeing(table, own))
 
     def _candidates(self, r: Output) -> list[Output]:
         return [each for each in self.python.made(*VALUES) if each.is_result or r.way == "assigned"]

@@ -104,7 +104,7 @@ class ScriptComparison(Comparison):
 
     def _lists(self, rest: list[Item]) -> list[str]:
         incomplete = [
-            f"{item.name} (--ignore {item.ignore})" for item in rest if item.status == "incomplete"
+            f"{item.name} (--ignore {item.option})" for item in rest if item.status == "incomplete"
         ]
         lists = {
             "Also differ": [item.name for item in rest if item.status == "differ"],
