@@ -154,8 +154,8 @@ def check_script(
             first = next((item.match for item in result.items if item.status == "differ"), None)
             parting = statements.parting(first, matcher) if first and locate else None
             located = statements.departure(parting, first, both) if parting and first else ""
-            has_only_the_port_stopped = bool(run.ending.error and not r_run.ending.error)
-            settled = statements.come_to_agree(matcher) if has_only_the_port_stopped else set()
+            if locate and run.ending.error and not r_run.ending.error:
+                located = statements.stop(script.raising_line(), both[1])
 
         result.findings.uncompared += [f"what is written in {folder}" for folder in allowed]
         result = replace(result, versions={**r.seen_versions, **run.versions})
@@ -164,13 +164,11 @@ def check_script(
         unmatched = first or next((item.match for item in result.items if item.report), None)
         if unmatched and (reason := _other_draws(unmatched.r, both)):
             return replace(result, located=reason)
-        is_worth_it = has_only_the_port_stopped or (parting and _is_worth_watching(parting))
-        if locate and is_worth_it and sessions.why_no_further_run(r) is None:
+        if parting and _is_worth_watching(parting) and sessions.why_no_further_run(r) is None:
             closer = _watched(r, r_script, script, matcher, parting)
             is_sure = isinstance(located, Departure) and located.is_certain
-            if not isinstance(closer, Departure) or (is_sure and not closer.is_certain):
-                return replace(result, located=located)
-            if closer.variable not in settled:
+            is_in_a_block = not (parting.python.is_plain or is_sure)
+            if isinstance(closer, Departure) and (closer.is_certain or is_in_a_block):
                 located = statements.in_document(closer, both)
     return replace(result, located=located)
 
@@ -264,21 +262,18 @@ def _is_worth_watching(parting: Parting) -> bool:
 
 
 def _watched(
-    r: Caller, r_script: RScript, script: PythonScript, matcher: Matcher, parting: Parting | None
+    r: Caller, r_script: RScript, script: PythonScript, matcher: Matcher, parting: Parting
 ) -> Departure | str:
-    """Where one pair of variables parts or, if there is none, where the port raises."""
+    """Where one pair of variables parts."""
     from port.harness.explain import locate  # a passing check needs none of it
 
     assert r.live is not None
-    failure = locate.Failure(None, None, script.worker.answer()["error"], None)
-    starting = script.watched(".none", None)
-    if parting is not None:
-        r_script.variable = parting.r.name
-        r_script.last_line = parting.r.last_line
-        agrees = partial(_agrees, matcher, parting)
-        names = (parting.r.name, parting.python.name)
-        failure = locate.Failure(parting.r.value, parting.python.value, None, agrees, names)
-        starting = script.watched(parting.python.name, parting.python.last_line)
+    r_script.variable = parting.r.name
+    r_script.last_line = parting.r.last_line
+    agrees = partial(_agrees, matcher, parting)
+    names = (parting.r.name, parting.python.name)
+    failure = locate.Failure(parting.r.value, parting.python.value, None, agrees, names)
+    starting = script.watched(parting.python.name, parting.python.last_line)
     return locate.locate(
         r.live, r_script.space, r_script, starting, failure, matcher.rules.tolerance
     )

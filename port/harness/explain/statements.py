@@ -119,17 +119,6 @@ def _are_meant_alike(r: Output, python: Output, matcher: Matcher) -> bool:
     return wholes.could_pair(r.value, python.value)
 
 
-def come_to_agree(matcher: Matcher) -> set[str]:
-    """The port's variables that end as R's do, whatever steps they took."""
-    names = set()
-    for python in matcher.python.made("assigned"):
-        for r in matcher.r.made("assigned"):
-            is_a_pair = python.is_final and r.is_final and matcher.are_namesakes(r, python)
-            if is_a_pair and matcher.compared(r, python).ok:
-                names.add(python.name)
-    return names
-
-
 def _is_among(output: Output, other: Output, matcher: Matcher, *, is_r: bool) -> bool:
     """Whether the other side had this value, on its way to `other`."""
     for each in sorted(
@@ -188,6 +177,23 @@ def departure(
         last_agreed=None,
         in_pass=None,
         listings=[Listing(str(each.path), each.code, set()) for each in documents],
+    )
+
+
+def stop(line: int, document: Document) -> Departure | str:
+    """An earlier difference may be harmless, so a script that stops is blamed only where it does."""
+    if not line:
+        return ""
+    return Departure(
+        None,
+        None,
+        document.at(line),
+        "The port raised here. The cause may lie in an earlier line.",
+        [],
+        is_certain=False,
+        last_agreed=None,
+        in_pass=None,
+        listings=[Listing(str(document.path), document.code, set())],
     )
 
 

@@ -48,6 +48,15 @@ class PythonScript:
             outputs.append(Output(load=load, inputs=inputs, **fields))
         return self.worker.run(outputs, self._place)
 
+    def raising_line(self) -> int:
+        """The script's innermost line that was running when it stopped, or 0 if none was."""
+        frames = (self.worker.answer()["error"] or {}).get("frames", [])
+        lines = [line for file, line in frames if self._is_own(file)]
+        return lines[-1] if lines else 0
+
+    def _is_own(self, file: str) -> bool:
+        return Path(self.space.restored(file)) == self.document.path
+
     def watched(
         self, variable: str, last_line: int | None
     ) -> contextlib.AbstractContextManager[Callable[[], WatchedPort]]:
@@ -72,8 +81,7 @@ class PythonScript:
         }
 
     def _place(self, file: str, line: int) -> str:
-        is_own = Path(self.space.restored(file)) == self.document.path
-        return self.document.place(line) if is_own else port.line_of(file, line)
+        return self.document.place(line) if self._is_own(file) else port.line_of(file, line)
 
 
 def _value(values: Any, start: int | None, size: int, base: str) -> Any:
