@@ -33,7 +33,10 @@ record.ggplots <- function() {
       number <- Position(is.this, outputs)
       if (is.na(number)) {
         named <- names(Filter(function(each) identical(each$value, plot), current))
-        add.output("drawn", c(named, "plot")[1L], plot, drawing = drawing(plot, built))
+        number <- add.output("drawn", c(named, "plot")[1L], plot, drawing = drawing(plot, built))
+        # Its layers are looked for up to the statement that made it.
+        made <- unlist(lapply(current[named], `[[`, "number"))
+        if (length(made) > 0L) outputs[[number]]$last_line <<- outputs[[made[1L]]]$last_line
       }
       built
     }

@@ -267,3 +267,10 @@ def test_a_table_that_r_has_rounded_is_not_said_to_differ():
     r_code = "f <- function() data.frame(term = 'wt', F = 11.447, other = 3.25)\nf()"
     code = "import pandas as pd\nprint(pd.DataFrame({'F': [11.44677], 'a': [3.25], 'b': 9, 'c': 1}, ['wt']))"
     assert report(r_code, code).status != "differ"
+
+
+def test_a_layer_is_placed_in_its_own_plot():
+    plot = "p{} <- ggplot(d, aes({}, mpg)) +\n  geom_point()\n"
+    r_code = GG + D_R + plot.format(1, "wt") + plot.format(2, "hp") + "p1"
+    code = "from plotnine import *\np1 = ggplot(d, aes('qsec', 'mpg')) + geom_point()\np1.show()"
+    assert "p1 differs in layer 1 (geom_point), at a.R:4" in str(report(r_code, D + code))
