@@ -100,8 +100,11 @@ class PlotComparison:
                     self.lacking.append(f"{axis} in {part}, which is jittered at random")
 
         chosen = colours.chosen(one, other, r, python)
-        theirs = marks.marks(one, family, chosen)
-        ours = marks.marks(other, other_family, chosen)
+        is_regridded = one.stat == other.stat == "smooth" and len(one.data) != len(other.data)
+        if is_regridded:
+            self.uncompared.append(f"{part} beyond 1%, since its grid is another")
+        theirs = marks.marks(one, family, chosen, is_regridded=is_regridded)
+        ours = marks.marks(other, other_family, chosen, is_regridded=is_regridded)
         if found := rows.difference(theirs, ours, family, self.precision, self.uncompared):
             column, text = found
             self.differences.append(_blamed(part, column, text, (one, other), (r, python)))

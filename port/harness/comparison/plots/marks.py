@@ -68,8 +68,11 @@ def family_of(layer: Layer) -> Family | None:
     return next((each for each in FAMILIES if layer.geom in each.geoms.split()), None)
 
 
-def marks(layer: Layer, family: Family, colours: list[str]) -> Marks:
-    """A layer's marks. Joined rows become segments, each with its lesser end first."""
+def marks(layer: Layer, family: Family, colours: list[str], *, is_regridded: bool) -> Marks:
+    """A layer's marks. Joined rows become segments, each with its lesser end first.
+
+    A curve `is_regridded` if the two sides have worked it out at other points.
+    """
     data = layer.data
     if data.empty:
         return Marks(pd.DataFrame(), 0, PRECISION)
@@ -87,7 +90,7 @@ def marks(layer: Layer, family: Family, colours: list[str]) -> Marks:
 
     precision = PRECISION
     keys = ["PANEL", "group"]
-    if layer.stat in ("density", "ydensity"):
+    if is_regridded or layer.stat in ("density", "ydensity"):
         data = pd.concat([_resampled(group, layer, placing) for _, group in data.groupby(keys)])
         precision = DENSITY_PRECISION
     if family.noun in ("band", "step"):  # both libraries draw these from end to end
@@ -115,7 +118,7 @@ def _placing(data: pd.DataFrame, family: Family) -> list[str]:
 
 
 def _resampled(group: pd.DataFrame, layer: Layer, placing: list[str]) -> pd.DataFrame:
-    """A density at a few evenly spaced points, whatever grid it was worked out on."""
+    """A curve at a few evenly spaced points, whatever grid it was worked out on."""
     along = max({"x", "y"}.intersection(placing), key=lambda name: group[name].nunique())
     group = group.sort_values(along)
     grid = np.linspace(group[along].min(), group[along].max(), DENSITY_POINTS)
