@@ -47,6 +47,8 @@ class Panel:
     texts: list[tuple[float, float, str]] = field(default_factory=list)
     coloured: list[tuple[str, str, Points]] = field(default_factory=list)
     """Its points and lines again, each with its colour and its kind."""
+    fills: dict[str, list[Points]] = field(default_factory=lambda: defaultdict(list))
+    """For each colour, the width and height of its bars, and the median of its boxes twice."""
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Self:
@@ -73,6 +75,10 @@ class Panel:
         )
         if kind in ("points", "line") and "colour" in columns:
             self._note_colours(kind, cells, np.ravel(columns["colour"]))
+        if kind in ("bars", "boxes") and "fill" in columns:
+            sizes = cells[:, [3, 3]] if kind == "boxes" else np.abs(cells[:, 1::2] - cells[:, ::2])
+            for colour, size in zip(np.ravel(columns["fill"]), sizes, strict=False):
+                self.fills[str(colour)].append(size)
         if kind == "text":
             labels = map(str, np.ravel(columns["label"]))
             self.texts += [(x, y, label) for (x, y), label in zip(cells, labels, strict=False)]

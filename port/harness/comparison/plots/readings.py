@@ -88,6 +88,22 @@ def _legend(r: Panel, python: Panel) -> Iterator[str]:
         for kind in ("points", "line"):
             if difference(r.part(colour, kind), python.part(str(own), kind)):
                 yield f"The legends give the name {name!r} to other marks"
+        if _are_other_sizes(r.fills.get(colour), python.fills.get(str(own))):
+            yield f"The legends give the name {name!r} to other bars or boxes"
+
+
+def _are_other_sizes(r: list[Points] | None, python: list[Points] | None) -> bool:
+    """Either plot may lie on its side, and a bar of no length is not seen."""
+    if not r or not python:
+        return False
+    sides = [
+        np.array([size for size in sizes if size.all()]).reshape(-1, 2) for sizes in (r, python)
+    ]
+    if len(sides[0]) != len(sides[1]):
+        return True
+    theirs, ours = (np.sort(side, axis=0).T for side in sides)
+    lengths = [each for each in theirs if each.size and np.ptp(each) > 1e-9] or list(theirs)
+    return not any(np.allclose(one, other, rtol=1e-5) for one in lengths for other in ours)
 
 
 def _texts(r: Panel, python: Panel) -> Iterator[str]:

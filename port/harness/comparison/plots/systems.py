@@ -147,9 +147,10 @@ def _add_layer(panel: Panel, layer: Layer, data: pd.DataFrame) -> None:
     noun = family.noun if family and layer.geom not in ("tile", "raster", "bin2d") else None
     groups = [group for _, group in data.groupby("group")] if "group" in data else [data]
     is_moved = any(not panel.levels.get(axis) for axis in layer.jittered)
-    if "mapped.colour" in data and "colour" in data:
-        keys = data.drop_duplicates("mapped.colour").head(panels.MOST_COLOURS)
-        panel.legend |= dict(zip(map(spell, keys["mapped.colour"]), keys["colour"], strict=True))
+    look = "fill" if noun in ("box", "boxplot") else "colour"
+    if f"mapped.{look}" in data and look in data:
+        keys = data.drop_duplicates(f"mapped.{look}").head(panels.MOST_COLOURS)
+        panel.legend |= dict(zip(map(spell, keys[f"mapped.{look}"]), keys[look], strict=True))
     if noun == "point" and not is_moved:
         panel.add("points", data)
     elif noun == "box":
@@ -158,9 +159,8 @@ def _add_layer(panel: Panel, layer: Layer, data: pd.DataFrame) -> None:
         names = ["x", "ymin", "lower", "middle", "upper", "ymax"]
         if "xmiddle" in data:
             names = [marks.FLIPPED[name] for name in names]
-        panel.add(
-            "boxes", dict(zip(panels.COLUMNS["boxes"], (data[name] for name in names), strict=True))
-        )
+        boxes = dict(zip(panels.COLUMNS["boxes"], (data[name] for name in names), strict=True))
+        panel.add("boxes", boxes | {"fill": data.get("fill", [])})
     elif noun == "rule":
         intercepts = data[
             next(name for name in ("intercept", "yintercept", "xintercept") if name in data)

@@ -68,7 +68,8 @@ class AxesLog:
         marks: Marks = {name: [box[key] for box in boxes] for name, key in FIVE_NUMBERS.items()}
         positions = keywords.get("positions")
         marks["at"] = range(1, len(boxes) + 1) if positions is None else positions
-        self._boxes.setdefault(axes, []).append(_marks("boxes", **marks))
+        fills = {"fill": [_colours(box)[0] for box in artists["boxes"]]}
+        self._boxes.setdefault(axes, []).append(_marks("boxes", **marks) | fills)
         self._in_boxes.update(artist for group in artists.values() for artist in group)
 
     def _note(self, several: list[Axes]) -> None:
@@ -111,7 +112,7 @@ class AxesLog:
             if artist in self._in_boxes or not artist.get_visible() or _is_clear(artist):
                 continue
             if isinstance(artist, patches.Rectangle):
-                bars.append(artist.get_bbox().extents)
+                bars.append(artist)
             elif artist in axes.lines:
                 yield from _line(artist, axes)
             else:
@@ -122,8 +123,9 @@ class AxesLog:
                 place = _marks("text", x=[axes.convert_xunits(x)], y=[axes.convert_yunits(y)])
                 yield place | {"label": [text.get_text()]}
         if bars:
-            xmin, ymin, xmax, ymax = np.transpose(bars)
-            yield _marks("bars", xmin=xmin, xmax=xmax, ymin=ymin, ymax=ymax)
+            xmin, ymin, xmax, ymax = np.transpose([bar.get_bbox().extents for bar in bars])
+            fills = {"fill": [_colours(bar)[0] for bar in bars]}
+            yield _marks("bars", xmin=xmin, xmax=xmax, ymin=ymin, ymax=ymax) | fills
 
 
 def _wrap(
