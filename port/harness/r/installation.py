@@ -18,8 +18,6 @@ SET_ON_IMPORT = {"KMP_DUPLICATE_LIB_OK": "True"}
 
 def r_home() -> str:
     """R's folder: R_HOME, or the R of this Python environment, or the R on the PATH."""
-    if not hasattr(os, "set_blocking"):
-        raise RUnavailableError("On Windows, lsqport needs Python 3.12 or later to run R.")
     home = os.environ.get("R_HOME")
     if home and not libraries.program(home, "R"):
         raise RUnavailableError(
