@@ -5,8 +5,6 @@ that package, and imports it only for a test that asks for a fixture. Its hook w
 kind that every version of pluggy knows.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator
 from importlib import import_module
 from pathlib import Path
@@ -187,7 +185,7 @@ class _Run:
             item.add_marker("r_live")
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, None]:
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any]:
         self.item = item
         self._caller = None
         outcome = yield
@@ -265,7 +263,7 @@ class _Pruner:
         self.deleted: list[Path] = []
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any]:
         report = (yield).get_result()
         if not report.passed:
             self.doubtful_files.add(collector.path)

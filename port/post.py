@@ -4,8 +4,6 @@ R's `while` loop is `take_steps`. It and `half_gradient` are written out element
 Numba can compile them, which `@hot` does once a run is long enough to repay it.
 """
 
-from __future__ import annotations
-
 import math
 from functools import partial
 

@@ -1,7 +1,5 @@
 """R's `factor`, whose first level becomes a model's baseline."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable
 from functools import cache

@@ -1,7 +1,5 @@
 """R's `round`, which differs from both Python's and NumPy's."""
 
-from __future__ import annotations
-
 import math
 from typing import overload
 

@@ -1,7 +1,5 @@
 """R's `seq`, which differs from NumPy's ranges in its last element."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

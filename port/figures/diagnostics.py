@@ -1,7 +1,5 @@
 """The four plots of R's `plot.lm`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

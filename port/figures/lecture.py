@@ -1,7 +1,5 @@
 """Figure 5, and a figure for each of the lecture's exercises."""
 
-from __future__ import annotations
-
 import warnings
 
 import numpy as np

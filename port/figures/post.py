@@ -1,7 +1,5 @@
 """The post's four figures."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from mizani.breaks import breaks_extended

@@ -1,7 +1,5 @@
 """What the four figures show: one set of points, descended twice."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypedDict, Unpack

@@ -1,7 +1,5 @@
 """ggplot2's grey theme at the post's size, and axis labels that read well at any scale."""
 
-from __future__ import annotations
-
 import math
 import textwrap
 from collections.abc import Callable, Sequence

@@ -32,7 +32,7 @@ class Variables:
         if not isinstance(data, pd.DataFrame):
             try:
                 data = pd.DataFrame(data)
-            except (ValueError, TypeError):
+            except ValueError, TypeError:
                 raise InputError(
                     'The data must be a table, or a dict of equally long lists such as {"a": [1]}.'
                 ) from None

@@ -44,11 +44,11 @@ class Expression:
 
     text: str
 
-    def parts(self) -> tuple["Expression", ...]:
+    def parts(self) -> tuple[Expression, ...]:
         """The expressions directly inside this one."""
         return ()
 
-    def walk(self) -> Iterator["Expression"]:
+    def walk(self) -> Iterator[Expression]:
         """This expression and all that are inside it, from left to right."""
         yield self
         for part in self.parts():
@@ -66,7 +66,7 @@ class Name(Expression):
     name: str
 
     @classmethod
-    def of(cls, name: str) -> "Name":
+    def of(cls, name: str) -> Name:
         """The variable of this name, in backticks if R needs them."""
         if re.fullmatch(NAME, name):
             return cls(name, name)

@@ -95,7 +95,7 @@ def updated(old: Terms, change: str) -> str:
     return f"{response} ~ {summands}" if new.intercept else f"{response} ~ {summands} - 1"
 
 
-def _terms(expansion: "_Expansion", right: Expression) -> Terms:
+def _terms(expansion: _Expansion, right: Expression) -> Terms:
     found = expansion.sum(right, outermost=True)
     response = expansion.variables[0]
     offsets = []

@@ -1,7 +1,5 @@
 """`check`: the one way to run an R function and its port on the same arguments."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """`check_script`: the one way to run an R script and its port."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Mapping

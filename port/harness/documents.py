@@ -129,7 +129,7 @@ def _notebook(path: Path, text: str) -> Document:
             (cell["cell_type"], "".join(cell["source"]), cell.get("metadata", {}).get("tags", []))
             for cell in json.loads(text)["cells"]
         ]
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise InputError(f"{path} is not a Jupyter notebook. Save it again from Jupyter.") from None
     starts = [
         number for number, line in enumerate(text.split("\n"), 1) if re.match(r'\s*"source":', line)

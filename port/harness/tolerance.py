@@ -1,7 +1,5 @@
 """How far apart two numbers may be."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """R's `anova` for linear models."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from port.errors import InputError

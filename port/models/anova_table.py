@@ -33,7 +33,7 @@ class AnovaTable(pd.DataFrame):
     heading = ""
 
     @classmethod
-    def of(cls, heading: str, rows: list[str], columns: dict[str, object]) -> "AnovaTable":
+    def of(cls, heading: str, rows: list[str], columns: dict[str, object]) -> AnovaTable:
         """Make one."""
         table = cls(columns, index=rows, dtype=float)
         table.heading = heading

@@ -1,7 +1,5 @@
 """R's `lm`: least squares from a formula and a table."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any

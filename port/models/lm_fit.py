@@ -1,7 +1,5 @@
 """R's `lm.fit`: least squares from a matrix, and the inference that R draws from it."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """A linear model that knows its formula."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any

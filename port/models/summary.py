@@ -1,7 +1,5 @@
 """R's `summary.lm`, and its printed form."""
 
-from __future__ import annotations
-
 import math
 from html import escape
 

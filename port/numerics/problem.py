@@ -1,7 +1,5 @@
 """A least-squares problem as every solver takes it, and the result that they all give."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache

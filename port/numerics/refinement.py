@@ -106,7 +106,7 @@ def _read_only(array: Floats) -> Floats:
 
 
 @helper
-def _two_sum(a: Real, b: Real) -> tuple[Real, Real]:
+def _two_sum[Real: (float, Floats)](a: Real, b: Real) -> tuple[Real, Real]:
     """a + b, and exactly what rounding took from it."""
     total = a + b
     part = total - a

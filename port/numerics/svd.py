@@ -27,7 +27,7 @@ class SVD(NamedTuple):
     values: Floats
     Vt: Floats
 
-    def top(self, k: int) -> "SVD":
+    def top(self, k: int) -> SVD:
         """Keep the k greatest singular values."""
         return SVD(self.U[:, :k], self.values[:k], self.Vt[:k])
 

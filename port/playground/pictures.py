@@ -68,13 +68,13 @@ class Pictures:
         outside = np.flatnonzero(((later < low) | (later > high)).any(axis=1))
         return int(outside[0]) + 1 if len(outside) else None
 
-    def at(self, epoch: int) -> "Pictures":
+    def at(self, epoch: int) -> Pictures:
         """These pictures or, once the path has left them, ones that hold all of it."""
         has_left = self.leaving_epoch is not None and epoch >= self.leaving_epoch
         return self._wider if has_left else self
 
     @cached_property
-    def _wider(self) -> "Pictures":
+    def _wider(self) -> Pictures:
         return Pictures(self.run)
 
     @cached_property

@@ -96,7 +96,7 @@ class _Runs:
 def _form(body: bytes) -> Form:
     try:
         form = json.loads(body)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         form = None
     if not isinstance(form, dict):
         raise InputError("The request is not a JSON object. Send the form's fields as one.")

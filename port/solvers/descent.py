@@ -1,7 +1,5 @@
 """Gradient descent in the lecture's convention, on the post's loop: β ← β − rate·2Xᵀ(Xβ − y)."""
 
-from __future__ import annotations
-
 import math
 import warnings
 from dataclasses import dataclass, field, replace

@@ -4,8 +4,6 @@ The command reads this list before it knows whether it has anything to solve. So
 imports its own solver, and this module loads without NumPy.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -1,7 +1,5 @@
 """Mini-batch and stochastic descent: the lecture's step, on a few shuffled rows at a time."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The normal equations, and Newton's method, which for a squared loss solves the same system."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

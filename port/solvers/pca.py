@@ -1,7 +1,5 @@
 """Principal components as R's `prcomp` finds them, and regression on the top ones."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property

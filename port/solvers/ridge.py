@@ -1,7 +1,5 @@
 """Ridge regression, with λ given or chosen by cross-validation."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self

@@ -1,7 +1,5 @@
 """Fitting a line to points by descent: the problem, and settings that suit it at any scale."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property

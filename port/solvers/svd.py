@@ -1,7 +1,5 @@
 """Least squares by the singular value decomposition: the shortest solution."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Any method's iterates in the form of the post's trace, and back."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike

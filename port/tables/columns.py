@@ -90,7 +90,7 @@ class Column:
             return in_sample or numerals.evident_mark(self.counts.index)
         return numerals.evident_mark(self.number_spellings)
 
-    def decimal_mark(self, beside: list["Column"]) -> str:
+    def decimal_mark(self, beside: list[Column]) -> str:
         """Its decimal mark, going by its own numbers and then by those of the other columns used.
 
         A number such as 1.234 is read as a decimal where that mark is usual with the separator

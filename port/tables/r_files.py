@@ -93,7 +93,7 @@ def _column(make: Callable[[Any, Attributes], Any], value: Any, attributes: Attr
         attributes = {**attributes, "levels": levels}
     try:
         return make(value, attributes)
-    except (ValueError, OverflowError, KeyError):
+    except ValueError, OverflowError, KeyError:
         return ODD_COLUMN
 
 

@@ -1,7 +1,5 @@
 """Read tables as spreadsheets and R save them, or say why a file is in doubt."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import re

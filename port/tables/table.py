@@ -1,7 +1,5 @@
 """A table that has been read, whose columns are checked when they are asked for."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 

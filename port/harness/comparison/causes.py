@@ -5,8 +5,6 @@ lists at the end. It says what the numbers show, and does not guess how they cam
 causes that need more than `Numbers`, such as `transposed`, are called from `diagnosis.py`.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace

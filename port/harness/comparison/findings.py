@@ -56,7 +56,7 @@ class Findings:
     """The parts that were compared to a wider tolerance than the default, and that tolerance."""
     names_seen: set[object] = field(default_factory=set)
 
-    def add(self, other: "Findings") -> None:
+    def add(self, other: Findings) -> None:
         """Take in what was found in another pair of values."""
         self.mismatches += other.mismatches
         self.blocks += other.blocks

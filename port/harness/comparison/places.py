@@ -1,7 +1,5 @@
 """Locations that can be pasted into R and into Python."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence

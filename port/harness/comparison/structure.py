@@ -76,7 +76,7 @@ class Walk:
         else:
             self._visit_parts(r_parts, python_parts, r)
 
-    def _inside(self, r: Part, python: Part) -> "Walk":
+    def _inside(self, r: Part, python: Part) -> Walk:
         rules = self._rules_for(r.name)
         if rules.selection:
             rules = replace(rules, selection=rules.selection.inside(r.name))
@@ -333,7 +333,7 @@ class Walk:
                 vector.is_named = r_side.has_words_for_rows()
 
     def _align_axis(
-        self, r: "_Selection", python: "_Selection", axis: int, place_of: Callable[[int], Place]
+        self, r: _Selection, python: _Selection, axis: int, place_of: Callable[[int], Place]
     ) -> None:
         def place_along(i: int) -> Place:
             if r.shape[axis + 1 :] != python.shape[axis + 1 :] or 0 in r.shape + python.shape:

@@ -1,7 +1,5 @@
 """`compare`, and the verdict that it gives."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property

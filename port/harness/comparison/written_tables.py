@@ -23,7 +23,7 @@ def read_both(r_text: str, text: str) -> tuple[pd.DataFrame, pd.DataFrame] | Non
     try:
         r = _read(r_text)
         python = r if text is r_text else _read(text)
-    except (pd.errors.ParserError, pd.errors.EmptyDataError):
+    except pd.errors.ParserError, pd.errors.EmptyDataError:
         return None
     _spell_alike(r, python)
     are_integers = all(table.index.dtype.kind == "i" for table in (r, python))

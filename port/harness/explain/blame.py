@@ -52,7 +52,7 @@ class Blame:
         reasons = (self.doubtful, self.stale, self.has_drifted, self.is_loosely_paired)
         return any(reasons) or self.r is None or self.python.follows_a_gap
 
-    def cleared(self, remedy: Edit) -> "Blame":
+    def cleared(self, remedy: Edit) -> Blame:
         """The same blame, once an edit has put it beyond doubt."""
         return replace(
             self, remedy=remedy, doubtful=[], stale=[], has_drifted=False, is_loosely_paired=False

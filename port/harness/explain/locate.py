@@ -86,7 +86,7 @@ def _search(
     port: WatchedPort,
     failure: Failure,
     tolerance: Tolerance,
-    progress: "_Progress",
+    progress: _Progress,
     zooms: tuple[Zoom, Zoom],
 ) -> Departure | str | tuple[Zoom, Zoom]:
     """Watch each side once. The answer may be where to look more closely."""

@@ -181,7 +181,7 @@ def departure(
 
 
 def stop(line: int, document: Document) -> Departure | str:
-    """An earlier difference may be harmless, so a script that stops is blamed only where it does."""
+    """An earlier difference may be harmless, so a script is blamed only where it stops."""
     if not line:
         return ""
     return Departure(

@@ -1,7 +1,5 @@
 """The Python side of a function's check: a callable in this process, or a name for a worker."""
 
-from __future__ import annotations
-
 import contextlib
 import sys
 import warnings

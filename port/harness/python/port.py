@@ -1,7 +1,5 @@
 """A port that runs in a worker of its own, in a copy of its project."""
 
-from __future__ import annotations
-
 import contextlib
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence

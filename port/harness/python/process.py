@@ -92,7 +92,7 @@ class Interpreter(Worker):
         """Wait until it has started, and return which of NumPy and pandas it has."""
         try:
             return list(self.receive(time.monotonic() + START_SECONDS))
-        except (EOFError, TimeoutError):
+        except EOFError, TimeoutError:
             lines = self.printed().strip().splitlines() or ["it gave no reason"]
             raise self._cannot_start(lines[-1]) from None
 

@@ -1,7 +1,5 @@
 """The Python side of a script's check."""
 
-from __future__ import annotations
-
 import contextlib
 import mmap
 from collections.abc import Callable

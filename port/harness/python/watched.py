@@ -113,7 +113,7 @@ class WatchedPort:
     def _receive(self, seconds: float) -> Any:
         try:
             return self.worker.receive(time.monotonic() + seconds)
-        except (EOFError, TimeoutError):
+        except EOFError, TimeoutError:
             raise ScriptError("The port could not be run again.") from None
 
 

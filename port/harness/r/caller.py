@@ -1,7 +1,5 @@
 """What R can be asked to do, whether R itself or a record of it will answer."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """R during a check: its requests lead into a copy of the project, and its replies back out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -67,7 +67,7 @@ def _asked(home: str, folder: Path, circumstances: object) -> str:
             timeout=SECONDS,
             **options,
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return ""
     finally:
         janitor.remove(scratch)

@@ -25,7 +25,7 @@ Bytes = bytes | memoryview
 Listener = Callable[[str, str], None]
 """Hears a stream's name ("stdout" or "stderr") and the text that R wrote to it."""
 
-_started_early: list["Worker"] = []
+_started_early: list[Worker] = []
 
 
 def start_early() -> None:
@@ -34,7 +34,7 @@ def start_early() -> None:
         _started_early.append(Worker())
 
 
-def ready_worker() -> "Worker":
+def ready_worker() -> Worker:
     """A worker whose R has started."""
     worker = _started_early.pop() if _started_early else Worker()
     if worker.inherited_variables != installation.inherited_variables():

@@ -1,7 +1,5 @@
 """The R side of a script's check."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from functools import partial

@@ -27,7 +27,7 @@ class Syntax:
     text: str
     line: int
     last_line: int
-    children: list["Syntax"] = field(default_factory=list)
+    children: list[Syntax] = field(default_factory=list)
     before: str = ""
     after: str = ""
     """Code to write around it."""
@@ -57,11 +57,11 @@ class Syntax:
         return self.token_at(0) in ("FUNCTION", "'\\\\'")
 
     @property
-    def expressions(self) -> list["Syntax"]:
+    def expressions(self) -> list[Syntax]:
         """Its children that are not mere tokens."""
         return [child for child in self.children if child.children]
 
-    def walk(self) -> Iterator["Syntax"]:
+    def walk(self) -> Iterator[Syntax]:
         """It, and all that is inside it."""
         waiting = [self]
         while waiting:

@@ -74,7 +74,7 @@ def load_rpy2() -> Any:
     """rpy2 would start two more Rs to learn what R's launcher sets. Ask the launcher instead."""
     if os.name == "nt":
         return import_module("rpy2.rinterface")
-    command = [Path(os.environ["R_HOME"], "bin", "R"), "CMD", "env"]
+    command = [str(Path(os.environ["R_HOME"], "bin", "R")), "CMD", "env"]
     for line in os.fsdecode(subprocess.check_output(command)).splitlines():
         name, _, value = line.partition("=")
         if name in LAUNCHER_VARIABLES:

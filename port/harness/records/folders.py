@@ -38,5 +38,5 @@ def orphans(
 def _is_record(path: Path) -> bool:
     try:
         return {"format", "steps"} <= json.loads(path.read_bytes()).keys()
-    except (OSError, ValueError, AttributeError):
+    except OSError, ValueError, AttributeError:
         return False

@@ -1,7 +1,5 @@
 """Keep R's answers in a file, and give them again where there is no R."""
 
-from __future__ import annotations
-
 import base64
 import json
 import os
@@ -117,7 +115,7 @@ class Recorder(Caller):
     def _saved_steps(self) -> list[Step]:
         try:
             return list(json.loads(self.path.read_bytes())["steps"])
-        except (OSError, ValueError, KeyError, TypeError):
+        except OSError, ValueError, KeyError, TypeError:
             return []
 
 
@@ -174,7 +172,7 @@ class Replayer(Caller):
             )
         except FileNotFoundError:
             raise RecordError(f"There is no record of R's results at {path}. {remedy}") from None
-        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        except OSError, ValueError, KeyError, TypeError, RecursionError:
             raise self._damaged() from None
 
     @property
@@ -228,7 +226,7 @@ class Replayer(Caller):
         try:
             value = Node("NULL") if "error" in step else from_json(step["result"])
             files = {name: _file_from_json(each) for name, each in step.get("written", {}).items()}
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise self._damaged() from None
         return Reply(value, step.get("error"), tuple(step.get("warnings", ())), files)
 

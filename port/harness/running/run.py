@@ -1,7 +1,5 @@
 """A run: what one side computed, showed, wrote and drew, and how it ended."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Ordinary Python containers that also remember the R attributes that Python has no place for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType

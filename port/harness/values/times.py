@@ -109,7 +109,7 @@ def _zone(name: str | None) -> datetime.tzinfo | None:
         return zone if _name(zone) == name else None
     try:
         return zoneinfo.ZoneInfo(name or "")
-    except (KeyError, ValueError, OSError):
+    except KeyError, ValueError, OSError:
         return None
 
 

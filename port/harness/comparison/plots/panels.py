@@ -94,7 +94,7 @@ class Panel:
         for code, name in enumerate(names[:MOST_COLOURS]):
             self.coloured.append((str(name), kind, cells[codes == code]))
 
-    def part(self, colour: str, kind: str) -> "Panel":
+    def part(self, colour: str, kind: str) -> Panel:
         """Its points, or its lines, of one colour."""
         part = Panel(levels=self.levels, logs=self.logs)
         for own_colour, own_kind, cells in self.coloured:

@@ -98,7 +98,7 @@ def item_for(match: Match, matcher: Matcher, documents: tuple[Document, Document
 
 
 def _in_single_precision(match: Match) -> Output | None:
-    """The port's earliest variable with float32s, if the numbers differ by no more than those do."""
+    """The port's earliest variable with float32s, if the gap is no wider than theirs."""
     pairs = [(r.number, python.number) for r, python in match.differing]
     if not pairs or not all(printed.agree(*pair, SINGLE_PRECISION) for pair in pairs):
         return None

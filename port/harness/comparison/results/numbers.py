@@ -43,7 +43,7 @@ class Shown:
     among: int = 1
     """How many cells the value has that it is one of."""
     is_text: bool = False
-    partner: "Shown | None" = None
+    partner: Shown | None = None
 
     @property
     def is_lone(self) -> bool:

@@ -1,7 +1,5 @@
 """The verdict on a pair of scripts."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 

@@ -61,7 +61,7 @@ def compare_wholes(place: Place, r: Any, python: Any, rules: Rules, rtol: float 
     for r_form, form, notes in _forms(r, python, rules):
         try:
             result = compare_at(place, r_form, form, rules)
-        except (PortError, ValueError, TypeError, KeyError, IndexError):  # they are nothing alike
+        except PortError, ValueError, TypeError, KeyError, IndexError:  # they are nothing alike
             continue
         if rtol and rules.tolerance is DEFAULT and _is_within(result, rtol):
             result.findings.roughly.append(f"{place.r} to {rtol:.1g}")
