@@ -275,5 +275,5 @@ def test_a_table_that_r_has_rounded_is_not_said_to_differ():
 def test_a_layer_is_placed_in_its_own_plot():
     plot = "p{} <- ggplot(d, aes({}, mpg)) +\n  geom_point()\n"
     r_code = GG + D_R + plot.format(1, "wt") + plot.format(2, "hp") + "p1"
-    code = "from plotnine import *\np1 = ggplot(d, aes('qsec', 'mpg')) + geom_point()\np1.show()"
+    code = "from plotnine import *\np1 = ggplot(d, aes('wt', 'mpg')) + geom_line()\np1.show()"
     assert "p1 differs in layer 1 (geom_point), at a.R:4" in str(report(r_code, D + code))

@@ -6,6 +6,7 @@ import builtins
 import copy
 import inspect
 import io
+import itertools
 import numbers
 import os
 import sys
@@ -108,18 +109,18 @@ class Outputs:
         """Single values and text are said, together. Any other value is shown, as an object."""
         self.note_loose_text()
         code = self._code_at(users_line(self.script))
-        said = []
+        separator = " " if separator is None else separator
         self._is_printing = True
         try:
-            for value in values:
-                if _is_single(value):
-                    said.append(str(value))
-                elif not self.show_plot(value) and (content := self.encoded(value)):
-                    self.add("shown", code, content, text=_text_of(value))
+            for are_single, stretch in itertools.groupby(values, _is_single):
+                if are_single:
+                    self.add("said", code, text=separator.join(map(str, stretch)))
+                    continue
+                for value in stretch:
+                    if not self.show_plot(value) and (content := self.encoded(value)):
+                        self.add("shown", code, content, text=_text_of(value))
         finally:
             self._is_printing = False
-        if said:
-            self.add("said", code, text=(" " if separator is None else separator).join(said))
 
     def note_loose_text(self) -> None:
         """Note what has been written to stdout by other means than the script's own `print`."""
