@@ -6,7 +6,6 @@ summed in double-double arithmetic (Dekker, 1971): each number is a pair of doub
 """
 
 import math
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from port.numerics.checks import Floats, Integers
 from port.numerics.compiling import helper, hot
 from port.numerics.qr import lengths
 from port.numerics.threads import by_parts, product
-
-Real = TypeVar("Real", float, Floats)
 
 ROUNDOFF = 2.0**-53
 MOST_CORRECTIONS = 20
