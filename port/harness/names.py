@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import keyword
 import re
+from collections.abc import Collection
 from typing import Any
 
 TAKEN = {*keyword.kwlist, *(name for name in vars(builtins) if not name.startswith("_"))}
@@ -21,6 +22,22 @@ def same_name(name: Any) -> Any:
     if name.endswith("_") and name[:-1] in TAKEN:
         return name[:-1]
     return name.replace(".", "_")
+
+
+def paired_name(r_name: str, python_names: Collection[str]) -> str | None:
+    """The port's name for one of R's functions or arguments.
+
+    Dots, underscores and case do not count, unless they are all that tells two names apart.
+    """
+    for spelling in (str, same_name, _letters_of):
+        found = [name for name in python_names if spelling(name) == spelling(r_name)]
+        if len(found) == 1:
+            return found[0]
+    return None
+
+
+def _letters_of(name: str) -> str:
+    return re.sub(r"[._]", "", name).lower()
 
 
 def split_target(target: str) -> tuple[str | None, str]:

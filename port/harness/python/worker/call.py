@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ...names import same_name
+from ...names import paired_name, same_name
 from .encoding import Encoder, dumps
 
 
@@ -23,7 +23,7 @@ class NoSuchFunctionError(Exception):
 
 def find_function(where: str, name: str) -> Any:
     """The function that a file or a module has under a name, which may have dots in it."""
-    found = _module(where)
+    found = module_at(where)
     for part in name.split("."):
         if not hasattr(found, part):
             raise NoSuchFunctionError(f"{Path(where).name} has no attribute {part!r}")
@@ -31,7 +31,8 @@ def find_function(where: str, name: str) -> Any:
     return found
 
 
-def _module(where: str) -> ModuleType:
+def module_at(where: str) -> ModuleType:
+    """Import a module by its name, or by its file."""
     if not where.endswith(".py"):
         sys.path.append(str(Path.cwd()))
         return import_module(where)
@@ -90,9 +91,7 @@ class Call:
     def _spelling(self, name: str) -> str:
         """The port's own name for one of R's arguments."""
         own = [each.name for each in self._parameters]
-        if name in own:
-            return name
-        return next((each for each in own if same_name(each) == same_name(name)), same_name(name))
+        return paired_name(name, own) or str(same_name(name))
 
     def _as_r_matches(self, arguments: list[object], keywords: dict[str, object]) -> list[object]:
         """R gives named arguments their places first, and the others fill what is left.
