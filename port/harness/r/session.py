@@ -123,14 +123,18 @@ class RSession(Caller):
         """Return the versions of R and of each package loaded so far."""
         return dict(from_r(self.answer(Request("versions"))))
 
+    def confine(self, confines: Confines) -> None:
+        """From now on, be a clean R that works in a copy of a project and may write only there."""
+        with self._lock:
+            self._confines = confines
+            self.reset()
+
     @contextmanager
     def checking(self, confines: Confines) -> Iterator[None]:
-        """For a while, be a clean R that works in a copy of a project and may write only there."""
+        """Be confined for a while, and serve no other thread meanwhile."""
         with self._lock:
-            self.reset()
-            self._confines = confines
             try:
-                self._enter()
+                self.confine(confines)
                 yield
             finally:
                 self._confines = None
