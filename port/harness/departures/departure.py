@@ -78,6 +78,8 @@ class Departure:
     listings: list[Listing] = field(default_factory=list)
     gaps: dict[int, float] = field(default_factory=dict)
     """The largest difference in the variable, for each run of its statement that was kept."""
+    mended: str | None = None
+    """The text of the port's file with the edit that the last note advises, if it advises one."""
 
     def __repr__(self) -> str:
         lines = [line for line in (self.r, self.python) if line is not None]

@@ -23,4 +23,5 @@ def restored(found: Departure | str, space: Workspace) -> Departure | str:
         last_agreed=found.last_agreed and in_the_project(found.last_agreed),
         notes=[space.restored(note) for note in found.notes],
         listings=listings,
+        mended=found.mended and space.restored(found.mended),
     )

@@ -59,6 +59,7 @@ def departure(
         in_pass=in_pass,
         listings=_listings(event, judge, sources),
         gaps=_gaps(found, search.r, python),
+        mended=found.remedy.applied() if found.remedy else None,
     )
 
 
