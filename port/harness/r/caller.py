@@ -49,7 +49,9 @@ class Reply(NamedTuple):
 class Request:
     """One thing for R to do."""
 
-    action: Literal["source", "definitions", "imports", "eval", "call", "script", "versions"]
+    action: Literal[
+        "source", "definitions", "imports", "eval", "call", "script", "package", "versions"
+    ]
     text: str = ""
     """A file's path, some code, or a function's name."""
     values: Node = field(default_factory=lambda: Node("NULL"))

@@ -56,7 +56,7 @@ class Confines:
                 reply.error and space.restored(reply.error),
                 tuple(map(space.restored, reply.warnings)),
             )
-        if request.action not in ("source", "call", "script"):
+        if request.action not in ("source", "call", "script", "package"):
             return reply, []
         changes = space.changes()
         reads = [

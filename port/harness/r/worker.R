@@ -88,12 +88,24 @@ run.imports <- function(request) {
   NULL
 }
 
-# The files for scripts are loaded only now, since most sessions run none.
+# The files for scripts and for packages are loaded only when they are needed.
+loaded <- function(files) {
+  runner <- new.env(parent = environment(loaded))
+  for (file in files) eval(parse.code(file), runner)
+  leave.uncompiled(runner)
+  runner
+}
+
+package.runner <- NULL
+
+run.package <- function(request) {
+  if (is.null(package.runner)) package.runner <<- loaded(request$settings$runner)
+  package.runner[[request$text]](request$values, request$settings)
+}
+
 run.script <- function(request) {
   settings <- request$settings
-  runner <- new.env(parent = environment(run.script))
-  for (file in settings$runner) eval(parse.code(file), runner)
-  leave.uncompiled(runner)
+  runner <- loaded(settings$runner)
   if (!is.null(settings$variable)) return(runner$run.for.variable(settings))
   runner$run.script(settings, request$values$pictures)
 }
@@ -153,6 +165,7 @@ run <- function(request) {
     definitions = run.definitions,
     imports = run.imports,
     script = run.script,
+    package = run.package,
     eval = run.eval,
     call = run.call,
     versions = run.versions

@@ -1,0 +1,1 @@
+"""Check a whole R package: its exports, its own calls, further inputs, and coverage."""
