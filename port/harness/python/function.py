@@ -188,7 +188,7 @@ class InWorker:
             name: each.in_copy(space) for name, each in given.items() if isinstance(each, Named)
         }
         arguments = self.arguments.changed_by(
-            lambda each: _redirected(space, _within(libraries, each))
+            lambda each: _redirected(space, within(libraries, each))
         )
         return {
             "function": self.function.in_copy(space),
@@ -208,7 +208,7 @@ def _redirected(space: Workspace, value: object) -> object:
     return space.redirected(value, quoted=False) if type(value) is str else value
 
 
-def _within(libraries: list[str], value: Any) -> object:
+def within(libraries: list[str], value: Any) -> object:
     """A table is a dict of columns where there is no pandas, and an array a list without NumPy."""
     if isinstance(value, pd.DataFrame) and "pandas" not in libraries:
         value = {name: column.to_numpy() for name, column in value.items()}
@@ -217,7 +217,7 @@ def _within(libraries: list[str], value: Any) -> object:
     if isinstance(value, np.ndarray | np.generic) and "numpy" not in libraries:
         return value.tolist()
     if type(value) is dict:
-        return {name: _within(libraries, each) for name, each in value.items()}
+        return {name: within(libraries, each) for name, each in value.items()}
     if type(value) is list:
-        return [_within(libraries, each) for each in value]
+        return [within(libraries, each) for each in value]
     return value

@@ -110,6 +110,10 @@ class WorkerPort:
         finally:
             self._stop()
 
+    def serving(self) -> Interpreter:
+        """Start a worker that takes one request after another, and has no network."""
+        return self._start(self.job, is_further=True)
+
     def _start(self, job: Job, *, is_further: bool) -> Interpreter:
         self._stop()
         self.space.refresh()

@@ -27,6 +27,10 @@ def main(socket_number: int) -> NoReturn:
     messages.send(channel, dumps(libraries))
     job = loads(messages.receive(channel))
     os.chdir(job["folder"])
+    if "package" in job:
+        from . import package
+
+        package.serve(channel, job, _versions)
     if job["is_further"]:
         from . import further
 
