@@ -1,4 +1,5 @@
 from .checking import check
+from .checking_packages import check_package
 from .checking_scripts import check_script
 from .comparison.causes import Cause
 from .comparison.counterparts.registry import counterpart
@@ -18,6 +19,7 @@ from .errors import (
     RWarning,
     ScriptError,
 )
+from .package.verdict import PackageComparison
 from .r.function import Twin
 from .r.session import RSession
 from .records.recording import Recorder, Replayer
@@ -33,6 +35,7 @@ __all__ = [
     "ConfinementError",
     "ConversionError",
     "Departure",
+    "PackageComparison",
     "Place",
     "RArray",
     "RCrashError",
@@ -51,6 +54,7 @@ __all__ = [
     "Tolerance",
     "Twin",
     "check",
+    "check_package",
     "check_script",
     "compare",
     "counterpart",
