@@ -54,6 +54,7 @@ def _check_functions(arguments: argparse.Namespace, options: dict[str, Any]) -> 
         seed=arguments.seed,
         both_fail=arguments.both_fail,
         definitions_only=arguments.definitions_only,
+        r_coverage=True,
         **options,
     )
 

@@ -47,6 +47,7 @@ def check(
     both_fail: bool = False,
     definitions_only: bool = False,
     locate: bool = True,
+    r_coverage: bool = False,
     python: str | os.PathLike[str] | None = None,
     allow_write: Folders = (),
     session: Caller | None = None,
@@ -81,6 +82,8 @@ def check(
         Load the R file's functions, and run none of its other statements.
     locate : bool
         After a failure, run both sides again to find the line at which they part.
+    r_coverage : bool
+        After a pass, run R again to find which of its lines the call never ran.
     python : str or path, optional
         The interpreter for a port that is named. The default is that of the active environment.
     allow_write : path or list of paths
@@ -165,6 +168,11 @@ def check(
             versions={**r.seen_versions, **run.versions},
         )
         r.note_port(result.shown_arguments, run.ending)
+        if r_coverage and result.ok and r_side.files and not sessions.why_no_further_run(r):
+            from port.harness.package.unreached import unreached_lines  # few checks ask for it
+
+            assert r.live is not None
+            return replace(result, unreached=unreached_lines(r.live, space, r_side))
         if result.status != "differ" or both_fail or r_run.ending.error:
             return result
         if lacking := kinds_lacking(kind_code):

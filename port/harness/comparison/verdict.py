@@ -1,6 +1,6 @@
 """`compare`, and the verdict that it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -168,6 +168,8 @@ class Comparison:
     versions: Mapping[str, str] = field(default_factory=dict)
     summary: str = ""
     """What the report says in place of its details, if a side has stopped."""
+    unreached: Sequence[str] = ()
+    """If a check was asked for them: the places in R's code that its call never ran."""
 
     @property
     def shown_arguments(self) -> dict[str, str]:
@@ -249,6 +251,8 @@ class Comparison:
             lines.append(self._roughly())
         if self.uncompared:
             lines.append(f"Not compared: {listed(self.uncompared)}.")
+        if self.unreached:
+            lines.append(f"R never ran {listed([*self.unreached], 8)}. --probe tries more inputs.")
         if self.located:
             lines.append(str(self.located))
         return "\n".join(lines)

@@ -108,15 +108,17 @@ class RSession(Caller):
         return self
 
     @contextmanager
-    def listening(self, listener: Callable[[str], None]) -> Iterator[None]:
-        """For a while, hand what R prints to `listener` instead, and lift the time limit."""
-        timeout = self.timeout
-        self.timeout = None
+    def listening(
+        self, listener: Callable[[str], None], timeout: float | None = None
+    ) -> Iterator[None]:
+        """For a while, hand what R prints to `listener` instead, with this time limit or none."""
+        own = self.timeout
+        self.timeout = timeout
         self._listener = listener
         try:
             yield
         finally:
-            self.timeout = timeout
+            self.timeout = own
             self._listener = None
 
     def versions(self) -> dict[str, str]:

@@ -53,6 +53,7 @@ class Outcome:
             data["cause"] = None if result.cause is None else result.cause.kind
         if result is not None and result.endings:
             data["arguments"] = self.arguments
+            data["unreached"] = list(result.unreached)
             for side, ending in result.endings.items():
                 data[side.lower()] = {"error": ending.error, "warnings": list(ending.warnings)}
         if isinstance(result, ScriptComparison):
