@@ -34,10 +34,18 @@ class Plot(NamedTuple):
     left_out: int
 
 
+def template_for(module_file: str) -> jinja2.Template:
+    """The template that stands beside a module, under its name."""
+    source = Path(module_file).with_suffix(".html").read_text(encoding="utf-8")
+    template: jinja2.Template = jinja2.Template(
+        source, autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    return template
+
+
 def as_html(report: Report) -> str:
     """Fill in the template."""
-    source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    template = template_for(__file__)
     plots = [_plot(outcome, f"plot{i}") for i, outcome in enumerate(report.outcomes)]
     departure = view.as_html(report.departure) if report.departure else ""
     pictures = [each for outcome in report.outcomes for each in _pictures(outcome)]

@@ -106,12 +106,7 @@ class Report:
     @property
     def provenance(self) -> str:
         """Where R's answers came from."""
-        versions = ", ".join(f"{name} {version}" for name, version in self.versions.items())
-        if self.replayed:
-            return f"R did not run: its results were replayed from records. Versions: {versions}."
-        if "R" not in self.versions:
-            return f"Versions: {versions}."
-        return f"R ran live. Versions: {versions}."
+        return provenance(self.versions, replayed=self.replayed)
 
     def as_text(self) -> str:
         """A line for each check, with the report of any that did not agree."""
@@ -132,3 +127,13 @@ class Report:
             "departure": self.departure.as_json() if self.departure else None,
             "checks": [outcome.as_json() for outcome in self.outcomes],
         }
+
+
+def provenance(versions: dict[str, str], *, replayed: bool) -> str:
+    """Where R's answers came from."""
+    listed = ", ".join(f"{name} {version}" for name, version in versions.items())
+    if replayed:
+        return f"R did not run: its results were replayed from records. Versions: {listed}."
+    if "R" not in versions:
+        return f"Versions: {listed}."
+    return f"R ran live. Versions: {listed}."
