@@ -45,7 +45,11 @@ def _parser() -> argparse.ArgumentParser:
         ("lecture", "run the lecture's example and exercises", _lecture),
         ("playground", "watch descent step by step in a browser", _playground),
         ("verify", "check this port against R", _verify),
-        ("compare", "check any Python script or function against its R original", _compare),
+        (
+            "compare",
+            "check any Python script, function or package against its R original",
+            _compare,
+        ),
     ]:
         sentence = f"{summary[0].upper()}{summary[1:]}."
         add_arguments(commands.add_parser(name, help=summary, description=sentence))
@@ -139,8 +143,16 @@ def _verify(command: argparse.ArgumentParser) -> None:
 def _compare(command: argparse.ArgumentParser) -> None:
     command.epilog = EXIT_STATUS
     add = command.add_argument
-    add("original", metavar="R", help="a script (.R, .Rmd, .qmd), FILE.R:FUNCTION, or stats::mad")
-    add("port", metavar="PYTHON", help="a script (.py, .ipynb), FILE.py:FUNCTION, or numpy:median")
+    add(
+        "original",
+        metavar="R",
+        help="a script (.R, .Rmd, .qmd), a package, FILE.R:FUNCTION or stats::mad",
+    )
+    add(
+        "port",
+        metavar="PYTHON",
+        help="a script (.py, .ipynb), a module, FILE.py:FUNCTION or numpy:median",
+    )
     add(
         "arguments",
         nargs="*",
@@ -178,7 +190,15 @@ def _compare(command: argparse.ArgumentParser) -> None:
     add("--both-fail", action="store_true", help="agree only if both sides stop with an error")
     add("--definitions-only", action="store_true", help="load only the R file's functions")
     add("--no-locate", action="store_true", help="do not look for the line at which they part")
+    add("--probe", action="store_true", help="also try variations of one function's arguments")
     _report_options(command)
+
+    add = command.add_argument_group("packages").add_argument
+    add("--functions", action="store_true", help="check an R file's functions, as a package's")
+    add("--budget", type=int, metavar="N", help="how many variations each function gets (400)")
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--record", type=Path, metavar="FILE", help="keep some of R's answers for a package")
+    add("--replay", type=Path, metavar="FILE", help="take R's answers from such a record")
     _table_options(command)
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from port.cli.failures import explain
 from port.errors import InputError
 from port.files import write_files
+from port.harness.package.verdict import PackageComparison
 from port.harness.reports.report import EXIT_STATUS, Outcome, Report
 from port.harness.reports.versions import python_versions
 
@@ -31,13 +32,18 @@ def reporting_failure(name: str, arguments: argparse.Namespace) -> Iterator[None
         raise
 
 
-def deliver(report: Report, text: str | None, arguments: argparse.Namespace) -> int:
+def deliver(
+    report: Report | PackageComparison, text: str | None, arguments: argparse.Namespace
+) -> int:
     """Write the page if one was asked for, print the JSON or the text, and return the status."""
     try:
         if arguments.report:
-            from port.harness.reports.page import as_html  # Jinja takes a while to load
+            from port.harness.reports import package_page, page  # Jinja takes a while to load
 
-            write_files({arguments.report: as_html(report).encode()})
+            html = (
+                page.as_html(report) if isinstance(report, Report) else package_page.as_html(report)
+            )
+            write_files({arguments.report: html.encode()})
     finally:
         if arguments.json:
             print(json.dumps(report.as_json(), indent=2))

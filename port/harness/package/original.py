@@ -35,12 +35,6 @@ LONG_SECONDS = 1800
 """For installing the package, and for running one file of its examples or tests."""
 
 
-def is_a_package(original: str) -> bool:
-    """Whether this is a package's source folder, or could be an installed package's name."""
-    is_a_name = re.fullmatch(r"[A-Za-z][A-Za-z\d.]*", original) and not Path(original).is_file()
-    return Path(original).is_dir() or bool(is_a_name)
-
-
 @cache
 def runner() -> list[str]:
     """The R code that does this work."""

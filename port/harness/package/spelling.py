@@ -32,7 +32,12 @@ def in_r(call: Call, functions: dict[str, Function]) -> str:
         arguments = {
             "..0" if name == function.names[0] else name: arguments[name] for name in arguments
         }
-    return f"{_r_name(function.generic)}({_r_arguments(arguments, functions)})"
+    return r_call(function.generic, arguments, functions)
+
+
+def r_call(name: str, arguments: Arguments, functions: dict[str, Function]) -> str:
+    """`functions` are those that may have made its arguments."""
+    return f"{_r_name(name)}({_r_arguments(arguments, functions)})"
 
 
 def _r_name(name: str) -> str:
