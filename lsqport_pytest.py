@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from port.harness.r.caller import Caller
 
 REMEDY = "Where R is installed, run: pytest --r-mode=record"
+ONE_RECORD = "A package's check has the test's record to itself. Give it a test of its own."
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -76,6 +77,16 @@ def r_check_script(pytestconfig: pytest.Config) -> Callable[..., Any]:
     return _run(pytestconfig).check_script
 
 
+@pytest.fixture(scope="session")
+def r_check_package(pytestconfig: pytest.Config) -> Callable[..., Any]:
+    """`r_check_package("stats_kit", "kit.py")` fails the test unless every function agrees.
+
+    It takes the options of `port.harness.check_package` apart from `record` and `replay`, finds
+    files and folders from the test's folder, and returns the result.
+    """
+    return _run(pytestconfig).check_package
+
+
 def _run(config: pytest.Config) -> _Run:
     run = config.pluginmanager.get_plugin("lsqport-run")
     assert isinstance(run, _Run)
@@ -109,6 +120,7 @@ class _Run:
         self.item: pytest.Item | None = None
         self._sessions: dict[str, harness.RSession] = {}
         self._caller: Caller | None = None
+        self._has_checked_a_package = False
         self._replayed = False
         self._remarks: dict[str, None] = {}
 
@@ -139,6 +151,31 @@ class _Run:
         )
         return _passed(result, item, Path(original).name)
 
+    def check_package(self, original: str | Path, port: str | Path, /, **options: Any) -> Any:
+        __tracebackhide__ = True
+        harness = _harness()
+        from port.harness.r.installation import r_is_installed
+
+        item = self._present_test()
+        if self._has_checked_a_package or self._caller is not None:
+            raise harness.RecordError(ONE_RECORD)
+        self._has_checked_a_package = True
+        folder = item.path.parent
+        both = [folder / each if (folder / each).exists() else each for each in (original, port)]
+        options = {"locate": not item.config.getoption("--r-no-locate")} | options
+        record = _record_path(item)
+        is_recorded = not (self.mode == "live" or item.get_closest_marker("r_live"))
+        if is_recorded and self.mode == "record":
+            options["record"] = record
+        elif is_recorded:
+            result = harness.check_package(*both, replay=record, **options)
+            if self.mode == "replay" or not r_is_installed():
+                item.user_properties.append(("r_results", "replayed"))
+                return _agreed(result)
+            if result.status != "differ":  # or R can say more of why
+                _agreed(result)
+        return _agreed(harness.check_package(*both, **options))
+
     def _present_test(self) -> pytest.Item:
         if self.item is None:
             raise _harness().RecordError(
@@ -147,6 +184,8 @@ class _Run:
         return self.item
 
     def _options(self, item: pytest.Item) -> dict[str, Any]:
+        if self._has_checked_a_package:
+            raise _harness().RecordError(ONE_RECORD)
         if self._caller is None:
             self._caller = self._open(item)
         return {"session": self._caller, "locate": not item.config.getoption("--r-no-locate")}
@@ -188,6 +227,7 @@ class _Run:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any]:
         self.item = item
         self._caller = None
+        self._has_checked_a_package = False
         outcome = yield
         self.item = None
         failure = outcome.excinfo and outcome.excinfo[1]
@@ -235,6 +275,13 @@ def _passed(result: harness.Comparison, item: pytest.Item, subject: str) -> Any:
         if note not in item.user_properties:
             item.user_properties.append(note)
     return result.from_r
+
+
+def _agreed(result: harness.PackageComparison) -> harness.PackageComparison:
+    __tracebackhide__ = True
+    if not result.ok:
+        raise AssertionError(str(result))
+    return result
 
 
 def _lift_deadline(test: Any) -> None:

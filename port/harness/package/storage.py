@@ -28,7 +28,7 @@ from port.harness.values import wire
 from port.harness.values.wire import Node
 
 Plain = dict[str, Any]
-REMEDY = "Where R is installed, record it again."
+REMEDY = "Where R is installed, record it with --record, or with pytest --r-mode=record."
 
 
 def _circumstances(original: OriginalPackage, declared: Declared) -> dict[str, Any]:
