@@ -232,10 +232,10 @@ def _locate(
 ) -> None:
     findings = [(verdict, finding) for verdict in verdicts for finding in verdict.findings]
     for verdict, finding in findings[:MOST_LOCATED]:
-        from port.harness.package import lines  # a passing check needs none of it
+        from port.harness.locating_findings import locate  # a passing check needs none of it
 
         progress(f"Looking for the line in {verdict.name}")
-        finding.departure = lines.locate(finding, verdict, original, finder, options)
+        finding.departure = locate(finding, verdict, original, finder, options)
 
 
 class _Progress:

@@ -105,7 +105,7 @@ class OriginalPackage:
     def answers(
         self, calls: list[Call], streams: list[Node], conditions: list[str], seconds: float
     ) -> tuple[list[Case], str]:
-        """The first of these calls, up to one that is stuck, and what else they did, if anything."""
+        """The first of these calls, up to one that is stuck, and what else they did."""
         numbers = list(dict.fromkeys(call.stream for call in calls))
         fields = {
             "name": wire.text(calls[0].function),

@@ -59,7 +59,7 @@ class Counterpart:
 
 
 class PortedPackage:
-    """A file, a folder or an importable name, in a worker. `edit` is a file, with new text for it."""
+    """A file, a folder or an importable name, in a worker. `edit` is a file and its new text."""
 
     def __init__(self, port: str | os.PathLike[str], settings: Settings) -> None:
         self.path = Path(port).resolve() if Path(port).exists() else None
@@ -163,7 +163,7 @@ class PortedPackage:
                 own[name] = other
 
         positional: list[Any] = []
-        keywords = {}
+        keywords: dict[str, Any] = {}
         for name, node in call.arguments.items():
             place = "..." if name.startswith("..") else name
             value = within(self._libraries, self._given(Part((), (place,), node), call))
@@ -214,7 +214,7 @@ class PortedPackage:
         elif part.kind == "numbers" and form != "lists":
             is_whole = all(type(cell) is int for cell in cells)
             dtype = int if is_whole and (form == "integers" or node.type == "integer") else float
-        array = np.array(cells, dtype).reshape(parts.shape_of(node), order="F")
+        array: np.ndarray = np.array(cells, dtype).reshape(parts.shape_of(node), order="F")
         return array.tolist() if form == "lists" else array
 
     def answers(self, calls: list[Call], drawing: set[Call], seconds: float) -> dict[Call, Answer]:

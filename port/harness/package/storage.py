@@ -178,7 +178,8 @@ def record(
             ]
             small.seeds[name] = survey.seeds[name]
             small.filled[name] = survey.filled[name]
-    plain = {"format": FORMAT, "package": _circumstances(original, declared)} | _described(small)
+    plain: Plain = {"format": FORMAT, "package": _circumstances(original, declared)}
+    plain |= _described(small)
     plain |= _written_calls(small, lambda packed: to_json(wire.unpack(memoryview(packed))))
     for name, cases in plain["cases"].items():
         for each, case in zip(cases, small.cases[name], strict=True):
@@ -255,7 +256,7 @@ def replay(path: Path, original: OriginalPackage, declared: Declared) -> Survey:
 
 
 def past_findings(path: Path, survey: Survey) -> list[Call]:
-    """The calls in an earlier record that once showed a fault, with their streams added to `survey`."""
+    """The calls in an earlier record that once showed a fault. `survey` gets their streams."""
     earlier, _ = read_record(path)
     calls = []
     for name, cases in earlier.cases.items():

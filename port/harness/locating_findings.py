@@ -34,7 +34,7 @@ def locate(
     bound = port.bound(call)
     functions = port.survey.functions
     in_r = [spelling.r_value(node, functions) for node in call.arguments.values()]
-    twins = list(map(Twin, in_r, [*bound["positional"], *bound["keywords"].values()]))
+    twins = list(map(Twin, in_r, [*bound["positional"], *bound["keywords"].values()], strict=True))
     count = len(bound["positional"])
     try:
         with warnings.catch_warnings(action="ignore"):
