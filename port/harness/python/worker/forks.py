@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-SPARE_BYTES = 2**30
-"""The memory that a port may add."""
+SPARE_BYTES = 3 * 2**30
+"""The memory that a port may add. Arrow reserves a third of this for pandas' first text."""
 
 
 class Stop(BaseException):
