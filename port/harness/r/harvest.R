@@ -37,7 +37,7 @@ user.code <- function(settings) {
   unname(Filter(Negate(is.null), c(examples, tests, vignettes)))
 }
 
-# It stands for testthat's functions, so that a test runs to its end, and needs no testthat.
+# It stands for the functions of testthat and its like, so that a test runs to its end without them.
 evaluating <- function(...) {
   for (i in seq_len(...length())) try(...elt(i), silent = TRUE)
 }
@@ -46,7 +46,7 @@ harvest.calls <- function(values, settings) {
   load.original(settings)
   code <- tryCatch(parse.code(values$text), error = function(problem) NULL)
   frame <- new.env(parent = scope)
-  for (name in grep("^(expect|skip|test_that$|test_check$|context$)", all.names(code), value = TRUE)) {
+  for (name in grep("^(expect|skip|check[A-Z]|test_that$|test_check$|context$)", all.names(code), value = TRUE)) {
     if (!exists(name, scope, inherits = FALSE)) frame[[name]] <- evaluating
   }
   if (!is.null(values$folder) && dir.exists(values$folder)) setwd(values$folder)
@@ -55,7 +55,8 @@ harvest.calls <- function(values, settings) {
   made <<- list()
   on.exit(harvested <<- NULL)
   set.seed(1)
-  for (statement in code) {
+  defined <- unlist(lapply(Filter(is.definition, as.list(code)), assigned.name))
+  for (statement in c(as.list(code), lapply(grep("^test", defined, value = TRUE), call))) { # as RUnit's are
     depth <<- 0L
     tryCatch(finally = setTimeLimit(), error = function(problem) if (values$is.strict) stop(problem), {
       setTimeLimit(elapsed = STATEMENT_SECONDS, transient = TRUE)
