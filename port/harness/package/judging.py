@@ -1,17 +1,22 @@
 """Hold the port's answer to one call against R's."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any, Literal
 
 from port.harness.comparison import printed
+from port.harness.comparison.counterparts import registry
 from port.harness.comparison.places import Place
 from port.harness.comparison.selection import Selection
 from port.harness.comparison.verdict import Comparison, compare_at, rules_of
 from port.harness.comparison.wording import brief
+from port.harness.names import paired_name, same_name
 from port.harness.package.calls import Call, Case, Strictness
 from port.harness.package.port import FORMS, Answer, PortedPackage
 from port.harness.python.port import line_of
+from port.harness.python.worker.objects import StandIn
 
 SLOWEST = 100
 """Beyond the time limit, the port may take this many times as long as R."""
@@ -105,10 +110,12 @@ class Judge:
         if case.outcome == "printed":
             return _of_text(case, answer["printed"] + ("" if result is None else str(result)))
         r = case.value
-        comparison = compare_at(Place("result", "result"), r, result, self._rules[call.function])
+        rules = self._rules[call.function]
+        further: list[str] = []
+        result = _with_rs_fields(r, result, rules.selection, further)
+        comparison = compare_at(Place("result", "result"), r, result, rules)
         status = comparison.status
         if status == "differ":
-            comparison = replace(comparison, arguments={})
             return Judgement(
                 case, "differ", "The results differ.", ("differs",), comparison, brief(result)
             )
@@ -117,9 +124,38 @@ class Judge:
             return Judgement(case, "differ", problem, ("changes",), python=brief(result))
         if comparison.findings.obstacles:
             return Judgement(case, "incomplete", " ".join(comparison.details()))
-        notes = comparison.findings.uncompared
+        notes = [each for each in comparison.uncompared if "the attribute class " not in each]
+        notes += [f"the attribute {name}, which R lacks" for name in further]
         notes += [f"{each}, since an iteration finds it" for each in comparison.findings.roughly]
         return Judgement(case, "agree", notes=notes)
+
+
+def _with_rs_fields(r: Any, python: Any, selection: Selection, further: list[str]) -> Any:
+    """An object as a dict of R's fields, which pair as functions do. `further` gets the rest.
+
+    A class may well have more attributes than R's list, and needs none for a field that is NULL.
+    """
+    is_an_object = isinstance(python, StandIn | SimpleNamespace) and not registry.has_view(
+        r, python
+    )
+    if not isinstance(r, Mapping) or not (is_an_object or isinstance(python, Mapping)):
+        return python
+    own = dict(vars(python) if is_an_object else python)
+    if not all(isinstance(name, str) for name in own):
+        return python
+    fields = {}
+    for name, part in r.items():
+        renamed = selection.rename.get((*selection.path, same_name(name)))
+        found = paired_name(renamed or name, own)
+        if found is not None:
+            inner = _with_rs_fields(part, own.pop(found), selection.inside(name), further)
+            fields[renamed or name] = inner
+        elif part is None and is_an_object:
+            fields[name] = None
+    if not is_an_object:
+        return fields | own
+    further += [name for name in own if selection.takes(name)]
+    return fields
 
 
 def _of_an_error(case: Case, error: dict[str, Any]) -> Judgement:

@@ -99,6 +99,7 @@ class Habits:
         return False
 
 
+@np.errstate(invalid="ignore")
 def _has_fractions(part: Part) -> bool:
     values = part.node.values
     return part.node.type == "double" and bool((values > np.floor(values)).any())
