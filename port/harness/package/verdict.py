@@ -1,6 +1,6 @@
 """The verdict on a package, and on each of its functions."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import indent
@@ -195,9 +195,12 @@ class PackageComparison:
                     f"  {counted(len(each.compared), 'call'):>11}, {reached} of {branches} branches"
                 )
             lines.append(line.rstrip())
+        reports = defaultdict(list)
         for each in self.functions.values():
-            if each.report:
-                lines += ["", f"{each.name}:", indent(each.report, "  ")]
+            reports[each.report].append(each.name)
+        for report, names in reports.items():
+            if report:
+                lines += ["", f"{', '.join(names)}:", indent(report, "  ")]
         notes = {
             "Never run": places_of(self.unreached()),
             "Ignored": list(self.declared.ignore),
