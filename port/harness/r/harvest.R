@@ -56,7 +56,8 @@ harvest.calls <- function(values, settings) {
   on.exit(harvested <<- NULL)
   set.seed(1)
   defined <- unlist(lapply(Filter(is.definition, as.list(code)), assigned.name))
-  for (statement in c(as.list(code), lapply(grep("^test", defined, value = TRUE), call))) { # as RUnit's are
+  tests <- lapply(grep("^test", defined, value = TRUE), function(name) call(name)) # as RUnit has them
+  for (statement in c(as.list(code), tests)) {
     depth <<- 0L
     tryCatch(finally = setTimeLimit(), error = function(problem) if (values$is.strict) stop(problem), {
       setTimeLimit(elapsed = STATEMENT_SECONDS, transient = TRUE)
