@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from port.harness.package import parts, variations
 from port.harness.package.calls import Call, Case, Strictness
+from port.harness.package.habits import LONGEST
 from port.harness.package.original import LANES, OriginalPackage
 from port.harness.package.settings import Declared
 from port.harness.package.survey import Survey
-from port.harness.package.variations import LONGEST, Variations
+from port.harness.package.variations import Variations
 
 BUDGET = 400
 """How many variations a function gets. It gets up to three times this while they find new code."""

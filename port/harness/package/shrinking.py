@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from port.harness.package import parts, variations
 from port.harness.package.calls import Arguments, Call, Function, Strictness
-from port.harness.package.variations import Habits
+from port.harness.package.habits import Habits
 
 MOST_SINGLE_ROWS = 12
 

@@ -18,9 +18,9 @@ from port.harness.package.calls import (
     Point,
     as_arguments,
 )
+from port.harness.package.habits import Habits
 from port.harness.package.original import OriginalPackage
 from port.harness.package.settings import Declared
-from port.harness.package.variations import Habits
 from port.harness.r.function import read_r_file
 from port.harness.values.wire import Node
 

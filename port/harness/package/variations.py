@@ -1,10 +1,8 @@
 """New calls from old ones. Arguments keep their types, and lengths that go together stay so."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
@@ -12,14 +10,14 @@ import numpy as np
 
 from port.harness.package import cell_changes, parts
 from port.harness.package.calls import Arguments, Call, Function, Parameter, Strictness, as_argument
-from port.harness.package.cell_changes import Cells, Change, Material
-from port.harness.package.parts import ATOMIC, Part, Place
+from port.harness.package.cell_changes import Change, Material
+from port.harness.package.habits import LONGEST, Habits
+from port.harness.package.parts import ATOMIC, Part
 from port.harness.values import wire
 from port.harness.values.attributes import strings
 from port.harness.values.wire import Node
 
 LONG = 40
-LONGEST = 120
 LARGEST_CONSTANT = 10**4
 """A larger one is no value for a single number, which may well be a count."""
 TEXT_USES = {"paste", "paste0", "nchar", "gsub", "sub", "grepl", "is.character", "[[", "sprintf"}
@@ -34,75 +32,6 @@ class Move(NamedTuple):
     name: str
     make: Callable[[], Arguments]
     is_invalid: bool = False
-
-
-class Habits:
-    """What the harvested calls show of each place among a function's arguments."""
-
-    def __init__(self, seeds: list[Arguments]) -> None:
-        self.values: dict[str, list[Node]] = defaultdict(list)
-        self.cells: dict[Place, Cells] = defaultdict(list)
-        self.vectors: set[Place] = set()
-        self.fractions: set[Place] = set()
-        self._unequal: set[frozenset[Place]] = set()
-        for arguments in seeds:
-            self._learn(arguments)
-
-    def _learn(self, arguments: Arguments) -> None:
-        found = parts.parts_of(arguments)
-        for part in found:
-            if len(part.path) == 1 and part.node.type != "NULL":
-                self.values[part.path[0]].append(part.node)
-            if part.kind not in ATOMIC:
-                continue
-            cells = [cell for cell in parts.cells_of(part.node) if cell is not None]
-            self.cells[part.place] += cells[:LONGEST]
-            if len(part.node.values) != 1 or part.is_column or "dim" in part.node.attributes:
-                self.vectors.add(part.place)
-            if _has_fractions(part):
-                self.fractions.add(part.place)
-        for one, other in combinations([part for part in found if not part.is_column], 2):
-            if parts.shape_of(one.node)[0] != parts.shape_of(other.node)[0]:
-                self._unequal.add(frozenset([one.place, other.place]))
-
-    def has_rows(self, part: Part) -> bool:
-        """Whether its length is one that can be changed."""
-        if part.is_column:
-            return False
-        return part.kind in ("table", "list") or (
-            part.kind in ATOMIC and part.place in self.vectors
-        )
-
-    def going_with(self, part: Part, found: list[Part]) -> list[Part]:
-        """It, and the parts beside it that have its length now and in every harvested call."""
-        length = parts.shape_of(part.node)[0]
-        together = []
-        for other in filter(self.has_rows, found):
-            is_beside = (
-                other.path[:-1] == part.path[:-1] and parts.shape_of(other.node)[0] == length
-            )
-            is_tied = frozenset([part.place, other.place]) not in self._unequal
-            if other is part or (is_beside and is_tied):
-                together.append(other)
-        return together
-
-    def is_unusual(self, arguments: Arguments) -> bool:
-        """Whether something is empty, or is a fraction or a vector where none was seen."""
-        for part in parts.parts_of(arguments):
-            if part.kind not in (*ATOMIC, "list"):
-                continue
-            is_new_vector = len(part.node.values) > 1 and part.place not in self.vectors
-            if len(part.node.values) == 0 or (is_new_vector and part.kind != "list"):
-                return True
-            if part.place not in self.fractions and _has_fractions(part):
-                return True
-        return False
-
-
-@np.errstate(invalid="ignore")
-def _has_fractions(part: Part) -> bool:
-    values = part.node.values
-    return part.node.type == "double" and bool((values > np.floor(values)).any())
 
 
 def with_rows(arguments: Arguments, together: list[Part], rows: list[int]) -> Arguments:
