@@ -1,12 +1,13 @@
 """What the harvested calls of a function show of the inputs that it expects."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from port.harness.package import parts
-from port.harness.package.calls import Arguments
+from port.harness.package.calls import Arguments, Strictness
 from port.harness.package.cell_changes import Cells
 from port.harness.package.parts import ATOMIC, Part, Place
 from port.harness.values.wire import Node
@@ -23,6 +24,7 @@ class Habits:
         self.cells: dict[Place, Cells] = defaultdict(list)
         self.vectors: set[Place] = set()
         self.fractions: set[Place] = set()
+        self._equal: set[frozenset[Place]] = set()
         self._unequal: set[frozenset[Place]] = set()
         for arguments in seeds:
             self._learn(arguments)
@@ -40,9 +42,9 @@ class Habits:
                 self.vectors.add(part.place)
             if _has_fractions(part):
                 self.fractions.add(part.place)
-        for one, other in combinations([part for part in found if not part.is_column], 2):
-            if parts.shape_of(one.node)[0] != parts.shape_of(other.node)[0]:
-                self._unequal.add(frozenset([one.place, other.place]))
+        for pair, lengths in _pairs(found):
+            if 1 not in lengths:
+                (self._equal if len(lengths) == 1 else self._unequal).add(pair)
 
     def has_rows(self, part: Part) -> bool:
         """Whether its length is one that can be changed."""
@@ -65,17 +67,32 @@ class Habits:
                 together.append(other)
         return together
 
-    def is_unusual(self, arguments: Arguments) -> bool:
-        """Whether something is empty, or is a fraction or a vector where none was seen."""
-        for part in parts.parts_of(arguments):
+    def strictness(self, arguments: Arguments) -> Strictness:
+        """It is invalid if R would have to recycle vectors that always had one length. It is
+        unusual if something is empty, or is a fraction or a vector where none was seen."""
+        found = parts.parts_of(arguments)
+        if tied := self._equal - self._unequal:
+            for pair, lengths in _pairs(found):
+                if pair in tied and len(lengths - {1}) > 1:
+                    return Strictness.INVALID
+        for part in found:
             if part.kind not in (*ATOMIC, "list"):
                 continue
             is_new_vector = len(part.node.values) > 1 and part.place not in self.vectors
             if len(part.node.values) == 0 or (is_new_vector and part.kind != "list"):
-                return True
+                return Strictness.UNUSUAL
             if part.place not in self.fractions and _has_fractions(part):
-                return True
-        return False
+                return Strictness.UNUSUAL
+        return Strictness.EXPECTED
+
+
+def _pairs(found: list[Part]) -> Iterator[tuple[frozenset[Place], set[int]]]:
+    """Each two parts that stand side by side, and their lengths."""
+    wholes = [part for part in found if not part.is_column and part.node.type != "NULL"]
+    for one, other in combinations(wholes, 2):
+        if one.path[:-1] == other.path[:-1]:
+            lengths = {parts.shape_of(part.node)[0] for part in (one, other)}
+            yield frozenset([one.place, other.place]), lengths
 
 
 @np.errstate(invalid="ignore")

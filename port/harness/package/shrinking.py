@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from port.harness.package import parts, variations
-from port.harness.package.calls import Arguments, Call, Function, Strictness
+from port.harness.package.calls import Arguments, Call, Function
 from port.harness.package.habits import Habits
 
 MOST_SINGLE_ROWS = 12
@@ -27,7 +27,7 @@ def smaller(call: Call, function: Function, habits: Habits) -> list[Call]:
     """Each has an argument fewer, fewer rows, or shorter numbers."""
     calls = []
     for arguments in _reductions(call.arguments, function, habits):
-        strictness = max(call.strictness, Strictness(habits.is_unusual(arguments)))
+        strictness = max(call.strictness, habits.strictness(arguments))
         calls.append(Call.of(call.function, arguments, call.stream, strictness, ("smaller",)))
     size = size_of(call)
     return [each for each in dict.fromkeys(calls) if size_of(each) < size]

@@ -59,7 +59,7 @@ class Variations:
         order = {name: number for number, name in enumerate(self.function.names)}
         last = order.get("...", len(order))
         arguments = dict(sorted(arguments.items(), key=lambda each: order.get(each[0], last)))
-        strictness = Strictness(self.habits.is_unusual(arguments))
+        strictness = self.habits.strictness(arguments)
         if move.is_invalid or call.strictness == Strictness.INVALID:
             strictness = Strictness.INVALID
         changes = (*call.changes, f"{move.parameter}: {move.name}")
