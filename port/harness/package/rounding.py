@@ -21,6 +21,7 @@ NUDGES = (1e-14, 3e-14)
 MAGNIFICATION = 10
 ERRATIC = 0.01
 """A number that a nudge moves by this share of itself has no right digits."""
+HUGE = 1e6
 RESIDUE = 1e-12
 """What rounding may leave of a zero."""
 
@@ -62,38 +63,48 @@ def could_be_rounding(judgement: Judgement) -> bool:
     return all(cells.is_real for cells in result.failing)
 
 
-@np.errstate(all="ignore")
 def is_rounding(judgement: Judgement, others: list[Case]) -> bool:
     """`others` are R's answers to the nudged calls."""
     assert judgement.comparison is not None
-    allowed: dict[str, float] = {}
-    numbers = [
-        _doubles(case.node) for case in [judgement.case, *others] if case.outcome == "returned"
-    ]
-    if len(numbers) == 3 and len({*map(len, numbers)}) == 1:
-        for own, one, other in zip(*numbers, strict=True):
-            spread = abs(one - other) if math.isfinite(one - other) else 0
-            is_erratic = spread > ERRATIC * max(abs(one), abs(other)) and _is_fraction_or_huge(one)
-            reach = math.inf if is_erratic else MAGNIFICATION * spread
-            allowed[repr(own)] = max(reach, allowed.get(repr(own), 0))
+    reaches = _reaches([judgement.case, *others])
     for cells in judgement.comparison.failing:
-        for r, python in zip(
-            *(side.tolist() for side in cells.doubles(cells.differing)), strict=True
-        ):
-            reach = allowed.get(repr(r), 0)
-            is_residue = 0 in (r, python) and abs(r - python) < RESIDUE
-            is_sound = not math.isfinite(r - python) or abs(r - python) < 1e-6 or abs(r) > 1e6
-            if not (
-                is_residue
-                or abs(r - python) <= reach < math.inf
-                or (reach == math.inf and is_sound)
-            ):
+        sides = (side.tolist() for side in cells.doubles(cells.differing))
+        for r, python in zip(*sides, strict=True):
+            if not (_is_residue(r, python) or _is_within(r, python, reaches.get(repr(r), 0))):
                 return False
     return True
 
 
-def _is_fraction_or_huge(number: float) -> bool:
-    return not number.is_integer() or abs(number) > 1e9
+def _reaches(cases: list[Case]) -> dict[str, float]:
+    """For each number in R's answer: how far the nudges show that it could be off."""
+    numbers = [_doubles(case.node) for case in cases if case.outcome == "returned"]
+    reaches: dict[str, float] = {}
+    if len(numbers) != 1 + len(NUDGES) or len({*map(len, numbers)}) != 1:
+        return reaches
+    for own, one, other in zip(*numbers, strict=True):
+        spread = abs(one - other)
+        if not math.isfinite(spread) or (one.is_integer() and abs(one) < HUGE):  # as a count is
+            continue
+        is_erratic = spread > ERRATIC * max(abs(one), abs(other))
+        reach = math.inf if is_erratic else MAGNIFICATION * spread
+        reaches[repr(own)] = max(reach, reaches.get(repr(own), 0))
+    return reaches
+
+
+def _is_within(r: float, python: float, reach: float) -> bool:
+    """A number with no right digits is what is left of a zero, or else a ratio to that."""
+    gap = abs(r - python)
+    if reach == math.inf:
+        return not math.isfinite(gap) or gap < 1 / HUGE or abs(r) > HUGE
+    return gap <= reach
+
+
+def _is_residue(r: float, python: float) -> bool:
+    """Whether they differ by what is left of a zero, or by what 1 - p loses of a far tail."""
+    gap = abs(r - python)
+    if 0 in (r, python):
+        return gap < RESIDUE
+    return gap < 4 * math.ulp(1) and any((each * 2**53).is_integer() for each in (r, python))
 
 
 def _doubles(node: Node) -> list[float]:
