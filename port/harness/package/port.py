@@ -27,7 +27,9 @@ from port.harness.python.worker.encoding import dumps
 from port.harness.python.worker.package import CALL
 from port.harness.running import project
 from port.harness.running.workspace import Workspace
+from port.harness.values import atomic
 from port.harness.values.kinds import from_r
+from port.harness.values.wire import NA_INTEGER, Node
 
 Form = Literal["arrays", "lists", "integers"]
 FORMS: tuple[Form, ...] = ("arrays", "lists", "integers")
@@ -196,6 +198,8 @@ class PortedPackage:
             names = [each.place[-1] for each in inner_parts]
             is_named = part.kind == "fields" and len({*names} - {""}) == len(names)
             return dict(zip(names, values, strict=True)) if is_named else values
+        if part.kind == "table":
+            return from_r(Node("list", [*map(_as_pandas_reads, node.values)], node.attributes))
         if part.kind not in ("numbers", "text", "flags") or node.attributes.keys() - {"dim"}:
             return from_r(node)
 
@@ -252,6 +256,12 @@ class PortedPackage:
             return self._worker.receive(math.inf)
         except EOFError:
             raise ScriptError(f"The port stopped: {self._worker.how_it_ended()}.") from None
+
+
+def _as_pandas_reads(column: Node) -> Node:
+    """Integers with a gap among them are doubles."""
+    has_a_gap = column.type == "integer" and not column.attributes and NA_INTEGER in column.values
+    return Node("double", atomic.as_doubles(column)) if has_a_gap else column
 
 
 def _as_typed(number: float) -> float:
