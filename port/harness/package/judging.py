@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any, Literal
 
 from port.harness.comparison import printed
+from port.harness.comparison.cell_kinds import Kind
 from port.harness.comparison.counterparts import registry
 from port.harness.comparison.places import Place
 from port.harness.comparison.selection import Selection
@@ -116,9 +117,14 @@ class Judge:
         comparison = compare_at(Place("result", "result"), r, result, rules)
         status = comparison.status
         if status == "differ":
-            return Judgement(
-                case, "differ", "The results differ.", ("differs",), comparison, brief(result)
+            is_in_words = isinstance(r, Mapping) and all(
+                each.kind == Kind.TEXT for each in comparison.failing
             )
+            kind = (
+                "differs",
+                "words" if is_in_words and not comparison.findings.mismatches else "",
+            )
+            return Judgement(case, "differ", "The results differ.", kind, comparison, brief(result))
         if answer["has_changed"]:
             problem = "The port changes an argument, which R leaves as it was. Work on a copy."
             return Judgement(case, "differ", problem, ("changes",), python=brief(result))
