@@ -1,5 +1,7 @@
 """`check`: the one way to run an R function and its port on the same arguments."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace

@@ -1,5 +1,7 @@
 """`check_package`: the one way to check all of an R package against its port."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import os
 import sys
 import time

@@ -1,5 +1,7 @@
 """`check_script`: the one way to run an R script and its port."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import os
 import re
 from collections.abc import Iterator, Mapping

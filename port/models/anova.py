@@ -1,5 +1,7 @@
 """R's `anova` for linear models."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import numpy as np
 
 from port.errors import InputError

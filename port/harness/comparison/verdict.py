@@ -1,5 +1,7 @@
 """`compare`, and the verdict that it gives."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
