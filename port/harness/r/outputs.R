@@ -61,6 +61,7 @@ noting <- function(way, code, value, printing) {
   if (is.printing) return(printing)
   note.loose.text()
   if (identical(code, quote(.))) code <- statement$code # the end of a pipe
+  if (inherits(value, "knitr_kable")) value <- laid.out(code, value)
   line <- present.line()
   is.printing <<- TRUE
   on.exit(is.printing <<- FALSE)
@@ -70,6 +71,14 @@ noting <- function(way, code, value, printing) {
     add.output(way, code.text(code), kept(value), line, stretch = stretch, precision = precision.of(code))
   }
   if (result$visible) result$value else invisible(result$value)
+}
+
+# The table that kable lays out, where the code names it.
+laid.out <- function(code, value) {
+  if (!head.of(code) %in% c("kable", "%>%") || !is.name(code[[2L]])) return(value)
+  is.direct <- head.of(code) == "kable" || "kable" %in% c(head.of(code[[3L]]), as.character(code[[3L]]))
+  table <- current[[as.character(code[[2L]])]]$value
+  if (is.direct && is.data.frame(table)) table else value
 }
 
 # The script finds these before R's own. Their arguments are worked out first, since that may print.
