@@ -136,7 +136,8 @@ class OriginalPackage:
         """After the last request that an R is to serve, a clean one takes its place."""
         with self._lane() as (session, space):
             reply = self._ask(session, space, step, values, seconds)
-            self.files_read |= {read.path for read in session.reads if read.kind == "file"}
+            read = {each.path for each in session.reads if each.kind == "file"}
+            self.files_read |= {path for path in read if not path.is_relative_to(space.base.parent)}
             if is_last:
                 session.reset()
         return reply

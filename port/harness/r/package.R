@@ -91,7 +91,7 @@ describe.original <- function(values, settings) {
     points = points,
     sources = lapply(sources, `[[`, "text"),
     users = if (length(settings$only) == 0L) user.code(settings),
-    descriptions = file.path(find.package(loadedNamespaces()), "DESCRIPTION"),
+    descriptions = file.path(find.package(setdiff(loadedNamespaces(), if (settings$kind == "folder") settings$name)), "DESCRIPTION"),
     versions = run.versions()
   )
 }
