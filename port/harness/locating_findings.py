@@ -8,12 +8,15 @@ from port.errors import PortError
 from port.harness.checking import check
 from port.harness.departures.departure import Departure
 from port.harness.package import spelling
+from port.harness.package.calls import Case
 from port.harness.package.findings import Finder
 from port.harness.package.original import OriginalPackage
+from port.harness.package.port import PortedPackage
 from port.harness.package.verdict import Finding, FunctionVerdict
 from port.harness.r.function import Twin
 
 FAILS_ELSEWHERE = "The place is uncertain: an edit there mends this call, but not the others."
+MOST_CALLS = 3
 
 
 def locate(
@@ -23,22 +26,36 @@ def locate(
     finder: Finder,
     options: dict[str, Any],
 ) -> Departure | None:
-    """It makes the finding's call as a check of its own, which can follow both sides' lines."""
+    """Many edits mend a tiny input, so larger ones are tried if the first edit is not general."""
     port = finder.judge.port
-    call = finding.case.call
+    first = _departure(finding.case, original, port, options) if finding.python_answer else None
+    if first is None or first.mended is None or _mends_all(first, finding, verdict, finder):
+        return first
+    for case in list(reversed(finding.cases))[:: len(finding.cases) // MOST_CALLS + 1]:
+        found = _departure(case, original, port, options)
+        if found and found.mended and _mends_all(found, finding, verdict, finder):
+            r = found.r and replace(found.r, value="")  # they are not those of the call shown
+            return replace(found, r=r, python=replace(found.python, value=""))
+    return replace(first, heading=FAILS_ELSEWHERE, notes=[], is_certain=False, mended=None)
+
+
+def _departure(
+    case: Case, original: OriginalPackage, port: PortedPackage, options: dict[str, Any]
+) -> Departure | None:
+    """It makes the call as a check of its own, which can follow both sides' lines."""
+    call = case.call
     counterpart = port.counterparts[call.function]
-    is_plain = not (counterpart.is_method or finding.case.has_drawn or any(call.inner_calls()))
-    has_answers = finding.case.outcome == "returned" and finding.python_answer
-    if original.kind == "installed" or not is_plain or not has_answers:
+    is_plain = not (counterpart.is_method or case.has_drawn or any(call.inner_calls()))
+    if original.kind == "installed" or not is_plain or case.outcome != "returned":
         return None
     bound = port.bound(call)
-    functions = port.survey.functions
-    in_r = [spelling.r_value(node, functions) for node in call.arguments.values()]
-    twins = list(map(Twin, in_r, [*bound["positional"], *bound["keywords"].values()], strict=True))
+    in_r = [spelling.r_value(node, port.survey.functions) for node in call.arguments.values()]
+    in_python = [*bound["positional"], *bound["keywords"].values()]
+    twins = list(map(Twin, in_r, in_python, strict=True))
     count = len(bound["positional"])
     try:
         with warnings.catch_warnings(action="ignore"):
-            found = check(
+            return check(
                 f"{original.path}:{call.function}",
                 f"{port.file_of(counterpart)}:{counterpart.name}",
                 *twins[:count],
@@ -48,9 +65,6 @@ def locate(
             ).departure
     except PortError:  # the finding stands without its line
         return None
-    if found is None or found.mended is None or _mends_all(found, finding, verdict, finder):
-        return found
-    return replace(found, heading=FAILS_ELSEWHERE, notes=[], is_certain=False, mended=None)
 
 
 def _mends_all(
