@@ -73,9 +73,8 @@ class Judge:
     def answers(self, cases: list[Case]) -> dict[Call, Answer]:
         """The port's, for those calls that can count."""
         cases = [case for case in cases if case.is_in_the_domain and self.port.can_make(case.call)]
-        drawing = {case.call for case in cases if case.has_drawn or any(case.call.inner_calls())}
         seconds = self.port.settings.timeout + SLOWEST * max((c.seconds for c in cases), default=0)
-        return self.port.answers([case.call for case in cases], drawing, seconds)
+        return self.port.answers([case.call for case in cases], seconds)
 
     def judgements(self, cases: list[Case], answers: dict[Call, Answer]) -> list[Judgement]:
         """One for each case."""

@@ -221,11 +221,12 @@ class PortedPackage:
         array: np.ndarray = np.array(cells, dtype).reshape(parts.shape_of(node), order="F")
         return array.tolist() if form == "lists" else array
 
-    def answers(self, calls: list[Call], drawing: set[Call], seconds: float) -> dict[Call, Answer]:
+    def answers(self, calls: list[Call], seconds: float) -> dict[Call, Answer]:
         """Some calls lack an answer once one has hung, or a few have crashed."""
         requests = {}
+        is_drawing = any("rng" in each.named for each in self.counterparts.values())
         for call in calls:
-            stream = self.survey.streams[call.stream].values.tolist() if call in drawing else None
+            stream = self.survey.streams[call.stream].values.tobytes() if is_drawing else None
             requests[call] = dumps(self.bound(call) | {"stream": stream, "seconds": seconds})
         count = max(1, min(LANES - 1, len(requests) // SMALLEST_BATCH))
         batches = [list(requests)[start::count] for start in range(count)]

@@ -1,8 +1,8 @@
 """Tell a fault from rounding that an ill-conditioned input magnifies.
 
-R answers twice more, with the input nudged the same way by two tiny amounts. A step, such as that
-of a threshold, gives the same answer both times. Where the two are far apart, R's own answer is no
-more exact than that.
+R answers again, with the input nudged the same way by a few tiny amounts. A step, such as that of a
+threshold, gives the same answer each time. Where the answers are far apart, R's own is no more
+exact than that.
 """
 
 import math
@@ -17,7 +17,7 @@ from port.harness.package.judging import Judgement
 from port.harness.package.survey import Survey
 from port.harness.values.wire import Node
 
-NUDGES = (1e-14, 3e-14)
+NUDGES = (1e-14, 2e-14, 3e-14, 5e-14)
 MAGNIFICATION = 10
 ERRATIC = 0.01
 """A number that a nudge moves by this share of itself has no right digits."""
@@ -27,7 +27,7 @@ RESIDUE = 1e-12
 
 
 def nudged(call: Call, survey: Survey) -> list[Call]:
-    """The two calls that test it."""
+    """The calls that test it."""
     return [_nudged(call, survey, size) for size in NUDGES]
 
 
@@ -81,11 +81,12 @@ def _reaches(cases: list[Case]) -> dict[str, float]:
     reaches: dict[str, float] = {}
     if len(numbers) != 1 + len(NUDGES) or len({*map(len, numbers)}) != 1:
         return reaches
-    for own, one, other in zip(*numbers, strict=True):
-        spread = abs(one - other)
-        if not math.isfinite(spread) or (one.is_integer() and abs(one) < HUGE):  # as a count is
+    for own, *others in zip(*numbers, strict=True):
+        others = [each for each in others if math.isfinite(each)]
+        if all(each.is_integer() and abs(each) < HUGE for each in others):  # as counts are
             continue
-        is_erratic = spread > ERRATIC * max(abs(one), abs(other))
+        spread = max(others) - min(others)
+        is_erratic = spread > ERRATIC * max(map(abs, others))
         reach = math.inf if is_erratic else MAGNIFICATION * spread
         reaches[repr(own)] = max(reach, reaches.get(repr(own), 0))
     return reaches

@@ -119,7 +119,11 @@ class Survey:
         is_new = all(Call.of(name, arguments, call.stream) != call for call in self.seeds[name])
         if not is_new or len(self.seeds[name]) == MOST_SEEDS:
             return
-        self._add(name, arguments, _fields(entry.part("defaults")), self.number_of(stream))
+        defaults = _fields(entry.part("defaults"))
+        for parameter in self.functions[name].parameters:
+            if parameter.choices:  # its default may list them all
+                defaults.pop(parameter.name, None)
+        self._add(name, arguments, defaults, self.number_of(stream))
 
     def _add(self, name: str, arguments: Arguments, defaults: Arguments, stream: int) -> None:
         self.seeds[name].append(Call.of(name, arguments, stream))

@@ -94,6 +94,11 @@ answer.call <- function(name, bytes, stream, conditions, seconds, transcript) {
 # It stops at a call that is stuck, since the next ones may well be too.
 answer.calls <- function(values, settings) {
   load.original(settings)
+  for (condition in values$conditions) {
+    tryCatch(str2lang(condition), error = function(problem) {
+      stop("the condition ", condition, " in [tool.lsqport] is not one R expression", call. = FALSE)
+    })
+  }
   mem.maxVSize(MOST_MEGABYTES)
   grDevices::graphics.off()
   transcript <- rawConnection(raw(), "w")

@@ -15,8 +15,9 @@ user.code <- function(settings) {
   piece <- function(file, text) list(folder = dirname(file), text = paste(text, collapse = "\n"))
   read <- function(file) readLines(file, encoding = "UTF-8", warn = FALSE)
   if (settings$kind == "file") {
-    statements <- Filter(Negate(is.definition), as.list(parse.code(read(settings$path))))
-    return(list(piece(settings$path, unlist(lapply(statements, deparse, control = "all")))))
+    code <- parse.code(read(settings$path), keep.source = TRUE)
+    others <- attr(code, "srcref")[!vapply(code, is.definition, NA)]
+    return(list(piece(settings$path, unlist(lapply(others, as.character)))))
   }
   is.source <- settings$kind == "folder"
   root <- if (is.source) settings$path else find.package(settings$name)

@@ -149,7 +149,7 @@ describe.function <- function(name) {
   }
   # A table of constants in the namespace counts as part of the code that names it.
   named <- intersect(unlist(lapply(code, all.names)), ls(scope, all.names = TRUE))
-  tables <- Filter(function(value) is.atomic(value) && length(value) <= 50L, mget(named, scope))
+  tables <- Filter(function(value) is.atomic(value) && length(value) <= 50L, mget(as.character(named), scope))
   code <- c(code, lapply(tables, as.vector), lapply(tables, names))
   list(
     name = name, generic = generics[[name]], reached = reached, sets_seed = "set.seed" %in% heads,

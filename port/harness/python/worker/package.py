@@ -158,8 +158,9 @@ def _called(
         function = functions[call["name"]]
     given = [positional, dict(keywords)]
     before = dumps(given, Encoder(instances="none"))
-    if call["takes_rng"] and stream is not None:
-        keywords["rng"] = import_module("port.random.generator").RRandom.from_random_seed(stream)
+    if call["takes_rng"]:
+        generator = import_module("port.random.generator").RRandom
+        keywords["rng"] = generator.from_random_seed(memoryview(stream).cast("i").tolist())
     result = function(*positional, **keywords)
     answer["has_changed"] = dumps(given, Encoder(instances="none")) != before
     return result
