@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import matplotlib
@@ -25,6 +26,16 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"In CI a skip is a failure: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """R's answers for a package must not be kept in the developer's cache. Fonts may be."""
+    matplotlib_folder = matplotlib.get_cachedir()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(cache := tmp_path_factory.mktemp("cache")))
+        shutil.copytree(matplotlib_folder, cache / "matplotlib")
+        yield
 
 
 @pytest.fixture(scope="session")
