@@ -9,7 +9,17 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import analysis, commands, harness, interfaces, library, nist, sampling, scaling
+from benchmarks import (
+    analysis,
+    commands,
+    harness,
+    interfaces,
+    library,
+    nist,
+    package_checks,
+    sampling,
+    scaling,
+)
 from benchmarks.measuring import HEADER, HERE, Job
 from port import ConvergenceWarning
 from port.files import write_files
@@ -39,6 +49,7 @@ TIMINGS: dict[str, Section] = {
     "analysis": analysis.analysis,
     "solvers": library.solvers,
     "harness": harness.harness,
+    "packages": package_checks.speed,
     "commands": commands.commands,
     "page": commands.page,
 }
@@ -46,6 +57,7 @@ SECTIONS: dict[str, Section] = {
     "machine": machine,
     **TIMINGS,
     "interfaces": interfaces.table,
+    "planted": package_checks.planted,
     "scaling": scaling.table,
     "nist": nist.table,
 }
