@@ -242,3 +242,12 @@ def test_the_json_the_page_and_the_notebook(pair):
         assert "# &lt;b&gt;" in page
     quiet = subprocess.run([*command.split(), "--no-locate"], capture_output=True)
     assert json.loads(quiet.stdout)["departure"] is None
+
+
+def test_a_call_that_the_r_file_makes_as_it_loads_is_not_taken_for_the_checks(tmp_path):
+    (tmp_path / "a.R").write_text(
+        "f <- function(x) {\n  big <- x >= 7\n  sum(big)\n}\nf(c(1, 9, 4))"
+    )
+    (tmp_path / "a.py").write_text("def f(x):\n    big = x > 7\n    return big.sum()")
+    result = check(f"{tmp_path}/a.R:f", f"{tmp_path}/a.py:f", np.array([7.0, 8.5]))
+    assert (result.departure.r.line, result.departure.python.line) == (2, 2), result

@@ -1,7 +1,7 @@
 # The watcher that rewritten R code reports to. It keeps events by the rules in limits.py.
 # This runs in a copy of R that is thrown away afterwards. Its value is the function that starts it.
 
-function(groups, limits, zoom, probes, samplers) {
+function(groups, are.in.functions, limits, zoom, probes, samplers) {
   runs <- integer(length(groups))
   due <- integer(length(groups)) # the next run of each group that may have to be kept
   time <- 0
@@ -18,14 +18,16 @@ function(groups, limits, zoom, probes, samplers) {
   last.run <- integer(length(groups))
   last.value <- vector("list", length(groups))
 
-  is.probed <- seq_along(groups) %in% probes$site
+  # A file may call its own functions as it loads. Those calls are not the check's.
+  is.loading <- TRUE
+  is.probed <- are.in.functions
   is.probing <- FALSE
   probed <- list()
 
   # Most steps of a long run go no further than this function.
   watch <- function(site, value) {
     if (is.probed[site]) {
-      if (is.probing) return(value)
+      if (is.probing || is.loading) return(value)
       probe(site, parent.frame())
     }
     value # whatever it calls reports first
@@ -132,6 +134,10 @@ function(groups, limits, zoom, probes, samplers) {
       statement
       watch(site, value)
       statement
+    },
+    .watch.loaded = function() {
+      is.loading <<- FALSE
+      is.probed <<- seq_along(groups) %in% probes$site
     },
     .watch.report = report,
     runif = counting(stats::runif, 1L),

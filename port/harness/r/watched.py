@@ -114,11 +114,13 @@ class WatchedR:
 
     def _call(self) -> object:
         self.original.load(self.session, self._rewritten)
+        self.session.eval(".watch.loaded(); NULL")
         return self.original.call(self.session)
 
     def _start(self, zoom: Zoom, probes: Sequence[Event]) -> None:
         arguments = {
             "groups": np.array([site.group + 1 for site in self._sites.all], np.int32),
+            "are.in.functions": np.array([bool(site.context.scope) for site in self._sites.all]),
             "samplers": OTHER_SAMPLERS,
             "limits": LIMITS | ({"stretch.events": 0, "most.events": -1} if probes else {}),
             "zoom": {"group": zoom.group + 1, "run": zoom.run},
