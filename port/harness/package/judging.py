@@ -165,6 +165,7 @@ def _with_rs_fields(r: Any, python: Any, selection: Selection, further: list[str
 
 def _of_an_error(case: Case, error: dict[str, Any]) -> Judgement:
     is_a_refusal = error["is_a_refusal"] and error["type"] != "MemoryError"
+    is_a_refusal |= error["type"] == "AttributeError" and case.call.strictness == Strictness.INVALID
     if is_a_refusal and case.outcome == "refused":
         return Judgement(case, "agree")
     if case.call.strictness == Strictness.UNUSUAL and case.outcome != "refused":

@@ -68,6 +68,7 @@ def test_a_slip_that_the_examples_miss(name):
 FAIR = {
     "recycling": ("f <- function(x, y) x - y; f(1:4, c(2, 3, 4, 6)); f(1:4, 2)", "def f(x, y): return x - y"),
     "an accident": ("f <- function(x) if (x[1] > 0) 1 else 0; f(c(1, 2))", "def f(x): return int(x[0] > 0)"),
+    "another type": ("f <- function(d) { stopifnot(is.data.frame(d)); ncol(d) }; f(data.frame(a = 1:2))", "def f(d): return len(d.columns)"),
     "nonsense": ("f <- function(x) sqrt(x); f(c(1, 2))", "def f(x): return [math.sqrt(v) for v in x]"),
     "lists": ("f <- function(x, y) c(x, y); f(1:2, 3:5)", "def f(x, y): return x + y"),
     "other names": ("logLoss <- function(actual, na.rm = FALSE) sum(actual, na.rm = na.rm); logLoss(1:3)", "def log_loss(y, narm=False): return np.nansum(y) if narm else np.sum(y)"),
