@@ -131,10 +131,13 @@ class PortedPackage:
         if not firsts or any(has_class(node, CALL) for first in firsts for node in first):
             classes = self.contents["classes"]
             own = paired_name(function.name.removeprefix(f"{function.generic}."), classes)
+            found = []
             for methods in [classes[own]] if own else classes.values():
                 special = [each for each in SPECIAL_METHODS.get(generic, ()) if each in methods]
                 if name := paired_name(generic, methods) or next(iter(special), None):
-                    yield Counterpart(name, True, **methods[name])
+                    found.append(Counterpart(name, True, **methods[name]))
+            if found:  # of several classes' methods, it is the one with the most of R's parameters
+                yield max(found, key=lambda each: _shared_parameters(function, each))
         if name := paired_name(generic, functions):
             yield Counterpart(name, False, **functions[name])
 
@@ -257,6 +260,11 @@ class PortedPackage:
             return self._worker.receive(math.inf)
         except EOFError:
             raise ScriptError(f"The port stopped: {self._worker.how_it_ended()}.") from None
+
+
+def _shared_parameters(function: Function, counterpart: Counterpart) -> tuple[int, int]:
+    shared = [name for name in function.names if paired_name(name, counterpart.named)]
+    return len(shared), -len(counterpart.named)
 
 
 def _as_pandas_reads(column: Node) -> Node:

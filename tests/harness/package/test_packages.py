@@ -122,14 +122,16 @@ S3_R = """fit <- function(x) structure(list(centre = mean(x), n.obs = length(x))
 predict.shift <- function(object, x, back = FALSE, ...) if (back) x + object$centre else x - object$centre
 print.shift <- function(x, ...) cat(sprintf("centre %.2f", x$centre))
 """
-S3 = """class Shift:
+S3 = """class Other:
+    def predict(self, x, clamp=False): pass
+class Model:
     def __init__(self, x):
         self.centre, self.n_obs, self.data = np.mean(x), len(x), x
     def predict(self, x, back=False):
         return x + self.centre if back else x - self.centre
     def __str__(self):
         return f"Shift({self.centre:.3f})"
-def fit(x): return Shift(x)
+def fit(x): return Model(x)
 """
 
 
