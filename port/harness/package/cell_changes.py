@@ -78,6 +78,10 @@ def _beside(_: float, material: Material) -> float:
     return number + material.rng.choice([-1, 1, -hair, hair])
 
 
+def _two_constants(_: float, material: Material) -> float:
+    return sum(material.rng.choices(material.numbers or [1], k=2))
+
+
 def _half_way(cell: float, material: Material) -> float:
     """Half-way between two numbers of none, one or two decimals."""
     whole = math.floor(cell) if math.isfinite(cell) else 0
@@ -126,6 +130,7 @@ NUMBERS: dict[str, Change] = {
     "larger": _in_some(lambda cell, material: cell * material.rng.choice([2, 10, 100])),
     "at a constant": _in_some(lambda _, material: material.rng.choice(material.numbers or [1])),
     "beside a constant": _in_some(_beside),
+    "the sum of two constants": _in_some(_two_constants),
 }
 TEXT: dict[str, Change] = {
     "empty text": _in_some(lambda _, material: material.rng.choice(["", "", " "])),

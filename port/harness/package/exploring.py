@@ -93,9 +93,9 @@ class Explorer:
         if not parents:
             return cases
 
-        first = [(call, move) for call in parents[:4] for move in varying.all_moves(call)]
+        first = [(call, move) for call in parents[:4] for move in varying.all_moves(call.arguments)]
         varying.rng.shuffle(first)
-        calls = [varying.moved(*each) for each in first[: budget // 2]]
+        calls = [varying.moved(call, [move], move.make()) for call, move in first[: budget // 3]]
         asked = {case.call for case in cases}
         paths = {case.hits for case in cases}
         reached = 0

@@ -32,6 +32,8 @@ class Move(NamedTuple):
     name: str
     make: Callable[[], Arguments]
     is_invalid: bool = False
+    weight: int = 1
+    """How often it is chosen, beside the other moves of its parameter."""
 
 
 def with_rows(arguments: Arguments, together: list[Part], rows: list[int]) -> Arguments:
@@ -53,42 +55,53 @@ class Variations:
         self.rng = Random(function.name)
         self._parameters = {each.name: each for each in function.parameters}
 
-    def moved(self, call: Call, move: Move) -> Call:
-        """The call that a move makes of another."""
-        arguments = move.make()
+    def moved(self, call: Call, moves: list[Move], arguments: Arguments) -> Call:
+        """The call that some moves have made of another, with the arguments that they gave."""
         order = {name: number for number, name in enumerate(self.function.names)}
         last = order.get("...", len(order))
         arguments = dict(sorted(arguments.items(), key=lambda each: order.get(each[0], last)))
         strictness = self.habits.strictness(arguments)
-        if move.is_invalid or call.strictness == Strictness.INVALID:
+        if any(move.is_invalid for move in moves):
             strictness = Strictness.INVALID
-        changes = (*call.changes, f"{move.parameter}: {move.name}")
+        changes = (*call.changes, *(f"{move.parameter}: {move.name}" for move in moves))
         return Call.of(call.function, arguments, call.stream, strictness, changes)
 
     def at_random(self, call: Call) -> Call:
-        """A call that is one to three moves away. Each is as likely to be of any parameter."""
-        names = [
-            name for name in dict.fromkeys([*call.arguments, *self._parameters]) if name != "..."
-        ]
-        for _ in range(self.rng.choice([1, 2, 2, 3, 3]) if names else 0):
-            weights = [3 if self._is_data(name) else 1 for name in names]
-            (name,) = self.rng.choices(names, weights)
-            moves = [move for move in self.moves(call, name) if not move.is_invalid]
+        """A call with some of its options chosen anew, and then one to three further moves."""
+        arguments = call.arguments
+        names = self._names(arguments)
+        options = [name for name in names if self._is_an_option(name)]
+        others = [name for name in names if name not in options] or options
+        chosen = [name for name in options if self.rng.random() < 0.4]
+        if others:
+            weights = [3 if self._is_data(name) else 1 for name in others]
+            chosen += self.rng.choices(others, weights, k=self.rng.choice([1, 2, 2, 3]))
+        made = []
+        for name in chosen:
+            moves = [move for move in self.moves(arguments, name) if not move.is_invalid]
             if moves:
-                call = self.moved(call, self.rng.choice(moves))
-        return call
+                made += self.rng.choices(moves, [move.weight for move in moves])
+                arguments = made[-1].make()
+        return self.moved(call, made, arguments)
+
+    def _names(self, arguments: Arguments) -> list[str]:
+        return [name for name in dict.fromkeys([*arguments, *self._parameters]) if name != "..."]
+
+    def _is_an_option(self, name: str) -> bool:
+        """Whether it is a flag, or one of a few texts."""
+        is_a_flag = any(node.type == "logical" for node in self.habits.values.get(name, []))
+        has_choices = name in self._parameters and any(self._parameters[name].choices)
+        return (is_a_flag or has_choices) and not self._is_data(name)
 
     def _is_data(self, name: str) -> bool:
         return any(place[0] == name for place in self.habits.vectors)
 
-    def all_moves(self, call: Call) -> list[Move]:
+    def all_moves(self, arguments: Arguments) -> list[Move]:
         """Every kind of move, for every parameter."""
-        names = dict.fromkeys([*call.arguments, *self._parameters])
-        return [move for name in names if name != "..." for move in self.moves(call, name)]
+        return [move for name in self._names(arguments) for move in self.moves(arguments, name)]
 
-    def moves(self, call: Call, name: str) -> Iterator[Move]:
+    def moves(self, arguments: Arguments, name: str) -> Iterator[Move]:
         """Those that change one argument, which may so far be left at its default."""
-        arguments = call.arguments
         parameter = self._parameters.get(name, Parameter(name, False, [], []))
         is_given = name in arguments and arguments[name].type != "NULL"
         if is_given and parameter.is_optional and "..1" not in arguments:
@@ -158,25 +171,27 @@ class Variations:
         name = parameter.name
         label = "$".join(part.place[1:])
         if part.kind == "object" and self.objects.get(part.node.values[0].values[0]):
-            yield from [
-                Move(name, "another object", partial(self._other_object, part, arguments))
-            ] * 8
+            yield Move(
+                name, "another object", partial(self._other_object, part, arguments), weight=8
+            )
         if self.habits.has_rows(part) and parts.shape_of(part.node)[0]:
             yield from self._length_moves(part, arguments, found)
         if part.kind not in ATOMIC or len(part.node.values) == 0:
             return
         is_single = len(part.node.values) == 1 and part.place not in self.habits.vectors
-        changes = (cell_changes.FOR_SINGLE_VALUES if is_single else cell_changes.FOR_VECTORS)[
-            part.kind
-        ]
+        tables = cell_changes.FOR_SINGLE_VALUES if is_single else cell_changes.FOR_VECTORS
+        changes = tables[part.kind]
         if len(part.path) == 1 and _names_columns(part, found):
             changes = {"another order": changes.get("another order", lambda cells, _: cells)}
         is_first = self.function.names[:1] == [name]
         if is_single and part.kind != "flags" and (is_first or "is.na" in parameter.uses):
             changes = changes | {"NA": cell_changes.ANY_KIND["NA"]}
+        weight = 4 if part.is_column and _is_named(part, found) else 1
         for kind, change in changes.items():
             make = partial(self._changed, part, change, arguments, found)
-            yield Move(name, f"{label} {kind}".strip(), make)
+            yield Move(
+                name, f"{label} {kind}".strip(), make, weight=weight * (3 if kind == "NA" else 1)
+            )
         if is_single and (is_first or "length" in parameter.uses):
             longer = partial(with_rows, arguments, [part], [0, 0])
             yield Move(name, "two values", longer, is_invalid=not is_first)
@@ -202,7 +217,7 @@ class Variations:
 
         for length in (0, 1, 2, 3, LONG):
             yield Move(name, f"length {length}", partial(sized, length))
-        yield from [Move(name, "another length", at_a_constant)] * 2
+        yield Move(name, "another length", at_a_constant, weight=2)
         yield Move(
             name, "long, with other numbers", lambda: self._refilled(sized(LONG - 7), together)
         )
@@ -234,6 +249,8 @@ class Variations:
                 others += cells if len(cells) <= 5 else self.rng.sample(cells, 2)
                 if is_single and len(other.node.values) > 1:
                     others.append(parts.shape_of(other.node)[0])
+                if is_single and other.kind == "text":
+                    others += [len(text) for text in other.node.values[:3] if text is not None]
         numbers = self.function.numbers
         if others and (not numbers or self.rng.random() < 0.5):
             numbers = others
@@ -291,6 +308,12 @@ class Variations:
     def _other_object(self, part: Part, arguments: Arguments) -> Arguments:
         maker = self.rng.choice(self.objects[part.node.values[0].values[0]])
         return parts.replaced(arguments, part.path, as_argument(maker))
+
+
+def _is_named(column: Part, found: list[Part]) -> bool:
+    """Whether another argument names it, as that of a function which works on it would."""
+    texts = (each for each in found if len(each.path) == 1 and each.kind == "text")
+    return any(column.place[-1] in each.node.values for each in texts)
 
 
 def _names_columns(part: Part, found: list[Part]) -> bool:
