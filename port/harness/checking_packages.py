@@ -183,14 +183,14 @@ def _unchecked(name: str, port: PortedPackage) -> FunctionVerdict:
 def _verdicts(
     cases: dict[str, list[Case]], finder: Finder, progress: _Progress
 ) -> dict[str, FunctionVerdict]:
-    """The port answers for the next function while its last answers are judged."""
+    """While the port answers for one function, the next is sent and the last is judged."""
     judge = finder.judge
     survey = finder.survey
     for name in sorted(survey.cases, key=lambda each: bool(survey.makers(each))):
         if name in judge.port.counterparts:
             judge.choose_form(survey.cases[name])
     verdicts = {}
-    pool = ThreadPoolExecutor(1)
+    pool = ThreadPoolExecutor(2)
     try:
         for name, answers in zip(cases, pool.map(judge.answers, cases.values()), strict=True):
             judgements = finder.sifted(judge.judgements(cases[name], answers))

@@ -30,6 +30,8 @@ class Part(NamedTuple):
     def kind(self) -> str:
         """ "numbers", "text", "flags", "factor", "table", "list", "fields", "object" or "other"."""
         node = self.node
+        if not node.attributes:
+            return "list" if node.type == "list" else KINDS.get(node.type, "other")
         if has_class(node, "lsqport.call"):
             return "object"
         if has_class(node, "lsqport.code") or has_class(node, "lsqport.sparse"):

@@ -1,6 +1,7 @@
 # Make many calls of a package's functions, and tell how each one ended.
 
 MOST_MEGABYTES <- 2000
+EXHAUSTED <- "time limit|memory|cannot allocate|stack usage|infinite recursion"
 REFUSING <- c("stop", "stopifnot", "match.arg", "abort", "cli_abort", "arg_match", "assert_that")
 WARNING <- c("warning", "warn", "cli_warn", ".Deprecated")
 
@@ -71,9 +72,7 @@ answer.call <- function(name, bytes, stream, conditions, seconds, transcript) {
   setTimeLimit()
   answer$seconds <- proc.time()[[1L]] - start
   answer$hits <- packBits(c(hits, logical(-length(hits) %% 8L)))
-  if (grepl("time limit|memory|cannot allocate|stack usage|infinite recursion", answer$message) && answer$outcome == "failed") {
-    answer$outcome <- "stuck"
-  }
+  if (answer$outcome == "failed" && grepl(EXHAUSTED, answer$message)) answer$outcome <- "stuck"
   if (answer$outcome != "returned") return(answer)
 
   answer$has.drawn <- !identical(stream, get0(".Random.seed", globalenv()))

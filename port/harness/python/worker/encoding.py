@@ -76,6 +76,10 @@ class Encoder:
             return _unknown(value)
         self._open.append(id(value))
         try:
+            if kind is list:
+                return self._cells(value)
+            if kind is dict:
+                return self._mapping(value)
             return self._model(value) or self._library(value) or self._builtin(value)
         finally:
             self._open.pop()
@@ -132,12 +136,15 @@ class Encoder:
         if isinstance(value, types.SimpleNamespace):
             return ["record", self._fields(vars(value))]
         if isinstance(value, Mapping) and package_of(value) != "numpy":  # its .npz may be closed
-            return ["dict", self._cells([*value]), self._cells([*value.values()])]
+            return self._mapping(value)
         if isinstance(value, SEQUENCES):
             return self._cells(list(value))
         if isinstance(value, tuple | set | frozenset):
             return ["tuple" if isinstance(value, tuple) else "set", self._cells(list(value))]
         return None
+
+    def _mapping(self, value: Mapping[Any, Any]) -> list[Any]:
+        return ["dict", self._cells([*value]), self._cells([*value.values()])]
 
     # Other objects
 
