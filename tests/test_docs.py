@@ -28,7 +28,7 @@ def run_examples(page, r):
         first, _, rest = code.partition("\n")
         if first.startswith("# from "):
             assert rest in (ROOT / first.removeprefix("# from ")).read_text()
-        elif re.fullmatch(r"# \w+\.(R|py)", first):
+        elif re.fullmatch(r"# \w+\.(R|py|toml)", first):
             Path(first[2:]).write_text(code)
         elif language == "python":
             exec(code, variables)
