@@ -57,7 +57,8 @@ class Point(NamedTuple):
     first_line: int
     last_line: int
     kind: str
-    """ "function", "statement", "branch", or "no else" for the way past an `if`."""
+    """ "function", "statement", "branch", "inline" for a branch that shares its line with other
+    code, or "no else" for the way past an `if`."""
 
     @classmethod
     def of(cls, node: Node) -> Self:
@@ -190,5 +191,6 @@ def places_of(points: Iterable[Point]) -> list[str]:
     for point in points:
         if point.kind != "no else" and (point.file, point.first_line) not in covered:
             covered |= {(point.file, line) for line in range(point.first_line, point.last_line + 1)}
-            places.append(f"{point.file}:{point.first_line}")
+            start = "a branch in " if point.kind == "inline" else ""
+            places.append(f"{start}{point.file}:{point.first_line}")
     return places

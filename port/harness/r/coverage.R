@@ -48,6 +48,12 @@ counting <- function(f, name) {
     number <- length(points)
     call("{", as.call(list(hit, number)), visit(code))
   }
+  # `lines` are those of all the parts of its `if` or its `switch`.
+  counted.branch <- function(code, lines, number) {
+    inner <- if (head.of(code) == "{") attr(code, "srcref")[-1L]
+    own <- if (length(inner) > 0L) c(inner[[1L]][1L], inner[[length(inner)]][3L]) else lines[number][[1L]]
+    counted(code, own, if (any(own %in% unlist(lines[-number]))) "inline" else "branch")
+  }
   visit <- function(code, is.quoted = FALSE) {
     if (!is.call(code)) return(code)
     head <- head.of(code)
@@ -63,7 +69,7 @@ counting <- function(f, name) {
       parts[i] <- list(if (is.quoted) {
         visit(parts[[i]], TRUE)
       } else if (head %in% names(waiting) && i > 2L) {
-        counted(parts[[i]], lines[match(i, given) - 1L][[1L]], "branch")
+        counted.branch(parts[[i]], lines, match(i, given) - 1L)
       } else if (head == "{" && i > 1L && !is.null(places)) {
         counted(parts[[i]], places[[i]][c(1L, 3L)], "statement")
       } else {

@@ -21,24 +21,16 @@ def as_html(result: PackageComparison) -> str:
 
 
 def _marked(result: PackageComparison) -> dict[str, list[Line]]:
-    """A line ran partly if a branch on it did not run, though its statement did."""
-    files = {
-        name: [Line(line, "") for line in text.splitlines()]
-        for name, text in result.sources.items()
-    }
+    """A line ran partly if a branch that shares it did not run."""
+    marks: dict[tuple[str, int], str] = {}
     for point in result.unreached():
-        lines = files.get(point.file, [])
-        last = point.first_line if point.kind == "no else" else point.last_line
-        for number in range(point.first_line, min(last, len(lines)) + 1):
-            line = lines[number - 1]
-            is_shared = point.kind in ("branch", "no else") and number in (point.first_line, last)
-            is_alone = point.kind == "branch" and not any(word in line.text for word in SHARING)
-            if line.mark != "never":
-                lines[number - 1] = line._replace(
-                    mark="partly" if is_shared and not is_alone else "never"
-                )
+        if point.kind in ("inline", "no else"):
+            marks.setdefault((point.file, point.first_line), "partly")
+            continue
+        for number in range(point.first_line, point.last_line + 1):
+            marks[point.file, number] = "never"
+    files = {}
+    for name, text in result.sources.items():
+        lines = enumerate(text.splitlines(), start=1)
+        files[name] = [Line(line, marks.get((name, number), "")) for number, line in lines]
     return files
-
-
-SHARING = ("if (", "if(", "else", "switch(")
-"""A line with one of these holds more than a branch."""
