@@ -34,7 +34,8 @@ class Finder:
         nudged = {each: rounding.nudged(each.case.call, self.survey) for each in doubtful}
         answers = self._cases([call for calls in nudged.values() for call in calls])
         for each, calls in nudged.items():
-            if rounding.is_rounding(each, [answers[call] for call in calls if call in answers]):
+            others = [answers[call] for call in calls if call in answers]
+            if rounding.is_rounding(each, others, self.survey.functions[each.case.call.function]):
                 each.status = "outside"
         return judgements
 

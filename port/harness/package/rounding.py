@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from port.harness.package import parts
-from port.harness.package.calls import Call, Case, as_argument, inner_call
+from port.harness.package.calls import Call, Case, Function, as_argument, as_list, inner_call
 from port.harness.package.judging import Judgement
 from port.harness.package.survey import Survey
 from port.harness.values.wire import Node
@@ -23,7 +23,8 @@ ERRATIC = 0.01
 """A number that a nudge moves by this share of itself has no right digits."""
 HUGE = 1e6
 RESIDUE = 1e-12
-"""What rounding may leave of a zero."""
+RESIDUE_ULPS = 64
+"""What rounding may leave of a zero: the first, or this many steps of the largest number given."""
 
 
 def nudged(call: Call, survey: Survey) -> list[Call]:
@@ -63,14 +64,19 @@ def could_be_rounding(judgement: Judgement) -> bool:
     return all(cells.is_real for cells in result.failing)
 
 
-def is_rounding(judgement: Judgement, others: list[Case]) -> bool:
+def is_rounding(judgement: Judgement, others: list[Case], function: Function) -> bool:
     """`others` are R's answers to the nudged calls."""
     assert judgement.comparison is not None
     reaches = _reaches([judgement.case, *others])
+    given = _doubles(as_list(judgement.case.call.arguments))
+    largest = max(map(abs, filter(math.isfinite, [*given, *function.numbers])), default=0)
+    residue = max(RESIDUE, RESIDUE_ULPS * math.ulp(min(largest, HUGE)))
     for cells in judgement.comparison.failing:
         sides = (side.tolist() for side in cells.doubles(cells.differing))
         for r, python in zip(*sides, strict=True):
-            if not (_is_residue(r, python) or _is_within(r, python, reaches.get(repr(r), 0))):
+            if not (
+                _is_residue(r, python, residue) or _is_within(r, python, reaches.get(repr(r), 0))
+            ):
                 return False
     return True
 
@@ -100,11 +106,11 @@ def _is_within(r: float, python: float, reach: float) -> bool:
     return gap <= reach
 
 
-def _is_residue(r: float, python: float) -> bool:
+def _is_residue(r: float, python: float, residue: float) -> bool:
     """Whether they differ by what is left of a zero, or by what 1 - p loses of a far tail."""
     gap = abs(r - python)
     if 0 in (r, python):
-        return gap < RESIDUE
+        return gap < residue
     return gap < 4 * math.ulp(1) and any((each * 2**53).is_integer() for each in (r, python))
 
 
