@@ -7,6 +7,7 @@ exact than that.
 
 import math
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -67,43 +68,39 @@ def could_be_rounding(judgement: Judgement) -> bool:
 def is_rounding(judgement: Judgement, others: list[Case], function: Function) -> bool:
     """`others` are R's answers to the nudged calls."""
     assert judgement.comparison is not None
-    reaches = _reaches([judgement.case, *others])
+    moved = _moved([judgement.case, *others])
     given = _doubles(as_list(judgement.case.call.arguments))
     largest = max(map(abs, filter(math.isfinite, [*given, *function.numbers])), default=0)
     residue = max(RESIDUE, RESIDUE_ULPS * math.ulp(min(largest, HUGE)))
     for cells in judgement.comparison.failing:
         sides = (side.tolist() for side in cells.doubles(cells.differing))
         for r, python in zip(*sides, strict=True):
-            if not (
-                _is_residue(r, python, residue) or _is_within(r, python, reaches.get(repr(r), 0))
-            ):
+            is_within = any(_is_within(r, python, each) for each in moved[repr(r)])
+            if not (is_within or _is_residue(r, python, residue)):
                 return False
     return True
 
 
-def _reaches(cases: list[Case]) -> dict[str, float]:
-    """For each number in R's answer: how far the nudges show that it could be off."""
+def _moved(cases: list[Case]) -> dict[str, list[list[float]]]:
+    """For each number in R's answer: what the nudges made of it, wherever it stands."""
     numbers = [_doubles(case.node) for case in cases if case.outcome == "returned"]
-    reaches: dict[str, float] = {}
-    if len(numbers) != 1 + len(NUDGES) or len({*map(len, numbers)}) != 1:
-        return reaches
-    for own, *others in zip(*numbers, strict=True):
-        others = [each for each in others if math.isfinite(each)]
-        if all(each.is_integer() and abs(each) < HUGE for each in others):  # as counts are
-            continue
-        spread = max(others) - min(others)
-        is_erratic = spread > ERRATIC * max(map(abs, others))
-        reach = math.inf if is_erratic else MAGNIFICATION * spread
-        reaches[repr(own)] = max(reach, reaches.get(repr(own), 0))
-    return reaches
+    moved: dict[str, list[list[float]]] = defaultdict(list)
+    if len(numbers) == 1 + len(NUDGES) and len({*map(len, numbers)}) == 1:
+        for own, *others in zip(*numbers, strict=True):
+            moved[repr(own)].append([each for each in others if math.isfinite(each)])
+    return moved
 
 
-def _is_within(r: float, python: float, reach: float) -> bool:
-    """A number with no right digits is what is left of a zero, or else a ratio to that."""
+def _is_within(r: float, python: float, others: list[float]) -> bool:
+    """A number with no right digits may also be a ratio to a zero, and so be huge or undefined."""
+    if all(each.is_integer() and abs(each) < HUGE for each in others):  # as counts are
+        return False
     gap = abs(r - python)
-    if reach == math.inf:
-        return not math.isfinite(gap) or gap < 1 / HUGE or abs(r) > HUGE
-    return gap <= reach
+    spread = max(others) - min(others)
+    is_erratic = spread > ERRATIC * max(map(abs, others))
+    return gap <= MAGNIFICATION * spread or (
+        is_erratic and (not math.isfinite(gap) or abs(r) > HUGE)
+    )
 
 
 def _is_residue(r: float, python: float, residue: float) -> bool:

@@ -73,7 +73,7 @@ FAIR = {
     "lists": ("f <- function(x, y) c(x, y); f(1:2, 3:5)", "def f(x, y): return x + y"),
     "other names": ("logLoss <- function(actual, na.rm = FALSE) sum(actual, na.rm = na.rm); logLoss(1:3)", "def log_loss(y, narm=False): return np.nansum(y) if narm else np.sum(y)"),
     "a count stays whole": ("f <- function(x, k) rep(x, abs(k)); f(1:3, 2)", "def f(x, k): return np.tile(x, abs(k))"),
-    "magnified rounding": ("f <- function(x) (sum(x / 3) * 3 - sum(x)) * 1e6; f(c(0.1, 0.7, 1.3))", "def f(x): return (np.sum(x / 3) * 3 - np.sum(x)) * 1e6"),
+    "magnified rounding": ("f <- function(x) mean(x^2) - mean(x)^2; f(1e4 + c(0.1, 0.7, 1.3))", "def f(x): return np.mean(x**2) - np.mean(x) ** 2"),
 }  # fmt: skip
 
 
