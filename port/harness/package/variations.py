@@ -124,7 +124,7 @@ class Variations:
                 yield Move(name, option, being(wire.text(option)))
             yield Move(name, "no such option", being(wire.text("no such option")), is_invalid=True)
             return
-        if OTHER_TYPES.intersection(parameter.uses):
+        if {*OTHER_TYPES, *self.function.reached}.intersection(parameter.uses):
             other = wire.text("a") if whole.kind != "text" else Node("double", np.array([1.0]))
             yield Move(name, "another type", being(other), is_invalid=True)
         for part in found:
