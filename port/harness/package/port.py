@@ -41,7 +41,7 @@ SPECIAL_METHODS = {
     "as.character": ("__str__",),
     "length": ("__len__",),
 }
-SMALLEST_BATCH = 50
+SMALLEST_BATCH = 20
 MOST_CRASHES = 3
 Answer = dict[str, Any]
 """As `worker.package` gives it."""
@@ -231,7 +231,7 @@ class PortedPackage:
         for call in calls:
             stream = self.survey.streams[call.stream].values.tobytes() if is_drawing else None
             requests[call] = dumps(self.bound(call) | {"stream": stream, "seconds": seconds})
-        count = max(1, min(LANES - 1, len(requests) // SMALLEST_BATCH))
+        count = max(1, min(LANES, len(requests) // SMALLEST_BATCH))
         batches = [list(requests)[start::count] for start in range(count)]
         answers: dict[Call, Answer] = {}
         crashes = 0
