@@ -187,6 +187,7 @@ def _of_text(case: Case, text: str) -> Judgement:
         return Judgement(case, "outside")
     shown = iter(printed.numbers_in(text))
     for number in wanted:
+        number = number._replace(margin=number.margin or 0.5)  # a whole one may have been rounded
         if not any(printed.agree(number, other, 1e-9) for other in shown):
             problem = f"R prints {number}, and the port does not print it in that place."
             return Judgement(case, "differ", problem, ("prints",), python=brief(text))

@@ -9,6 +9,7 @@ from threading import Lock
 from typing import Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 
 from port.errors import InputError
 from port.harness.errors import ScriptError
@@ -31,9 +32,10 @@ from port.harness.values import atomic
 from port.harness.values.kinds import from_r
 from port.harness.values.wire import NA_INTEGER, Node
 
-Form = Literal["arrays", "lists", "integers"]
-FORMS: tuple[Form, ...] = ("arrays", "lists", "integers")
-"""How a port takes vectors: as NumPy's arrays, as lists, or with whole numbers in int64 arrays."""
+Form = Literal["arrays", "lists", "integers", "frames"]
+FORMS: tuple[Form, ...] = ("arrays", "lists", "integers", "frames")
+"""How a port takes vectors: as NumPy's arrays, as lists, with whole numbers in int64 arrays, or as
+pandas' Series and, for a matrix, its DataFrame."""
 SPECIAL_METHODS = {
     "print": ("__str__", "__repr__"),
     "format": ("__str__",),
@@ -222,6 +224,8 @@ class PortedPackage:
             is_whole = all(type(cell) is int for cell in cells)
             dtype = int if is_whole and (form == "integers" or node.type == "integer") else float
         array: np.ndarray = np.array(cells, dtype).reshape(parts.shape_of(node), order="F")
+        if form == "frames" and array.ndim <= 2:
+            return pd.DataFrame(array) if array.ndim == 2 else pd.Series(array, dtype=array.dtype)
         return array.tolist() if form == "lists" else array
 
     def answers(self, calls: list[Call], seconds: float) -> dict[Call, Answer]:
