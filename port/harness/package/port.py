@@ -42,6 +42,12 @@ SPECIAL_METHODS = {
     "toString": ("__str__",),
     "as.character": ("__str__",),
     "length": ("__len__",),
+    "+": ("__add__",),
+    "-": ("__sub__",),
+    "*": ("__mul__",),
+    "/": ("__truediv__",),
+    "==": ("__eq__",),
+    "<": ("__lt__",),
 }
 SMALLEST_BATCH = 20
 MOST_CRASHES = 3
@@ -68,7 +74,8 @@ class PortedPackage:
     def __init__(self, port: str | os.PathLike[str], settings: Settings) -> None:
         self.path = Path(port).resolve() if Path(port).exists() else None
         self.name = self.path.stem if self.path else os.fspath(port)
-        if self.path is None and not all(map(str.isidentifier, self.name.split("."))):
+        is_a_name = all(map(str.isidentifier, self.name.split("."))) and self.name[-3:] != ".py"
+        if self.path is None and not is_a_name:
             raise InputError(f"There is no Python file or folder at {port}. Check the path.")
         self.settings = settings
         self.edit: tuple[str, str] | None = None
@@ -157,6 +164,8 @@ class PortedPackage:
         first = next(iter(call.arguments.values()), None)
         if counterpart.is_method and (first is None or not has_class(first, CALL)):
             return False
+        if counterpart.name.startswith("__") and len(call.arguments) != len(counterpart.in_order):
+            return False  # __str__ has no place for print's digits
         return all(map(self.can_make, call.inner_calls()))
 
     def bound(self, call: Call) -> dict[str, Any]:

@@ -108,7 +108,10 @@ note.call <- function(name) {
     for (parameter in setdiff(parameters, c(given, "..."))) {
       try(harvested[[number]]$defaults[[parameter]] <<- portable(get(parameter, frame)), silent = TRUE)
     }
-    if (is.object(value)) made <<- c(list(list(value = value, call = entry[c("name", "arguments")])), made)
+    # print and its like only hand on an object that another call has made.
+    is.handed.on <- any(vapply(made, function(each) identical(each$value, value), NA)) &&
+      any(vapply(entry$arguments, inherits, NA, "lsqport.call"))
+    if (is.object(value) && !is.handed.on) made <<- c(list(list(value = value, call = entry[c("name", "arguments")])), made)
   }
   do.call(on.exit, list(as.call(list(ending, quote(returnValue()))), add = TRUE), envir = frame)
 }

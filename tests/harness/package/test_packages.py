@@ -122,7 +122,10 @@ def test_the_calls_of_a_finding_can_be_pasted(r_session):
 
 S3_R = """fit <- function(x) structure(list(centre = mean(x), n.obs = length(x)), class = "shift")
 predict.shift <- function(object, x, back = FALSE, ...) if (back) x + object$centre else x - object$centre
-print.shift <- function(x, ...) cat(sprintf("centre %.2f", x$centre))
+print.shift <- function(x, digits = 2, ...) {
+  cat("centre", round(x$centre, digits))
+  invisible(x)
+}
 """
 S3 = """class Other:
     def predict(self, x, clamp=False): pass
@@ -139,7 +142,7 @@ def fit(x): return Model(x)
 
 def test_a_method_is_checked_on_each_sides_own_object():
     tests = (
-        "test_that('it works', { m <- fit(c(1, 4)); expect_equal(predict(m, 1:2), 0); print(m) })"
+        "test_that('it works', { m <- fit(c(1, 4)); print(m); expect_equal(predict(m, 1:2), 0) })"
     )
     namespace = (
         "export(fit)\nimportFrom(stats, predict)\nS3method(predict, shift)\nS3method(print, shift)"
@@ -348,7 +351,7 @@ def test_the_plugin_records_and_replays_a_package(pytester):
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [(("absent/p", "a.py"), "has no DESCRIPTION"), (("a.R", "absent/a.py"), "no Python file")],
+    [(("absent/p", "a.py"), "has no DESCRIPTION"), (("a.R", "absent.py"), "no Python file")],
 )
 def test_a_wrong_path_is_named(arguments, words):
     write_all({"a.R": "", "a.py": ""})
