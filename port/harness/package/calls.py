@@ -42,6 +42,8 @@ class Function:
     texts: list[str]
     """The constants in their code."""
     sets_seed: bool
+    passed_flags: list[str]
+    """Those of the functions to which it hands on its `...`."""
 
     @property
     def names(self) -> list[str]:

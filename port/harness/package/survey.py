@@ -173,4 +173,5 @@ def _function(node: Node) -> Function:
         values(node, "numbers"),
         values(node, "texts"),
         any(values(node, "sets_seed")),
+        values(node, "passed_flags"),
     )

@@ -61,6 +61,9 @@ class Variations:
         last = order.get("...", len(order))
         arguments = dict(sorted(arguments.items(), key=lambda each: order.get(each[0], last)))
         strictness = self.habits.strictness(arguments)
+        known = {*self._parameters, *self.habits.values}
+        if any(name not in known for name in arguments if not name.startswith("..")):
+            strictness = max(strictness, Strictness.UNUSUAL)  # it goes through `...`
         if any(move.is_invalid for move in moves):
             strictness = Strictness.INVALID
         changes = (*call.changes, *(f"{move.parameter}: {move.name}" for move in moves))
@@ -85,11 +88,14 @@ class Variations:
         return self.moved(call, made, arguments)
 
     def _names(self, arguments: Arguments) -> list[str]:
-        return [name for name in dict.fromkeys([*arguments, *self._parameters]) if name != "..."]
+        passed = self.function.passed_flags if "..." in self._parameters else []
+        names = dict.fromkeys([*arguments, *self._parameters, *passed])
+        return [name for name in names if name != "..."]
 
     def _is_an_option(self, name: str) -> bool:
         """Whether it is a flag, or one of a few texts."""
         is_a_flag = any(node.type == "logical" for node in self.habits.values.get(name, []))
+        is_a_flag |= name in self.function.passed_flags and name not in self._parameters
         has_choices = name in self._parameters and any(self._parameters[name].choices)
         return (is_a_flag or has_choices) and not self._is_data(name)
 
@@ -107,6 +113,9 @@ class Variations:
         if is_given and parameter.is_optional and "..1" not in arguments:
             rest = {each: node for each, node in arguments.items() if each != name}
             yield Move(name, "its default", lambda: rest)
+        if name.startswith("..") and name == [each for each in arguments if each[:2] == ".."][-1]:
+            more = arguments | {f"..{int(name[2:]) + 1}": arguments[name]}
+            yield Move(name, "one more", lambda: more, weight=4)
         if not is_given:
             start = self._start(parameter, arguments)
             if start is None:
@@ -135,6 +144,8 @@ class Variations:
         """A value for a parameter that has none: one that it has had, or else a guess."""
         first = Part((), (), next(iter(arguments.values()), Node("NULL")))
         length = parts.shape_of(first.node)[0]
+        if parameter.name in self.function.passed_flags and parameter.name not in self._parameters:
+            return Node("logical", np.array([1], np.int32))
         if parameter.choices:
             return wire.text(parameter.choices[0])
         if known := self.habits.values.get(parameter.name):

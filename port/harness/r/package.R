@@ -120,6 +120,7 @@ constants.in <- function(code, is.wanted) {
   if (!is.call(code) && !is.pairlist(code)) return(NULL)
   if (identical(is.wanted, is.character) && head.of(code) %in% COMPLAINING) return(NULL)
   found <- unlist(lapply(as.list(code), constants.in, is.wanted), use.names = FALSE)
+  if (identical(is.wanted, is.character) && head.of(code) %in% c("c", "list", "switch")) found <- c(found, setdiff(names(code), ""))
   if (head.of(code) == "-" && length(code) == 2L && is.numeric(found)) -found else found
 }
 
@@ -129,6 +130,17 @@ choices.in <- function(call, parameter) {
   if (length(call) < 3L || !parameter %in% all.vars(call[[2L]]) || length(all.names(call[[2L]])) > 2L) return(NULL)
   if (head == "switch") return(setdiff(names(call)[-(1:2)], ""))
   if (head %in% c("match.arg", "==", "!=", "%in%", "identical")) constants.in(call[[3L]], is.character)
+}
+
+# The flags of the functions to which these calls hand on their `...`.
+passed.flags <- function(calls) {
+  flags.of <- function(call) {
+    callees <- lapply(paste0(head.of(call), c("", ".default")), get0, scope, mode = "function")
+    parameters <- unlist(lapply(Filter(is.function, callees), function(f) as.list(formals(args(f)))))
+    setdiff(names(Filter(is.logical, parameters)), names(call))
+  }
+  has.dots <- function(call) nzchar(head.of(call)) && any(vapply(as.list(call), identical, NA, quote(...)))
+  as.character(unique(unlist(lapply(Filter(has.dots, calls), flags.of))))
 }
 
 describe.function <- function(name) {
@@ -151,10 +163,11 @@ describe.function <- function(name) {
   named <- intersect(unlist(lapply(code, all.names)), ls(scope, all.names = TRUE))
   tables <- Filter(function(value) is.atomic(value) && length(value) <= 50L, mget(as.character(named), scope))
   code <- c(code, lapply(tables, as.vector), lapply(tables, names))
+  texts <- as.character(unlist(lapply(code, constants.in, is.character)))
   list(
     name = name, generic = generics[[name]], reached = reached, sets_seed = "set.seed" %in% heads,
     parameters = lapply(names(parameters), describe.parameter),
     numbers = Filter(is.finite, as.double(unique(unlist(lapply(code, constants.in, is.numeric))))),
-    texts = as.character(unique(unlist(lapply(code, constants.in, is.character))))
+    texts = unique(c(texts, unlist(strsplit(texts, " ", fixed = TRUE)))), passed_flags = passed.flags(calls)
   )
 }
