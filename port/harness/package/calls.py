@@ -121,6 +121,7 @@ class Case:
     call: Call
     outcome: Outcome
     message: str = ""
+    """R's error or, if it returned, anything else that it did."""
     warning: str = ""
     """One that the package's own code did not give."""
     packed: bytes = b""

@@ -60,7 +60,9 @@ class Judge:
         for form in FORMS:
             counterpart.form = form
             found = self.judged(harvested)
-            wrong = [each for each in found if each.status == "differ"]
+            wrong = [
+                each for each in found if each.status == "differ" and each.kind != ("changes",)
+            ]
             scores[form] = (len(wrong), sum(each.comparison is None for each in wrong))
             if not wrong or any(each.kind == ("hangs",) for each in wrong):
                 break
@@ -130,6 +132,7 @@ class Judge:
         if comparison.findings.obstacles:
             return Judgement(case, "incomplete", " ".join(comparison.details()))
         notes = [each for each in comparison.uncompared if "the attribute class " not in each]
+        notes += filter(None, [case.message])
         notes += [f"the attribute {name}, which R lacks" for name in further]
         notes += [f"{each}, since an iteration finds it" for each in comparison.findings.roughly]
         return Judgement(case, "agree", notes=notes)

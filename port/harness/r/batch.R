@@ -77,7 +77,8 @@ answer.call <- function(name, bytes, stream, conditions, seconds, transcript) {
 
   answer$has.drawn <- !identical(stream, get0(".Random.seed", globalenv()))
   value <- result$value
-  if (seek(transcript) > 0 && (is.null(value) || generics[[name]] == "print")) {
+  if (seek(transcript) > 0) answer$message <- "what it prints"
+  if (nzchar(answer$message) && (is.null(value) || generics[[name]] == "print")) {
     answer$outcome <- "printed"
     value <- rawToChar(rawConnectionValue(transcript))
   }
@@ -94,9 +95,13 @@ answer.call <- function(name, bytes, stream, conditions, seconds, transcript) {
 answer.calls <- function(values, settings) {
   load.original(settings)
   for (condition in values$conditions) {
-    tryCatch(str2lang(condition), error = function(problem) {
-      stop("the condition ", condition, " in [tool.lsqport] is not one R expression", call. = FALSE)
-    })
+    refuse <- function(why) stop("the condition ", condition, " in [tool.lsqport] ", why, call. = FALSE)
+    code <- tryCatch(str2lang(condition), error = function(problem) refuse("is not one R expression"))
+    for (name in setdiff(all.names(code), names(formals(originals[[values$name]])))) {
+      is.field <- grepl(paste0("$", name), condition, fixed = TRUE) || grepl(paste0("::", name), condition, fixed = TRUE)
+      is.known <- exists(name, scope) || grepl(paste0(name, "::"), condition, fixed = TRUE)
+      if (!is.field && !is.known) refuse(paste0("names ", name, ", which is no argument of ", values$name))
+    }
   }
   mem.maxVSize(MOST_MEGABYTES)
   grDevices::graphics.off()

@@ -45,7 +45,8 @@ evaluating <- function(...) {
 
 harvest.calls <- function(values, settings) {
   load.original(settings)
-  code <- tryCatch(parse.code(values$text), error = function(problem) NULL)
+  failing <- function(problem) if (values$is.strict) stop("the call ", values$text, " fails: ", conditionMessage(problem), call. = FALSE)
+  code <- tryCatch(parse.code(values$text), error = failing)
   frame <- new.env(parent = scope)
   for (name in grep("^(expect|skip|check[A-Z]|test_that$|test_check$|context$)", all.names(code), value = TRUE)) {
     if (!exists(name, scope, inherits = FALSE)) frame[[name]] <- evaluating
@@ -60,7 +61,7 @@ harvest.calls <- function(values, settings) {
   tests <- lapply(grep("^test", defined, value = TRUE), function(name) call(name)) # as RUnit has them
   for (statement in c(as.list(code), tests)) {
     depth <<- 0L
-    tryCatch(finally = setTimeLimit(), error = function(problem) if (values$is.strict) stop(problem), {
+    tryCatch(finally = setTimeLimit(), error = failing, {
       setTimeLimit(elapsed = STATEMENT_SECONDS, transient = TRUE)
       utils::capture.output(suppressMessages(suppressWarnings(eval(statement, frame))))
     })

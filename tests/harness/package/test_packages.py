@@ -274,6 +274,8 @@ def test_what_the_author_declares_is_followed_and_shown(cli):
         ("calls =", "call =", "no setting call"),
         ('reason = "The port skips NA."', "", "a reason"),
         ("anyNA(x)", "anyNA(y", "condition"),
+        ("anyNA(x)", "anyNA(y)", "no argument of f"),
+        ("f(c(1, 2))", "f(c(1, 2)", "the call f(c(1, 2) fails"),
     ],
 )
 def test_a_slip_in_the_settings_is_refused(old, new, words, cli):
@@ -368,3 +370,14 @@ def test_our_own_port_of_the_post():
     result = check_package("post.R", "port.post", locate=False)
     assert result.ok and list(result.functions) == ["error", "generate.data", "grad.desc"], result
     assert not list(result.unreached())
+
+
+def test_what_a_function_prints_beside_its_value_is_named_as_not_compared():
+    result = checked("f <- function(x) { cat(1); x }; f(1:2)", "def f(x): return x", budget=0)
+    assert result.ok and "Not compared: in f, what it prints" in str(result), result
+
+
+def test_a_port_that_changes_its_argument_is_not_excused_by_lists():
+    code = "def f(x):\n    x -= np.mean(x)\n    return x"
+    result = checked("f <- function(x) x - mean(x); f(c(1, 2.5))", code, budget=0)
+    assert "changes an argument" in str(result), result
