@@ -1,5 +1,6 @@
 """The sentences in which a comparison reports one cell."""
 
+import datetime
 import itertools
 import math
 import os
@@ -107,7 +108,7 @@ def brief(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
         columns = ", ".join(map(str, value.columns[:8])) + (", …" if value.shape[1] > 8 else "")
         return f"a table of {counted(len(value), 'row')} ({columns})"
-    if isinstance(value, np.ndarray | pd.Series):
+    if isinstance(value, np.ndarray | pd.Series | pd.Index):
         cells = np.asarray(value)
         corner = cells[tuple(slice(_BRIEF.maxlist + 1) for _ in cells.shape)]
         shape = f" of shape {cells.shape}" if cells.size > _BRIEF.maxlist else ""
@@ -117,6 +118,8 @@ def brief(value: Any) -> str:
         return "{" + ", ".join(parts + ["…"] * (len(value) > 6))[:400] + "}"
     if isinstance(value, np.generic):
         value = value.item()
+    if isinstance(value, datetime.date):
+        return value.isoformat()
     if value is None or isinstance(value, str | int | float | complex | list | tuple):
         return _BRIEF.repr(value)
     return getattr(value, "__name__", None) or f"a {type(value).__name__}"

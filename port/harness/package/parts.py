@@ -1,5 +1,6 @@
 """Take a call's arguments apart into vectors and cells, and put them together again."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -99,6 +100,8 @@ def with_cells(node: Node, cells: Sequence[Any]) -> Node:
     """The vector with other cells. Integers become doubles if they must."""
     if node.type == "character":
         return Node("character", wire.text(*cells).values, node.attributes)
+    if has_class(node, "Date"):
+        cells = [cell if cell is None else math.floor(cell) for cell in cells]
     are_integers = node.type != "double" and all(
         cell is None or (cell == int(cell) and abs(cell) < 2**31) for cell in cells
     )

@@ -40,7 +40,7 @@ def _nudged(call: Call, survey: Survey, size: float) -> Call:
         node = part.node
         if inner := inner_call(node, call.stream):
             node = as_argument(_nudged(inner, survey, size))
-        elif part.kind == "numbers":
+        elif part.kind == "numbers" and "class" not in node.attributes:
             cells = parts.cells_of(node)
             if len(cells) == 1 and not (cells[0] or 0) % 1:
                 continue

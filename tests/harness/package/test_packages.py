@@ -74,6 +74,7 @@ FAIR = {
     "another type": ("f <- function(d) { stopifnot(is.data.frame(d)); ncol(d) }; f(data.frame(a = 1:2))", "def f(d): return len(d.columns)"),
     "frames": ("f <- function(m) colSums(m); f(diag(2))", "def f(m): return m.sum(skipna=False).to_numpy()"),
     "digits shown": ("f <- function(x) cat(round(sum(x) / 3)); f(c(1.5, 2))", "def f(x): print(np.sum(x) / 3)"),
+    "dates": ("f <- function(a) as.numeric(a - as.Date('2020-01-01')); f(as.Date(c('2020-03-01', '2021-01-05')))", "def f(a): return (np.atleast_1d(a) - np.datetime64('2020-01-01')) / np.timedelta64(1, 'D')"),
     "nonsense": ("f <- function(x) sqrt(x); f(c(1, 2))", "def f(x): return [math.sqrt(v) for v in x]"),
     "lists": ("f <- function(x, y) c(x, y); f(1:2, 3:5)", "def f(x, y): return x + y"),
     "other names": ("logLoss <- function(actual, na.rm = FALSE) sum(actual, na.rm = na.rm); logLoss(1:3)", "def log_loss(y, narm=False): return np.nansum(y) if narm else np.sum(y)"),
