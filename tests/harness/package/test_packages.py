@@ -382,3 +382,9 @@ def test_a_port_that_changes_its_argument_is_not_excused_by_lists():
     code = "def f(x):\n    x -= np.mean(x)\n    return x"
     result = checked("f <- function(x) x - mean(x); f(c(1, 2.5))", code, budget=0)
     assert "changes an argument" in str(result), result
+
+
+def test_a_port_may_be_named_port_and_still_draw():
+    write_all({"a.R": "f <- function() rnorm(2) + sample(5, 1); f()"})
+    write_all({"port.py": "def f(rng): return rng.rnorm(2) + rng.sample_int(5, 1)"})
+    assert check_package("a.R", "port.py").ok

@@ -15,6 +15,7 @@ from typing import Any
 
 from ...names import paired_name, same_name
 from .encoding import Encoder, dumps
+from .libraries import r_generator
 
 
 class NoSuchFunctionError(Exception):
@@ -124,7 +125,7 @@ class Call:
         if "seed" in free:
             seeding["seed"] = self.seed
         if "rng" in free:
-            seeding["rng"] = import_module("port.random.generator").RRandom(self.seed)
+            seeding["rng"] = r_generator()(self.seed)
         return seeding
 
 

@@ -84,3 +84,18 @@ def users_line(file: str | os.PathLike[str]) -> int:
     while frame is not None and frame.f_code.co_filename != os.fspath(file):
         frame = frame.f_back
     return frame.f_lineno if frame else 0
+
+
+def r_generator() -> Any:
+    """`RRandom`, even where the user has a module of their own that is named port."""
+    name = "port.random.generator"
+    if name not in sys.modules:
+        users = sys.modules.pop("port", None)
+        sys.path.insert(0, str(OWN_FOLDER.parent))
+        try:
+            importlib.import_module(name)
+        finally:
+            sys.path.remove(str(OWN_FOLDER.parent))
+            if users is not None:
+                sys.modules["port"] = users
+    return sys.modules[name].RRandom

@@ -24,6 +24,7 @@ from .decoding import loads
 from .encoding import Encoder, dumps
 from .endings import Attempt, described
 from .forks import Stop, in_forks, limit_memory, time_limit
+from .libraries import r_generator
 
 CALL = "lsqport.call"
 """The key of a dict that stands for what a call returns."""
@@ -159,8 +160,7 @@ def _called(
     given = [positional, dict(keywords)]
     before = dumps(given, Encoder(instances="none"))
     if call["takes_rng"]:
-        generator = import_module("port.random.generator").RRandom
-        keywords["rng"] = generator.from_random_seed(memoryview(stream).cast("i").tolist())
+        keywords["rng"] = r_generator().from_random_seed(memoryview(stream).cast("i").tolist())
     result = function(*positional, **keywords)
     answer["has_changed"] = dumps(given, Encoder(instances="none")) != before
     return result
