@@ -218,8 +218,14 @@ def _verdict(name: str, judgements: list[Judgement], finder: Finder) -> Function
     if not any(case.is_clean for case in verdict.compared):
         if lacking:
             obstacles.append(f"It takes what {lacking[0]} returns, which the port lacks.")
+        elif makers := sorted(finder.survey.makers(name)):
+            obstacles.append(
+                f"It can be checked only once {makers[0]} agrees, and gives it an object."
+            )
         elif any(case.is_clean for case in cases):
-            obstacles.append("None of R's answers could be held against the port's.")
+            obstacles.append(
+                "R prints no number and returns nothing. Read it yourself, and ignore it."
+            )
         obstacles.append(NO_INPUT)
     verdict.obstacle = next(iter(obstacles), "")
     return verdict

@@ -34,7 +34,12 @@ REMEDY = "Where R is installed, record it with --record, or with pytest --r-mode
 def _circumstances(original: OriginalPackage, declared: Declared) -> dict[str, Any]:
     """What R's answers depend on, on any machine."""
     differences = [[each.function, each.when] for each in declared.differences]
-    return {"source": original.digest(), "calls": declared.calls, "differences": differences}
+    return {
+        "path": original.path.name,
+        "source": original.digest(),
+        "calls": declared.calls,
+        "differences": differences,
+    }
 
 
 def _described(survey: Survey) -> Plain:
@@ -87,6 +92,8 @@ class Cache:
             plain = json.loads(plain)
             if plain["key"] != self.key or plain["stamps"] != _stamps(plain["depends_on"]):
                 return None
+            if plain["variables"] != _named_variables(_from_description(plain)):
+                return None
         except OSError, ValueError, KeyError, TypeError, AttributeError, IndexError:
             return None
         survey = _from_description(plain)
@@ -106,8 +113,16 @@ class Cache:
         plain = _described(survey) | _written_calls(survey, blob)
         plain |= {"key": self.key, "sources": survey.sources, "depends_on": survey.depends_on}
         plain["stamps"] = _stamps(survey.depends_on)
+        plain["variables"] = _named_variables(survey)
         with contextlib.suppress(PortError):
             write_files({self.file: dumps([json.dumps(plain), blobs])})
+
+
+def _named_variables(survey: Survey) -> str:
+    """A hash of the environment variables whose names R's code spells out."""
+    texts = {text for function in survey.functions.values() for text in function.texts}
+    named = sorted(item for item in os.environ.items() if item[0] in texts)
+    return hashlib.sha256(ascii(named).encode()).hexdigest()
 
 
 def _stamps(files: list[str]) -> list[list[int]]:
@@ -246,8 +261,11 @@ def replay(path: Path, original: OriginalPackage, declared: Declared) -> Survey:
     """The recorded survey, unless it is stale. R's source is checked if it is here."""
     survey, then = read_record(path)
     now = _circumstances(original, declared)
+    name = now.pop("path")
     if not now["source"]:
         del now["source"]
+        if name not in (then.get("path"), survey.name):
+            raise RecordError(f"There is no {name} here, and {path} is a record of {survey.name}.")
     for name, value in now.items():
         if then.get(name) != value:
             what = "R's source has" if name == "source" else f"the {name} in [tool.lsqport] have"
@@ -258,6 +276,8 @@ def replay(path: Path, original: OriginalPackage, declared: Declared) -> Survey:
 def past_findings(path: Path, survey: Survey) -> list[Call]:
     """The calls in an earlier record that once showed a fault. `survey` gets their streams."""
     earlier, _ = read_record(path)
+    if earlier.name != survey.name:
+        raise RecordError(f"{path} is a record of {earlier.name}. Name another file, or delete it.")
     calls = []
     for name, cases in earlier.cases.items():
         for call in (case.call for case in cases if name in survey.functions):

@@ -297,6 +297,8 @@ def test_a_record_keeps_past_findings_and_replays_without_r(cli, monkeypatch):
     assert cli(*arguments)[0] == 0
     write_all({"a.py": code.replace(right, wrong)})
     assert cli(*arguments)[0] == 1
+    with pytest.raises(RecordError, match=r"is a record of a\.R"):
+        check_package("b.R", "a.py", replay="r.json")
     write_all({"a.R": r_code.replace("7", "8")})
     with pytest.raises(RecordError, match="stale"):
         check_package("a.R", "a.py", replay="r.json")
@@ -311,12 +313,16 @@ def test_a_file_that_is_no_record_is_not_replaced():
 
 def test_rs_answers_are_kept_until_r_changes(monkeypatch):
     write_all({"k.R": "k <- 2"})
-    r_code = "source('k.R'); f <- function(x) x * k; f(1:3)"
+    r_code = "source('k.R'); f <- function(x) x * as.numeric(Sys.getenv('FACTOR', k)); f(1:3)"
     write_all({"a.R": r_code, "a.py": "def f(x): return x * 2"})
     first = str(check_package("a.R", "a.py"))
     with monkeypatch.context() as patch:
         patch.setattr("port.harness.package.original.RSession", None)
         assert str(check_package("a.R", "a.py")) == first
+    with monkeypatch.context() as patch:
+        patch.setenv("FACTOR", "3")
+        assert check_package("a.R", "a.py", locate=False).status == "differ"
+    assert check_package("a.R", "a.py").ok
     write_all({"k.R": "k <- 30"})
     assert check_package("a.R", "a.py", locate=False).status == "differ"
 
