@@ -33,10 +33,12 @@ from port.harness.running import confinement, project
 from port.harness.running.run import Output, Run
 from port.harness.running.workspace import Workspace
 from port.harness.sessions import Folders
+from port.harness.tracing.samplers import OTHER_SAMPLERS
 from port.random.kinds import kinds_lacking
 
 WATCHED_BYTES = 10**7
 """Plain statements that make more than this are not run again to find an edit."""
+R_DRAWS = re.compile(rf"\b(runif|rnorm|\w*sample[\w.]*|boot|{'|'.join(OTHER_SAMPLERS)})\(")
 OLD_RECORD = (
     "This record is too old to hold what R showed, so only the variables, plots and tables that "
     "both sides have were compared. Record it again."
@@ -166,16 +168,15 @@ def check_script(
             return replace(result, located=reason)
         if parting and _is_worth_watching(parting) and sessions.why_no_further_run(r) is None:
             closer = _watched(r, r_script, script, matcher, parting)
-            is_sure = isinstance(located, Departure) and located.is_certain
-            is_in_a_block = not (parting.python.is_plain or is_sure)
-            if isinstance(closer, Departure) and (closer.is_certain or is_in_a_block):
+            if isinstance(closer, Departure) and (closer.is_certain or closer.in_pass):
                 located = statements.in_document(closer, both)
     return replace(result, located=located)
 
 
 def _other_draws(result: Output, both: tuple[Document, Document]) -> str | None:
     """If a result of R's rests on random numbers: why the port's cannot be the same."""
-    if not any(each.has_drawn for each in [result, *result.ancestors()]):
+    has_drawn = any(each.has_drawn for each in [result, *result.ancestors()])
+    if not has_drawn or not R_DRAWS.search(both[0].code):  # a package may draw for a name
         return None
     subject = f"`{naming.title(result)}` rests on random numbers"
     if "set.seed" not in both[0].code:

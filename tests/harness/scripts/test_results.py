@@ -253,9 +253,10 @@ def test_a_glance_at_a_packages_table_is_no_result_if_the_port_has_that_table():
     assert "It is a glance at mtcars" in str(report(r_code, code.format(", nrows=20")))
 
 
-def test_a_fit_that_only_seeds_the_stream_is_not_blamed_for_a_draw():
+def test_a_fit_that_only_touches_the_stream_is_not_blamed_for_a_draw():
     result = report(
-        D_R + "f <- estimatr::lm_robust(mpg ~ wt, d)\nf$std.error[[2]]", "print(0.6544)"
+        D_R + "f <- estimatr::lm_robust(mpg ~ wt, d, clusters = cyl)\nf$std.error[[2]]",
+        "print(0.9544)",
     )
     assert result.status == "differ" and "random" not in str(result), result
 
