@@ -279,3 +279,14 @@ def test_a_layer_is_placed_in_its_own_plot():
     r_code = GG + D_R + plot.format(1, "wt") + plot.format(2, "hp") + "p1"
     code = "from plotnine import *\np1 = ggplot(d, aes('wt', 'mpg')) + geom_line()\np1.show()"
     assert "p1 differs in layer 1 (geom_point), at a.R:4" in str(report(r_code, D + code))
+
+
+@pytest.mark.parametrize(
+    ("r_code", "code"),
+    [
+        ("chisq.test(table(d$am, d$vs))", "print([[1.5, 2.5], [3.5, 4.5]])"),
+        ("drop1(lm(mpg ~ wt + hp + qsec, d), test = 'F')", "from statsmodels.stats.anova import anova_lm\nanova_lm(smf.ols('mpg ~ wt + hp + qsec', d).fit(), typ=2)"),
+    ],
+)  # fmt: skip
+def test_values_of_other_forms_are_not_held_against_each_other(r_code, code):
+    assert report(D_R + r_code, D + OLS + code).status == "incomplete"

@@ -406,21 +406,20 @@ class Matcher:
 
     def _pair_whole(self, match: Match, span: Span, *, is_alone: bool) -> None:
         found = []
+        r = match.r
         for python in self.python.made(*VALUES):
-            is_there = span[0] <= self.position[python] <= span[1]
-            is_a_model = python.size and registry.has_view(match.r.value, python.value)
-            if (
-                python in self.claimed
-                or not python.size
-                or not (python.is_result or (is_a_model and match.r.way == "assigned"))
-            ):
+            if python in self.claimed or not python.size:
                 continue
-            if is_a_model or (is_there and wholes.could_pair(match.r.value, python.value)):
-                result = self.compared(match.r, python)
-                is_related = 0 < result.differing < result.compared or (
-                    result.compared and (is_alone or not result.differing or wholes.is_near(result))
-                )
-                if result.status == "differ" and (is_a_model or is_related):
+            is_there = span[0] <= self.position[python] <= span[1]
+            is_a_model = registry.has_view(r.value, python.value)
+            is_kept = python.is_result or (is_a_model and r.way == "assigned")
+            if is_kept and (is_a_model or (is_there and wholes.could_pair(r.value, python.value))):
+                result = self.compared(r, python)
+                is_the_only = is_alone and (is_a_model or wholes.is_of_one_form(result))
+                is_a_fit = is_a_model and "htest" not in wholes.classes_of(r.value)
+                if result.status == "differ" and (
+                    is_a_fit or is_the_only or wholes.is_akin(result)
+                ):
                     found.append(((not is_there, len(result.findings.mismatches)), python, result))
         if found:
             self._claim(match, *min(found, key=lambda each: each[0])[1:])

@@ -1,5 +1,6 @@
 """Compare one of R's values with one of the port's, as a reader of both would."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -184,8 +185,16 @@ def is_telling(result: Comparison) -> bool:
     return digits > CHANCE_DIGITS
 
 
-def is_near(result: Comparison) -> bool:
-    """Whether two values have one structure, and numbers that could be meant for each other."""
+def is_of_one_form(result: Comparison) -> bool:
+    """Whether two values have the same fields or columns, however many rows they have."""
+    problems = [each.problem for each in result.findings.mismatches]
+    return bool(result.compared) and all(re.search(r"rows|values", each) for each in problems)
+
+
+def is_akin(result: Comparison) -> bool:
+    """Whether two values that differ are so alike that they must be meant for each other."""
+    if not result.compared or 2 * result.differing <= result.compared:
+        return bool(result.compared)
     if result.findings.mismatches or not all(cells.is_real for cells in result.failing):
         return False
     pairs = (cells.doubles(cells.differing) for cells in result.failing)
