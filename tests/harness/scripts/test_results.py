@@ -108,6 +108,7 @@ TABLES = {
     "a legend of boxes": (GG + "ggplot(d, aes(factor(vs), qsec, fill = factor(am))) + geom_boxplot()", MPL + "import seaborn\naxes = seaborn.boxplot(d, x='vs', y='qsec', hue='am')\nplt.legend(axes.get_legend_handles_labels()[0], [0, 1])", "[0, 1]", "[1, 0]"),
     "a legend of bars": (GG + "ggplot(d, aes(factor(vs), fill = factor(am))) + geom_bar(position = 'dodge')", MPL + "pd.crosstab(d.vs, d.am).plot.bar()\nplt.legend([0, 1])", "[0, 1]", "[1, 0]"),
     "kable": ("m <- aggregate(mpg ~ cyl, d, mean); knitr::kable(m)", "print(d.groupby('cyl').mpg.mean())", "mean", "median"),
+    "a rival beside a summary": ("r2 <- summary(lm(mpg ~ wt, d))$adj.r.squared", OLS + "fit = smf.ols('mpg ~ wt', d).fit()\nprint(fit.summary())\nprint(f'{fit.rsquared_adj:.4f}')", "_adj", ""),
     "a glance's end": ("tail(d); sum(d$wt)", "print(d.tail())\nprint(d.wt.sum())", "tail", "head"),
     "a shown rival": ("lm(mpg ~ wt, d)", OLS + "fit = smf.ols('mpg ~ wt', d).fit()\nprint(smf.ols('mpg~wt', d).fit().summary())", "mpg~wt", "mpg~hp"),
     "a written rival": ('write.csv(d[d$wt > 3, 2:3], "o.csv")', "o = d[d.wt > 3].iloc[:, 1:3]\nd.iloc[:, 1:3][d.wt>3].to_csv('out.csv')", "wt>3", "wt>2"),

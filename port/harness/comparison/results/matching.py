@@ -122,6 +122,8 @@ class Matcher:
                 self._pair_the_table(match, match.r.glance)
             elif match.agrees and match.r.way in ("shown", "said", "written"):
                 match.obstacle = self._doubt(match) or self._other_interval(match)
+            elif match.agrees and any(r.partner and not r.partner.is_lone for r in match.numbers):
+                match.obstacle = rivals.of_numbers(match.numbers, self.search)
         for r in glances:
             if obstacle := rivals.of_a_glance(r, self.python, self.claimed):
                 found.append(Match(r, obstacle=obstacle))
