@@ -35,6 +35,7 @@ class Number(NamedTuple):
     text: str = ""
     is_bound: bool = False
     """Whether it stands for anything smaller, as in "< 2e-16"."""
+    is_percent: bool = False
 
     def __str__(self) -> str:
         return self.text or f"{self.value:.10g}"
@@ -61,7 +62,9 @@ def numbers_in(text: str, *, least_digits: int = 0) -> list[Number]:
         if least_digits:
             margin = min(margin, _half_unit(value, least_digits))
         is_bound = bool(found["bound"]) and 0 < value <= 0.001
-        numbers.append(Number(value, margin, label, found[0].strip(), is_bound))
+        is_percent = text[end : end + 1] == "%"
+        shown = found[0].strip() + ("%" if is_percent else "")
+        numbers.append(Number(value, margin, label, shown, is_bound, is_percent))
     return numbers
 
 
@@ -75,6 +78,8 @@ def agree(r: Number, python: Number, rtol: float, atol: float = 0) -> bool:
     """Whether they are the same, to the digits that the less precise of them shows."""
     if not (math.isfinite(r.value) and math.isfinite(python.value)):
         return r.value == python.value or (math.isnan(r.value) and math.isnan(python.value))
+    if r.is_percent != python.is_percent and agree(_as_a_share(r), _as_a_share(python), rtol, atol):
+        return True
     for bound, other in ((r, python), (python, r)):
         if bound.is_bound and 0 <= other.value <= bound.value + other.margin:
             return True
@@ -82,11 +87,19 @@ def agree(r: Number, python: Number, rtol: float, atol: float = 0) -> bool:
     return abs(r.value - python.value) <= allowed
 
 
+def _as_a_share(number: Number) -> Number:
+    if not number.is_percent:
+        return number
+    return number._replace(value=number.value / 100, margin=number.margin / 100, is_percent=False)
+
+
 def is_telling(r: Number, python: Number) -> bool:
     """Whether two numbers that agree could hardly do so by chance."""
     if not math.isfinite(r.value) or r.is_bound or python.is_bound or r.value == 0:
         return False
     own_digits = len(f"{abs(r.value):.11e}".partition("e")[0].replace(".", "").rstrip("0"))
+    if r.is_percent != python.is_percent and abs(r.value - python.value) > abs(r.value) / 2:
+        return is_telling(_as_a_share(r), _as_a_share(python))
     margin = max(r.margin, python.margin)
     shown_digits = math.log10(abs(r.value) / (2 * margin)) + 1 if margin else math.inf
     return min(own_digits, shown_digits) >= CHANCE_DIGITS

@@ -63,6 +63,7 @@ RULES = {
     "glue": ('glue::glue("Type 1: {sd(x)}")', "print(f'Type 1: {s}')", "print(f'Type 1: {m}'); del s"),
     "a tuple": ("k <- sum(x > 2); k; n <- length(x); n", "k = 3; n = 4; print((k, n))", "k = 2; n = 4; print((k, n))"),
     "in pieces": ("c(mean(x), sqrt(x[1:2]))", "print(m, [v**0.5 for v in x[:2]])", "print(m, [v**0.5 for v in x[1::-1]])"),
+    "a percentage": ('cat("share:", mean(x) / 7)', "print(f'share: {m / 7:.2%}')", "print(f'share: {m / 8:.2%}')"),
     "a negation": ('cat(if (sd(x) > 1) "significant" else "not significant")', "print('significant')", "print('not significant')"),
     "housekeeping": ('file.create("t"); file.remove("t"); sd(x)', "print(s)", "print(m); del s"),
     "the clock": ('t0 <- Sys.time(); sd(x); cat("took", Sys.time() - t0)', "print(s)", "print(m); del s"),

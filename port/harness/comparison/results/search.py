@@ -30,6 +30,7 @@ class Search:
         self._margins = np.array(
             [shown.number.value if shown.number.is_bound else shown.number.margin for shown in pool]
         )
+        self._are_percents = np.array([shown.number.is_percent for shown in pool], bool)
         self._named: dict[naming.Words, list[Shown]] = defaultdict(list)
         for shown in pool:
             self._named[shown.name].append(shown)
@@ -201,6 +202,7 @@ class Search:
         reach += 2 * numbers.noise_beside(r.output)
         with np.errstate(invalid="ignore"):
             near = ~(np.abs(self._values - number.value) > 1.01 * (reach + self._margins))
+        near |= self._are_percents != number.is_percent
         found = []
         for python in (self.pool[i] for i in np.flatnonzero(near)):
             if _may_stand_for(r, python) and (
