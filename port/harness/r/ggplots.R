@@ -35,7 +35,8 @@ record.ggplots <- function() {
         named <- names(Filter(function(each) identical(each$value, plot), current))
         number <- add.output("drawn", c(named, "plot")[1L], plot, drawing = drawing(plot, built))
         # Its layers are looked for up to the statement that made it.
-        made <- unlist(lapply(current[named], `[[`, "number"))
+        has.its.layers <- function(each) inherits(each$value, "ggplot") && identical(each$value$layers, plot$layers)
+        made <- unlist(lapply(if (length(named) > 0L) current[named] else Filter(has.its.layers, current), `[[`, "number"))
         if (length(made) > 0L) outputs[[number]]$last_line <<- outputs[[made[1L]]]$last_line
       }
       built

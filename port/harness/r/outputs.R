@@ -60,7 +60,9 @@ is.printing <- FALSE
 noting <- function(way, code, value, printing) {
   if (is.printing) return(printing)
   note.loose.text()
-  if (identical(code, quote(.))) code <- statement$code # the end of a pipe
+  if (identical(code, quote(.))) { # the end of a pipe
+    code <- if (is.assignment(statement$code)) statement$code[[2L]] else statement$code
+  }
   if (inherits(value, "knitr_kable")) value <- laid.out(code, value)
   line <- present.line()
   is.printing <<- TRUE

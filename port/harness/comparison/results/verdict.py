@@ -1,5 +1,6 @@
 """The verdict on a pair of scripts."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -108,12 +109,14 @@ class ScriptComparison(Comparison):
             "Also differ": [item.name for item in rest if item.status == "differ"],
             "Also not accounted for": incomplete,
             "Agree": self.agreed,
-            "Only in Python": self.only_python,
-            "Found by iteration, and so compared roughly": self.findings.roughly,
+            "Only in Python": list(dict.fromkeys(self.only_python)),
+            "Found by iteration, and so compared roughly": list(
+                dict.fromkeys(self.findings.roughly)
+            ),
             "Not compared": self.uncompared,
         }
         return [
-            f"{title}: {listed(list(dict.fromkeys(names)), SHOWN_NAMES)}."
+            f"{title}: {listed(_once_each(names), SHOWN_NAMES)}."
             for title, names in lists.items()
             if names
         ]
@@ -129,3 +132,8 @@ class ScriptComparison(Comparison):
         if self.status == "agree":
             return count
         return f"{count} {'R and Python differ' if self.differed else 'The check is incomplete'}."
+
+
+def _once_each(names: list[str]) -> list[str]:
+    counts = Counter(names)
+    return [name if count == 1 else f"{name} ({count} times)" for name, count in counts.items()]
