@@ -77,7 +77,7 @@ class Encoder:
         self._open.append(id(value))
         try:
             if kind is list:
-                return self._cells(value)
+                return self._cells(list(value))
             if kind is dict:
                 return self._mapping(value)
             return self._model(value) or self._library(value) or self._builtin(value)
