@@ -80,7 +80,11 @@ class Trials:
             if time.monotonic() > deadline:
                 return
             tried = self.port.tried(batches[start : start + self.port.forks], limit, probe, run)
-            hopeful = [edit for edit, answer in tried if self._is_right(answer, checkpoint)]
+            hopeful = []
+            for edit, answer in tried:
+                is_late = time.monotonic() > deadline + seconds  # a large answer is slow to judge
+                if not is_late and self._is_right(answer, checkpoint):
+                    hopeful.append(edit)
             if probe and hopeful:
                 shares = [hopeful[first :: self.port.forks] for first in range(self.port.forks)]
                 answers = dict(self.port.tried(shares, limit, None, 0))
