@@ -13,6 +13,8 @@ from port.harness.package.findings import Finder
 from port.harness.package.original import OriginalPackage
 from port.harness.package.port import PortedPackage
 from port.harness.package.verdict import Finding, FunctionVerdict
+from port.harness.python.function import Named
+from port.harness.python.worker.package import CALL
 from port.harness.r.function import Twin
 
 FAILS_ELSEWHERE = "The place is uncertain: an edit there mends this call, but not the others."
@@ -29,14 +31,21 @@ def locate(
     """Many edits mend a tiny input, so larger ones are tried if the first edit is not general."""
     port = finder.judge.port
     first = _departure(finding.case, original, port, options) if finding.python_answer else None
+    if first is not None and finding.case.has_drawn:
+        first = _without_values(first)
     if first is None or first.mended is None or _mends_all(first, finding, verdict, finder):
         return first
     for case in list(reversed(finding.cases))[:: len(finding.cases) // MOST_CALLS + 1]:
         found = _departure(case, original, port, options)
         if found and found.mended and _mends_all(found, finding, verdict, finder):
-            r = found.r and replace(found.r, value="")  # they are not those of the call shown
-            return replace(found, r=r, python=replace(found.python, value=""))
+            return _without_values(found)
     return replace(first, heading=FAILS_ELSEWHERE, notes=[], is_certain=False, mended=None)
+
+
+def _without_values(found: Departure) -> Departure:
+    """For one that was found on another call, or with other draws, than the finding shows."""
+    r = found.r and replace(found.r, value="")
+    return replace(found, r=r, python=replace(found.python, value=""))
 
 
 def _departure(
@@ -45,26 +54,39 @@ def _departure(
     """It makes the call as a check of its own, which can follow both sides' lines."""
     call = case.call
     counterpart = port.counterparts[call.function]
-    is_plain = not (counterpart.is_method or case.has_drawn or any(call.inner_calls()))
-    if original.kind == "installed" or not is_plain or case.outcome != "returned":
+    if original.kind == "installed" or case.outcome != "returned":
         return None
     bound = port.bound(call)
     in_r = [spelling.r_value(node, port.survey.functions) for node in call.arguments.values()]
-    in_python = [*bound["positional"], *bound["keywords"].values()]
+    values = [*bound["positional"], *bound["keywords"].values()]
+    in_python = [_for_a_worker(value, port) for value in values]
+    name = f".{counterpart.name}" if counterpart.is_method else counterpart.name
     twins = list(map(Twin, in_r, in_python, strict=True))
     count = len(bound["positional"])
     try:
         with warnings.catch_warnings(action="ignore"):
             return check(
                 f"{original.path}:{call.function}",
-                f"{port.file_of(counterpart)}:{counterpart.name}",
+                f"{port.file_of(counterpart)}:{name}",
                 *twins[:count],
                 named=dict(zip(list(call.arguments)[count:], twins[count:], strict=True)),
+                seed=1 if case.has_drawn else None,
                 tolerance=options,
                 python=port.settings.python,
             ).departure
     except PortError:  # the finding stands without its line
         return None
+
+
+def _for_a_worker(value: Any, port: PortedPackage) -> Any:
+    """An object of the port's own is made again where the port runs."""
+    if type(value) is not dict or CALL not in value:
+        return value
+    maker = value[CALL]
+    while maker["is_method"]:
+        maker = maker["positional"][0][CALL]
+    counterpart = next(each for each in port.counterparts.values() if each.name == maker["name"])
+    return Named(port.file_of(counterpart), "", value[CALL])
 
 
 def _mends_all(

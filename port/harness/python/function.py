@@ -26,11 +26,13 @@ from port.harness.running.workspace import Workspace
 
 
 class Named(NamedTuple):
-    """A function that only the port's worker loads."""
+    """A function that only the port's worker loads. ".fit" is a method of the first argument."""
 
     where: str
     """A file's full path, or a module."""
     name: str
+    making: Mapping[str, Any] | None = None
+    """A call of the module's, as `worker.package` takes one. Its result is then what is meant."""
 
     @classmethod
     def of(cls, target: str) -> Self:
@@ -47,10 +49,10 @@ class Named(NamedTuple):
             raise InputError(f"There is no Python file at {where}. Check the path.")
         return cls(str(Path(where).resolve()), name)
 
-    def in_copy(self, space: Workspace) -> list[str]:
+    def in_copy(self, space: Workspace) -> list[Any]:
         """Its place for a worker."""
         is_a_file = self.where.endswith(".py")
-        return [str(space.copy_of(Path(self.where))) if is_a_file else self.where, self.name]
+        return [str(space.copy_of(Path(self.where))) if is_a_file else self.where, *self[1:]]
 
 
 class Arguments(NamedTuple):

@@ -19,6 +19,9 @@ assigned.name <- function(code) {
   as.character(target)
 }
 
+# In a watched run, tell the watcher that what follows is the check's own work.
+start.watching <- function() get0(".watch.loaded", globalenv(), ifnotfound = invisible)()
+
 parse.code <- function(text, keep.source = FALSE) {
   parse(text = text, keep.source = keep.source, encoding = "UTF-8")
 }

@@ -109,6 +109,7 @@ set.surroundings <- function(settings) {
 # For a watched run: the value that one variable has once this code has run.
 run.for.variable <- function(settings) {
   set.surroundings(settings)
+  start.watching()
   withRestarts(lsqport.end = function() NULL, for (code in parse.code(settings$code)) {
     do.call(invisible, list(code), envir = globalenv())
   })

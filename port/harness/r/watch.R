@@ -18,7 +18,7 @@ function(groups, are.in.functions, limits, zoom, probes, samplers) {
   last.run <- integer(length(groups))
   last.value <- vector("list", length(groups))
 
-  # A file may call its own functions as it loads. Those calls are not the check's.
+  # A file may call its own functions as it loads, and so may a twin. Those calls are not the check's.
   is.loading <- TRUE
   is.probed <- are.in.functions
   is.probing <- FALSE

@@ -114,7 +114,6 @@ class WatchedR:
 
     def _call(self) -> object:
         self.original.load(self.session, self._rewritten)
-        self.session.eval(".watch.loaded(); NULL")
         return self.original.call(self.session)
 
     def _start(self, zoom: Zoom, probes: Sequence[Event]) -> None:

@@ -137,6 +137,7 @@ run.call <- function(request) {
   if (takes.seed && !"seed" %in% names(match.call(f, call))) call$seed <- request$seed
   scope <- c(list(f), values)
   names(scope) <- c(request$text, symbols)
+  start.watching()
   eval(call, list2env(scope, parent = globalenv()))
 }
 

@@ -164,6 +164,11 @@ def test_a_method_is_checked_on_each_sides_own_object():
     assert differing(S3.replace("{self.centre:", "{-self.centre:")) == {"print.shift"}
     assert differing(S3.replace("np.mean", "np.median")) == {"fit"}
 
+    write_all({"a.py": NP + S3.replace("x + self", "x - self")})
+    result = check_package("p", "a.py", only="predict.shift", budget=100)
+    departure = result.functions["predict.shift"].findings[0].departure
+    assert (departure.r.line, departure.python.line) == (2, 10), result
+
 
 def test_a_package_is_loaded_with_its_compiled_code_and_its_data_and_is_left_alone():
     files = {

@@ -129,7 +129,7 @@ def _answers(functions: dict[str, Any], batch: list[bytes], models: Any) -> Iter
         signal.alarm(int(PATIENCE * request["seconds"]) + 1)
         try:
             with time_limit(request["seconds"]):
-                result = _called(functions, request, request["stream"], answer)
+                result = called(functions, request, request["stream"], answer)
                 answer["result"] = dumps(result, Encoder(models))
         except Stop:
             yield dumps({"has_hung": True})
@@ -139,14 +139,16 @@ def _answers(functions: dict[str, Any], batch: list[bytes], models: Any) -> Iter
         yield dumps(answer | {"printed": sys.stdout.getvalue()[:100_000]})
 
 
-def _called(
+def called(
     functions: dict[str, Any], call: dict[str, Any], stream: Any, answer: dict[str, Any]
 ) -> Any:
+    """Make a call, with any that its arguments hold. `answer` hears if it has changed those."""
+
     def revived(value: Any) -> Any:
         if type(value) is list:
             return [*map(revived, value)]
         if type(value) is dict and CALL in value:
-            return _called(functions, value[CALL], stream, {})
+            return called(functions, value[CALL], stream, {})
         if type(value) is dict:
             return {name: revived(each) for name, each in value.items()}
         return value

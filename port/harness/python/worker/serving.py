@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from ...running import processes
 from . import messages
-from .call import Call, NoSuchFunctionError, find_function, labels
+from .call import Call, NoSuchFunctionError, find_function, labels, module_at
 from .decoding import loads
 from .encoding import Encoder, dumps
 from .endings import Attempt
@@ -43,7 +43,6 @@ def main(socket_number: int) -> NoReturn:
 
 def prepared_call(job: dict[str, Any]) -> Call:
     """Load the port's function, and any functions that are its arguments."""
-    function = find_function(*job["function"])
     arguments = job["arguments"]
     keywords = job["keywords"]
     for key, label in zip(
@@ -51,8 +50,19 @@ def prepared_call(job: dict[str, Any]) -> Call:
     ):
         if label in job["functions"]:
             holder = arguments if isinstance(key, int) else keywords
-            holder[key] = find_function(*job["functions"][label])
+            holder[key] = _loaded(*job["functions"][label])
+    where, name, _ = job["function"]
+    is_a_method = name.startswith(".")
+    function = getattr(type(arguments[0]), name[1:]) if is_a_method else find_function(where, name)
     return Call(function, arguments, keywords, job["seed"], job["twins"])
+
+
+def _loaded(where: str, name: str, making: dict[str, Any] | None) -> Any:
+    if making is None:
+        return find_function(where, name)
+    from . import package
+
+    return package.called(vars(module_at(where)), making, None, {})
 
 
 def _run_function(job: dict[str, Any]) -> dict[str, Any]:
