@@ -107,6 +107,12 @@ def check_package(
         raise InputError(f"budget must be a whole number from 0 to 100,000, not {budget!r}.")
     if record and replay:
         raise InputError("A check records or replays, and not both. Leave one out.")
+    if record and only and examples:
+        raise InputError(
+            "A record is of the whole package, and would lose the rest. Leave out only."
+        )
+    if not hasattr(os, "fork"):
+        raise InputError("A package's check needs a system that can fork. Run it under WSL.")
     settings = Settings(interpreter.find(python), timeout, (), registry.attributes_read())
     progress = _Progress()
     alone = [] if examples else _listed(only)
@@ -128,15 +134,9 @@ def check_package(
         explorer = Explorer(survey, r_side, declared) if cache else None
         if explorer:
             explorer.explore(paired, budget, progress)
-        cases = {name: list(survey.cases[name]) for name in paired if name in survey.cases}
+        cases = {name: survey.cases[name] for name in paired if name in survey.cases}
         if explorer and record and Path(record).exists():
-            for call in storage.past_findings(Path(record), survey):
-                if call.function in cases:
-                    past = [replace(case, call=call) for case in explorer.cases_for([call])]
-                    cases[call.function] = [
-                        *past,
-                        *(c for c in cases[call.function] if c.call != call),
-                    ]
+            _add_past_findings(cases, Path(record), explorer)
 
         finder = Finder(Judge(ported, options), explorer)
         verdicts = {name: _unchecked(name, ported) for name in names}
@@ -145,7 +145,7 @@ def check_package(
             _locate(list(verdicts.values()), r_side, finder, options, progress)
         if cache and explorer and explorer.has_news:
             cache.save(survey)
-        if record:
+        if record and not ported.failure:  # or an earlier record would lose all its calls
             storage.record(Path(record), survey, list(verdicts.values()), r_side, declared)
         versions = survey.versions | ported.contents["versions"]
     tolerances = str(rules.tolerance)
@@ -163,6 +163,14 @@ def _chosen(survey: Survey, declared: Declared, only: Names) -> list[str]:
     return [
         name for name in _listed(only) or sorted(survey.functions) if name not in declared.ignore
     ]
+
+
+def _add_past_findings(cases: dict[str, list[Case]], record: Path, explorer: Explorer) -> None:
+    for call in storage.past_findings(record, explorer.survey):
+        if call.function in cases:
+            others = [case for case in cases[call.function] if case.call != call]
+            past = [replace(case, call=call) for case in explorer.cases_for([call])]
+            cases[call.function] = past + others
 
 
 def _unchecked(name: str, port: PortedPackage) -> FunctionVerdict:

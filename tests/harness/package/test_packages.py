@@ -295,6 +295,9 @@ def test_a_record_keeps_past_findings_and_replays_without_r(cli, monkeypatch):
     r_code, code, right, wrong = SLIPS["a constant"]
     assert checked(r_code, code.replace(right, wrong), record="r.json").status == "differ"
     assert checked(r_code, code, record="r.json", budget=0).ok
+    assert checked(r_code, "1 / 0", record="r.json").status == "incomplete"
+    with pytest.raises(InputError, match="whole package"):
+        checked(r_code, code, record="r.json", only="f")
     assert len(json.loads(Path("r.json").read_text())["cases"]["f"]) == 2
 
     monkeypatch.setenv("R_HOME", "absent")
