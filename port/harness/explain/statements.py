@@ -7,7 +7,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from port.harness.comparison.results import naming, numbers, wholes
-from port.harness.comparison.results.matching import Match, Matcher
+from port.harness.comparison.results.match import Match
+from port.harness.comparison.results.matching import Matcher
 from port.harness.comparison.verdict import Comparison
 from port.harness.comparison.wording import brief
 from port.harness.departures.departure import Departure, Line, Listing

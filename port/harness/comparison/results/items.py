@@ -7,7 +7,8 @@ import pandas as pd
 
 from port.harness.comparison import printed
 from port.harness.comparison.results import naming, numbers, wholes
-from port.harness.comparison.results.matching import Match, Matcher
+from port.harness.comparison.results.match import Match
+from port.harness.comparison.results.matching import Matcher
 from port.harness.comparison.results.numbers import Shown
 from port.harness.comparison.verdict import Status, listed
 from port.harness.comparison.wording import brief

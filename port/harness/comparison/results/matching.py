@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -12,13 +12,12 @@ from port.harness.comparison.counterparts import registry
 from port.harness.comparison.findings import Rules
 from port.harness.comparison.places import Place
 from port.harness.comparison.plots import systems
-from port.harness.comparison.plots.systems import PlotVerdict
 from port.harness.comparison.results import choosing, naming, numbers, rivals, wholes
-from port.harness.comparison.results.numbers import Shown
+from port.harness.comparison.results.match import VALUES, Match, with_spans
 from port.harness.comparison.results.search import Search, Span
 from port.harness.comparison.verdict import Comparison
 from port.harness.names import same_name
-from port.harness.running.run import Output, Run, Way
+from port.harness.running.run import Output, Run
 from port.harness.tolerance import DEFAULT, Tolerance
 
 MAGNIFICATION = 10
@@ -27,44 +26,6 @@ BY_ROW = re.compile(
     r"lm\b|resid|fitted|predict|hatvalues|cooks|rstand|rstud|row[SM]|\bapply|matrix|scale"
 )
 """R's functions that name their values after a table's row numbers."""
-VALUES: tuple[Way, ...] = ("assigned", "shown")
-
-
-@dataclass(eq=False)
-class Match:
-    """What was found for one of R's results."""
-
-    r: Output
-    python: Output | None = None
-    whole: Comparison | None = None
-    """The comparison of the two as objects or as files."""
-    plots: PlotVerdict | None = None
-    numbers: list[Shown] = field(default_factory=list)
-    """R's single numbers, if those are what was looked for."""
-    differing: list[tuple[Shown, Shown]] = field(default_factory=list)
-    is_reordered: bool = False
-    lacking_words: list[str] = field(default_factory=list)
-    obstacle: str = ""
-    """Why it is incomplete, if that is more than that the port lacks it."""
-
-    @property
-    def agrees(self) -> bool:
-        """Whether it is accounted for."""
-        if self.whole is not None:
-            return self.whole.ok and not self.obstacle
-        if self.plots is not None:
-            return not (self.plots.differences or self.plots.lacking or self.obstacle)
-        if self.differing or self.is_reordered or self.lacking_words or self.obstacle:
-            return False
-        is_prose = numbers.is_text(self.r)
-        return (bool(self.numbers) or is_prose) and all(each.partner for each in self.numbers)
-
-    @property
-    def differs(self) -> bool:
-        """Whether it has a pair, which is not the same."""
-        if self.whole is not None:
-            return self.whole.status == "differ"
-        return bool(self.differing or self.is_reordered or (self.plots and self.plots.differences))
 
 
 class Matcher:
@@ -106,7 +67,7 @@ class Matcher:
             for match in found
             if not numbers.is_text(match.r) or match.numbers or choosing.words_needed(match.r)
         ]
-        for match, span in self._with_spans(found):
+        for match, span in with_spans(found, self.position):
             if match.numbers and not match.agrees:
                 self.search.by_place(match.numbers, span, *self._tolerances(match.r))
         names = Counter(r.name for match in found for r in match.numbers)
@@ -344,33 +305,12 @@ class Matcher:
 
     # By place
 
-    def _with_spans(self, found: list[Match]) -> list[tuple[Match, Span]]:
-        """Each match, with the stretch of the port between its neighbours' partners."""
-        places = [self._places(match) for match in found]
-        before = [0]
-        for own in places:
-            before.append(max(own, default=before[-1]))
-        after = [len(self.position)]
-        for own in reversed(places):
-            after.append(min(own, default=after[-1]))
-        after.reverse()
-        return [
-            (match, (min(ends), max(ends)))
-            for match, *ends in zip(found, before, after[1:], strict=False)
-        ]
-
-    def _places(self, match: Match) -> list[int]:
-        partners = [each.partner.output for each in match.numbers if each.partner]
-        if match.whole is not None and match.python and match.r.way in VALUES:
-            partners = [match.python]
-        return [self.position[each] for each in partners if each.is_result and not each.is_title]
-
     def _pair_what_is_left(self, found: list[Match]) -> None:
         """This only lets a difference be shown. Nothing comes to agree here."""
         self._claim_by_numbers([match for match in found if match.agrees])
         left = [
             (match, span)
-            for match, span in self._with_spans(found)
+            for match, span in with_spans(found, self.position)
             if not (match.agrees or match.differs)
         ]
         for match, span in left:
