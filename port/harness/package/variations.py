@@ -218,9 +218,8 @@ class Variations:
         def sized(length: int) -> Arguments:
             rows = rng.sample(range(count), min(length, count))
             rows.sort()
-            return with_rows(
-                arguments, together, rows + rng.choices(range(count), k=length - len(rows))
-            )
+            rows += rng.choices(range(count), k=length - len(rows))
+            return with_rows(arguments, together, rows)
 
         def at_a_constant() -> Arguments:
             numbers = [each for each in self._numbers(part, found) if 0 < each < LONGEST]
@@ -275,12 +274,8 @@ class Variations:
         if part.kind == "factor":
             known = [*range(1, len(part.node.attributes["levels"].values) + 1)]
         elif len(set(known)) < 3:
-            known += [
-                each
-                for each in self.habits.cells[part.place]
-                if type(each) is type((known or [each])[0])
-            ]
-        known = [each for each in known if isinstance(each, str) == (part.kind == "text")]
+            earlier = self.habits.cells[part.place]  # other calls may have had another type here
+            known += [each for each in earlier if isinstance(each, str) == (part.kind == "text")]
         if not known:
             return arguments
         texts = [text for text in self.function.texts if len(text) <= 20]
@@ -311,9 +306,8 @@ class Variations:
 
     def _other_levels(self, part: Part, arguments: Arguments) -> Arguments:
         levels = strings(part.node.attributes, "levels")
-        attributes = part.node.attributes | {
-            "levels": wire.text(*self.rng.sample(levels, len(levels)))
-        }
+        self.rng.shuffle(levels)
+        attributes = part.node.attributes | {"levels": wire.text(*levels)}
         return parts.replaced(arguments, part.path, Node("integer", part.node.values, attributes))
 
     def _other_object(self, part: Part, arguments: Arguments) -> Arguments:
