@@ -4,6 +4,8 @@ R's `while` loop is `take_steps`. It and `half_gradient` are written out element
 Numba can compile them, which `@hot` does once a run is long enough to repay it.
 """
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 from functools import partial
 

@@ -1,5 +1,7 @@
 """R's `factor`, whose first level becomes a model's baseline."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import unicodedata
 from collections.abc import Iterable
 from functools import cache

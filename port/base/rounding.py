@@ -1,5 +1,7 @@
 """R's `round`, which differs from both Python's and NumPy's."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 from typing import overload
 

@@ -1,5 +1,7 @@
 """R's `lm`: least squares from a formula and a table."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any

@@ -1,5 +1,7 @@
 """R's `lm.fit`: least squares from a matrix, and the inference that R draws from it."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 from dataclasses import dataclass, field
 from functools import cached_property

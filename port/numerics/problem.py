@@ -1,5 +1,7 @@
 """A least-squares problem as every solver takes it, and the result that they all give."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache

@@ -1,5 +1,7 @@
 """Gradient descent in the lecture's convention, on the post's loop: β ← β − rate·2Xᵀ(Xβ − y)."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 import warnings
 from dataclasses import dataclass, field, replace

@@ -1,5 +1,7 @@
 """Mini-batch and stochastic descent: the lecture's step, on a few shuffled rows at a time."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 from dataclasses import dataclass
 
 import numpy as np

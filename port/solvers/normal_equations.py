@@ -1,5 +1,7 @@
 """The normal equations, and Newton's method, which for a squared loss solves the same system."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import numpy as np
 from numpy.typing import ArrayLike
 

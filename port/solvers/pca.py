@@ -1,5 +1,7 @@
 """Principal components as R's `prcomp` finds them, and regression on the top ones."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property

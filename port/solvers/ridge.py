@@ -1,5 +1,7 @@
 """Ridge regression, with λ given or chosen by cross-validation."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self

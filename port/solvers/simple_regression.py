@@ -1,5 +1,7 @@
 """Fitting a line to points by descent: the problem, and settings that suit it at any scale."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 from dataclasses import dataclass
 from functools import cached_property

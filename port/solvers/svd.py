@@ -1,5 +1,7 @@
 """Least squares by the singular value decomposition: the shortest solution."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import math
 from dataclasses import dataclass
 

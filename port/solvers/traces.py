@@ -1,5 +1,7 @@
 """Any method's iterates in the form of the post's trace, and back."""
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike

@@ -5,6 +5,8 @@ elements, and then, if it has attributes, their names and their values. Text is 
 string ended by a zero, and is preceded by the count and positions of its NAs.
 """
 
+from __future__ import annotations  # so that help() shows them as they are written
+
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
