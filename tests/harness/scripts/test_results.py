@@ -292,3 +292,8 @@ def test_a_layer_is_placed_in_its_own_plot():
 )  # fmt: skip
 def test_values_of_other_forms_are_not_held_against_each_other(r_code, code):
     assert report(D_R + r_code, D + OLS + code).status == "incomplete"
+
+
+def test_a_port_may_use_numba():
+    result = report("sqrt(2)", "import numba\nprint(numba.njit(lambda x: x**0.5)(2.0))")
+    assert result.ok, result

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import copy
+import functools
 import inspect
 import io
 import itertools
@@ -76,6 +77,7 @@ class Outputs:
             def write(self, text: str) -> int:
                 return outputs._loose.write(text)
 
+        @functools.wraps(real_print)  # Numba looks print up by its own name and module
         def noting_print(*values: object, **options: Any) -> None:
             is_own = is_users(sys._getframe(1).f_code.co_filename)
             file = options.get("file") or sys.stdout
