@@ -31,7 +31,7 @@ class Finder:
                 each.status = "outside"
         doubtful = [each for each in wrong if each.status == "differ"]
         doubtful = [each for each in doubtful if rounding.could_be_rounding(each)]
-        nudged = {each: rounding.nudged(each.case.call, self.survey) for each in doubtful}
+        nudged = {each: rounding.nudged(each.case.call) for each in doubtful}
         answers = self._cases([call for calls in nudged.values() for call in calls])
         for each, calls in nudged.items():
             others = [answers[call] for call in calls if call in answers]

@@ -15,7 +15,6 @@ import numpy as np
 from port.harness.package import parts
 from port.harness.package.calls import Call, Case, Function, as_argument, as_list, inner_call
 from port.harness.package.judging import Judgement
-from port.harness.package.survey import Survey
 from port.harness.values.wire import Node
 
 NUDGES = (1e-14, 2e-14, 3e-14, 5e-14)
@@ -28,18 +27,18 @@ RESIDUE_ULPS = 64
 """What rounding may leave of a zero: the first, or this many steps of the largest number given."""
 
 
-def nudged(call: Call, survey: Survey) -> list[Call]:
+def nudged(call: Call) -> list[Call]:
     """The calls that test it."""
-    return [_nudged(call, survey, size) for size in NUDGES]
+    return [_nudged(call, size) for size in NUDGES]
 
 
-def _nudged(call: Call, survey: Survey, size: float) -> Call:
+def _nudged(call: Call, size: float) -> Call:
     """Ties stay ties, and a single whole number, which may be a count, stays as it is."""
     arguments = call.arguments
     for part in parts.parts_of(arguments):
         node = part.node
         if inner := inner_call(node, call.stream):
-            node = as_argument(_nudged(inner, survey, size))
+            node = as_argument(_nudged(inner, size))
         elif part.kind == "numbers" and "class" not in node.attributes:
             cells = parts.cells_of(node)
             if len(cells) == 1 and not (cells[0] or 0) % 1:

@@ -92,11 +92,11 @@ class Cache:
             plain = json.loads(plain)
             if plain["key"] != self.key or plain["stamps"] != _stamps(plain["depends_on"]):
                 return None
-            if plain["variables"] != _named_variables(_from_description(plain)):
+            survey = _from_description(plain)
+            if plain["variables"] != _named_variables(survey):
                 return None
         except OSError, ValueError, KeyError, TypeError, AttributeError, IndexError:
             return None
-        survey = _from_description(plain)
         survey.sources = plain["sources"]
         survey.depends_on = plain["depends_on"]
         _read_calls(survey, plain, blobs.__getitem__)
