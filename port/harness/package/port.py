@@ -74,7 +74,8 @@ class PortedPackage:
     def __init__(self, port: str | os.PathLike[str], settings: Settings) -> None:
         self.path = Path(port).resolve() if Path(port).exists() else None
         self.name = self.path.stem if self.path else os.fspath(port)
-        is_a_name = all(map(str.isidentifier, self.name.split("."))) and self.name[-3:] != ".py"
+        is_dotted = all(map(str.isidentifier, self.name.split(".")))
+        is_a_name = is_dotted and not self.name.endswith(".py")
         if self.path is None and not is_a_name:
             raise InputError(f"There is no Python file or folder at {port}. Check the path.")
         self.settings = settings

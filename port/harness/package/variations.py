@@ -113,7 +113,8 @@ class Variations:
         if is_given and parameter.is_optional and "..1" not in arguments:
             rest = {each: node for each, node in arguments.items() if each != name}
             yield Move(name, "its default", lambda: rest)
-        if name.startswith("..") and name == [each for each in arguments if each[:2] == ".."][-1]:
+        dots = [each for each in arguments if each.startswith("..")]
+        if name.startswith("..") and name == dots[-1]:
             more = arguments | {f"..{int(name[2:]) + 1}": arguments[name]}
             yield Move(name, "one more", lambda: more, weight=4)
         if not is_given:

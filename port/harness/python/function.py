@@ -51,8 +51,10 @@ class Named(NamedTuple):
 
     def in_copy(self, space: Workspace) -> list[Any]:
         """Its place for a worker."""
-        is_a_file = self.where.endswith(".py")
-        return [str(space.copy_of(Path(self.where))) if is_a_file else self.where, *self[1:]]
+        where = self.where
+        if where.endswith(".py"):
+            where = str(space.copy_of(Path(where)))
+        return [where, self.name, self.making]
 
 
 class Arguments(NamedTuple):
