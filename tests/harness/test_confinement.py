@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from port import InputError
 from port.harness import ConfinementError, Recorder, Replayer, RSession, check, check_script
 from port.harness.running import confinement, project, workspace
+from port.harness.running.policy import Policy
 from tests.helpers import ends, tree, write_all
 
 pytestmark = pytest.mark.r_live
@@ -250,9 +251,7 @@ def test_with_no_confinement_nothing_runs_until_the_user_says_so(monkeypatch):
 
 
 def test_the_profile_for_macos_refuses_all_but_the_folders_given():
-    rules = confinement.sandbox_profile(
-        confinement.Policy(['/a "b"'], is_isolated=True)
-    ).splitlines()
+    rules = confinement.sandbox_profile(Policy(['/a "b"'], is_isolated=True)).splitlines()
     assert rules[2].startswith("(deny file-write*") and rules[-1] == "(deny network*)"
     assert '(subpath "/a \\"b\\"")' in rules[3]
 

@@ -22,7 +22,7 @@ from port.harness.python.worker import messages
 from port.harness.python.worker.decoding import loads
 from port.harness.python.worker.encoding import dumps
 from port.harness.running import confinement, janitor, processes
-from port.harness.running.confinement import Policy
+from port.harness.running.policy import Policy
 from port.harness.running.workspace import Workspace
 
 START = Path(__file__).parent / "worker/start.py"

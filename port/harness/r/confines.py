@@ -9,7 +9,7 @@ import numpy as np
 
 from port.harness.r.caller import Read, Reply, Request
 from port.harness.running import refusals
-from port.harness.running.confinement import Policy
+from port.harness.running.policy import Policy
 from port.harness.running.workspace import Workspace
 from port.harness.values.wire import Node
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from port.harness.running import confinement, janitor
+from port.harness.running.policy import Policy
 
 MARK = "lsqport libraries:"
 QUESTION = f'cat("\\n{MARK}", paste(.libPaths(), collapse = .Platform$path.sep), "\\n", sep = "")'
@@ -55,7 +56,7 @@ def _asked(home: str, folder: Path, circumstances: object) -> str:
     """It is asked again only in other circumstances. A profile that fails names no library."""
     scratch = str(janitor.new_folder())
     command, options = confinement.confined(
-        [program(home, "Rscript") or "Rscript", "-e", QUESTION], confinement.Policy([scratch])
+        [program(home, "Rscript") or "Rscript", "-e", QUESTION], Policy([scratch])
     )
     try:
         done = subprocess.run(

@@ -16,6 +16,7 @@ from pathlib import Path
 from port.harness.errors import RCrashError, RTimeoutError, RUnavailableError
 from port.harness.r import installation
 from port.harness.running import confinement, janitor, processes
+from port.harness.running.policy import Policy
 
 START_SECONDS = 120
 LISTEN_SECONDS = 0.005  # between looks at what R prints, since Windows cannot wait on a pipe
@@ -85,7 +86,7 @@ class Worker:
         """Have a clean copy of R take over."""
         self.await_ready([b"n" + bytes(8)])
 
-    def confine(self, policy: confinement.Policy, variables: dict[str, str]) -> None:
+    def confine(self, policy: Policy, variables: dict[str, str]) -> None:
         """Give the present copy of R these variables, and confine it where that can be."""
         policy = policy._replace(writable=[*policy.writable, str(self.scratch)])
         message = {"policy": policy if confinement.is_available() else None, "variables": variables}

@@ -121,10 +121,11 @@ def serve(channel: socket.socket, r_functions: Any) -> bool:
 def confine(policy: list[Any] | None, variables: dict[str, str]) -> None:
     """Give this copy a check's folders, and keep it to those."""
     from port.harness.running import confinement
+    from port.harness.running.policy import Policy
 
     os.environ.update(variables)
     if policy is not None:
-        confinement.confine(confinement.Policy(*policy))
+        confinement.confine(Policy(*policy))
 
 
 def memory_of(raw_vector: Any) -> memoryview:

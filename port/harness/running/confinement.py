@@ -11,25 +11,16 @@ import sys
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from port.harness.errors import ConfinementError
+from port.harness.running import landlock
+from port.harness.running.policy import DEVICES, Policy
 
 SETTING = "LSQPORT_UNCONFINED"
 FILES_ABI = 3
 """The first version of Landlock, in Linux 6.2, that also refuses to truncate a file."""
 NETWORK_ABI = 4
-DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/urandom")
-SEMAPHORES = "/dev/shm"
-"""Where Linux keeps the locks without which no pool of processes starts."""
-
-
-class Policy(NamedTuple):
-    """What a confined process may do, beyond reading."""
-
-    writable: list[str]
-    is_isolated: bool = False
-    """Whether it is also kept from the network, and from signalling other processes."""
 
 
 def is_available(*, isolating: bool = False) -> bool:
@@ -80,25 +71,8 @@ def confine(policy: Policy) -> None:
         profile = sandbox_profile(policy).encode()
         if ctypes.CDLL(None).sandbox_init(profile, ctypes.c_uint64(0), ctypes.byref(problem)):
             raise ConfinementError(f"macOS could not confine a check: {problem.value!r}.")
-        return
-
-    from landlockpy import AccessFS, AccessNet, Ruleset, Scope
-
-    writing = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.REFER
-    for right in AccessFS:
-        if str(right.name).startswith(("MAKE_", "REMOVE_")):
-            writing |= right
-    options: dict[str, Any] = {"handled_fs": writing, "handled_net": AccessNet.NONE}
-    if policy.is_isolated:
-        writing |= AccessFS.RESOLVE_UNIX
-        scopes = Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL
-        options = {"handled_fs": writing, "handled_net": None, "scoped": scopes}
-    with Ruleset(**options) as ruleset:
-        for folder in filter(os.path.isdir, [*policy.writable, SEMAPHORES]):
-            ruleset.allow_path(folder, writing)
-        for device in filter(os.path.exists, DEVICES):
-            ruleset.allow_path(device, AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
-        ruleset.restrict()
+    else:
+        landlock.confine(policy)
 
 
 def sandbox_profile(policy: Policy) -> str:

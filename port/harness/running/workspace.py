@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 
 from port.errors import InputError
 from port.harness.running import janitor, project
-from port.harness.running.confinement import Policy
+from port.harness.running.policy import Policy
 from port.harness.running.project import Entry
 
 COPIED_FILES = 1000

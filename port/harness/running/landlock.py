@@ -1,0 +1,30 @@
+"""Confinement on Linux. A port's own interpreter may run this."""
+
+import os
+from typing import Any
+
+from .policy import DEVICES, Policy
+
+SEMAPHORES = "/dev/shm"
+"""Where Linux keeps the locks without which no pool of processes starts."""
+
+
+def confine(policy: Policy) -> None:
+    """Confine this process for good. It must be a new fork, which has only one thread."""
+    from landlockpy import AccessFS, AccessNet, Ruleset, Scope
+
+    writing = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.REFER
+    for right in AccessFS:
+        if str(right.name).startswith(("MAKE_", "REMOVE_")):
+            writing |= right
+    options: dict[str, Any] = {"handled_fs": writing, "handled_net": AccessNet.NONE}
+    if policy.is_isolated:
+        writing |= AccessFS.RESOLVE_UNIX
+        scopes = Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL
+        options = {"handled_fs": writing, "handled_net": None, "scoped": scopes}
+    with Ruleset(**options) as ruleset:
+        for folder in filter(os.path.isdir, [*policy.writable, SEMAPHORES]):
+            ruleset.allow_path(folder, writing)
+        for device in filter(os.path.exists, DEVICES):
+            ruleset.allow_path(device, AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
+        ruleset.restrict()
