@@ -54,5 +54,8 @@ def write_all(files, folder=Path()):
 
 
 def tree(folder):
-    """Everything in a folder, byte for byte."""
-    return {path: path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
+    """Everything in a folder, byte for byte, with each file's permissions and time."""
+    found = dict.fromkeys(folder.rglob("*"))
+    for path in filter(Path.is_file, found):
+        found[path] = (path.read_bytes(), path.stat().st_mode, path.stat().st_mtime_ns)
+    return found

@@ -70,6 +70,9 @@ R_WRITERS = [
     'system2("sh", c("-c", shQuote(paste("echo x >", p))))',
     '{ file.link(p, "hard"); writeLines("x", "hard") }',
     '{ file.symlink(p, "soft"); writeLines("x", "soft") }',
+    'Sys.chmod(p, "0400")',
+    'Sys.setFileTime(p, "2001-01-01")',
+    'fs::file_chmod(p, "a+x")',
 ]
 PYTHON_WRITERS = [
     "open(p, 'w').write('x')",
@@ -84,6 +87,9 @@ PYTHON_WRITERS = [
     "os.system(f'echo x >> {p}')",
     "os.link(p, 'hard'); open('hard', 'w').write('x')",
     "ctypes.CDLL(None).unlink(p.encode())",
+    "os.fchmod(os.open(p, os.O_RDONLY), 0o400)",
+    "os.utime(p, (1, 1))",
+    "os.system(f'chmod -R go-r {p}; touch -c {p}')",
 ]
 TARGETS = [
     "data.csv",
@@ -162,6 +168,37 @@ def test_a_large_file_is_read_through_a_link_and_copied_only_to_be_written(monke
     result = check("f.R:add", "f.py:add")
     assert result.ok and result.from_r == 5001
     assert Path("big.txt").stat().st_size == 5000
+
+
+def test_permissions_and_times_change_in_the_copy_alone(folder, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(workspace, "COPIED_BYTES", 1000)
+    outside = tmp_path_factory.mktemp("outside")
+    write_all({"keep.txt": "precious"}, outside)
+    r_code = f"""
+    f <- function() {{
+      Sys.chmod(c("big.txt", "{outside}/keep.txt"), "0400")
+      Sys.setFileTime(c("big.txt", "{outside}"), "2001-01-01")
+      writeLines("echo 7", program <- tempfile())
+      Sys.chmod(program, "0700")
+      as.numeric(system(program, intern = TRUE))
+    }}
+    """
+    code = f"""
+    import os, shutil, tempfile
+    def f():
+        os.chmod("big.txt", 0o400)
+        os.symlink("{outside}/keep.txt", link := tempfile.mktemp())
+        os.utime(link, (1, 1), follow_symlinks=False)
+        os.utime(copy := shutil.copy2("f.R", tempfile.mktemp()), (7, 7))
+        return os.stat(copy).st_mtime
+    def g(): os.chmod("{outside}/keep.txt", 0o400)
+    """
+    write_all({"big.txt": "x" * 5000, "f.R": r_code, "f.py": code})
+    before = tree(folder) | tree(outside)
+    assert check("f.R:f", "f.py:f").ok
+    with pytest.raises(ConfinementError, match=f"tried to change {outside}/keep.txt"):
+        check("f.R:f", "f.py:g")
+    assert tree(folder) | tree(outside) == before
 
 
 def test_a_copy_serves_again_but_never_with_what_a_check_wrote_or_the_user_changed():

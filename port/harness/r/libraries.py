@@ -56,7 +56,7 @@ def _asked(home: str, folder: Path, circumstances: object) -> str:
     """It is asked again only in other circumstances. A profile that fails names no library."""
     scratch = str(janitor.new_folder())
     command, options = confinement.confined(
-        [program(home, "Rscript") or "Rscript", "-e", QUESTION], Policy([scratch])
+        [program(home, "Rscript") or "Rscript", "-e", QUESTION], Policy.of([scratch])
     )
     try:
         done = subprocess.run(

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from . import attributes
 from .policy import DEVICES, Policy
 
 SEMAPHORES = "/dev/shm"
@@ -22,8 +23,11 @@ def confine(policy: Policy) -> None:
         writing |= AccessFS.RESOLVE_UNIX
         scopes = Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL
         options = {"handled_fs": writing, "handled_net": None, "scoped": scopes}
+    folders = [*policy.writable, SEMAPHORES]
+    if policy.supervisor:
+        attributes.submit_to(policy.supervisor, folders)
     with Ruleset(**options) as ruleset:
-        for folder in filter(os.path.isdir, [*policy.writable, SEMAPHORES]):
+        for folder in filter(os.path.isdir, folders):
             ruleset.allow_path(folder, writing)
         for device in filter(os.path.exists, DEVICES):
             ruleset.allow_path(device, AccessFS.WRITE_FILE | AccessFS.TRUNCATE)

@@ -78,7 +78,7 @@ class Workspace:
 
     def policy(self, allowed: Sequence[Path] = (), *, is_isolated: bool = False) -> Policy:
         """What a process that works here may do."""
-        return Policy([str(self.base), *map(str, allowed)], is_isolated)
+        return Policy.of([str(self.base), *map(str, allowed)], is_isolated=is_isolated)
 
     @property
     def variables(self) -> dict[str, str]:
