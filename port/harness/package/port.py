@@ -84,7 +84,9 @@ class PortedPackage:
         folders = []
         if self.path is not None:
             folders = project.folders_for(self.path if self.path.is_file() else self.path / "_")
-        self._port = WorkerPort(self.name, Workspace(folders), self._job, settings)
+        file = self.path if self.path is not None and self.path.is_file() else None
+        code = file.read_text("utf-8", "replace") if file else ""
+        self._port = WorkerPort(self.name, Workspace(folders), self._job, settings, file, code)
         self._lock = Lock()
 
     def __enter__(self) -> Self:

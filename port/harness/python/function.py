@@ -151,10 +151,13 @@ class InWorker:
                     "Hand check the port itself, and not its name."
                 )
         folders = []
+        file = None
+        code = ""
         if self.function.where.endswith(".py"):
             file = Path(self.function.where)
-            folders = project.folders_for(file, file.read_text("utf-8", "replace"))
-        self.worker = WorkerPort(target, Workspace(folders), self._job, settings)
+            code = file.read_text("utf-8", "replace")
+            folders = project.folders_for(file, code)
+        self.worker = WorkerPort(target, Workspace(folders), self._job, settings, file, code)
         self.answer: dict[str, Any] = {}
 
     def __enter__(self) -> Self:

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from port.errors import InputError
 from port.harness.errors import ScriptError
-from port.harness.python import interpreter
-from port.harness.python.process import Interpreter
+from port.harness.python import fork_server, interpreter
+from port.harness.python.process import Launched
 from port.harness.python.watched import WatchedPort
 from port.harness.python.worker.compiled import SAMPLERS
 from port.harness.python.worker.encoding import Models
@@ -35,14 +35,25 @@ class Settings:
 class WorkerPort:
     """It starts when `start` is called, so that R can run meanwhile."""
 
-    def __init__(self, name: str, space: Workspace, job: Job, settings: Settings) -> None:
+    def __init__(
+        self,
+        name: str,
+        space: Workspace,
+        job: Job,
+        settings: Settings,
+        file: Path | None = None,
+        code: str = "",
+    ) -> None:
         self.name = name
         self.space = space
         self.job = job
         self.settings = settings
         self.variables: Mapping[str, str] = {}
         """Further environment variables."""
-        self._worker: Interpreter | None = None
+        self.code = code
+        """The port's own. The libraries that this begins with may be imported ahead."""
+        self.file = file
+        self._worker: Launched | None = None
         self._deadline = 0.0
         self._answer: dict[str, Any] | None = None
         self.printed = ""
@@ -113,18 +124,20 @@ class WorkerPort:
         finally:
             self._stop()
 
-    def serving(self) -> Interpreter:
+    def serving(self) -> Launched:
         """Start a worker that takes one request after another, and has no network."""
         return self._start(self.job, is_further=True)
 
-    def _start(self, job: Job, *, is_further: bool) -> Interpreter:
+    def _start(self, job: Job, *, is_further: bool) -> Launched:
         self._stop()
         self.space.refresh()
         self.space.copy_font_lists()
         policy = self.space.policy(
             () if is_further else self.settings.allowed, is_isolated=is_further
         )
-        self._worker = Interpreter(self.settings.python, self.space, policy, self.variables)
+        self._worker = fork_server.start(
+            self.settings.python, self.space, policy, self.variables, self.code, self.file
+        )
         common = {
             "folder": self.space.start,
             "models": self.settings.models,
@@ -133,7 +146,7 @@ class WorkerPort:
         self._worker.send(job(self._worker.libraries()) | common)
         return self._worker
 
-    def _received(self, worker: Interpreter) -> dict[str, Any]:
+    def _received(self, worker: Launched) -> dict[str, Any]:
         try:
             return dict(worker.receive(self._deadline))
         except TimeoutError:

@@ -7,7 +7,6 @@ import os
 import select
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 import time
@@ -27,8 +26,8 @@ from port.harness.running.workspace import Workspace
 
 START = Path(__file__).parent / "worker/start.py"
 START_SECONDS = 60
-LENT = ("lazy_loader", "threadpoolctl")
-"""What `RRandom` needs beside NumPy. A port's environment may borrow these from ours."""
+LENT = ("lazy_loader", "threadpoolctl", "landlockpy")
+"""What `RRandom` and a fork server need. A port's environment may borrow these from ours."""
 NO_WINDOWS = {"MPLBACKEND": "agg", "BROWSER": "true", "PYTHONUTF8": "1"}
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -40,8 +39,9 @@ class Worker:
     pid: int
 
     def send(self, request: object) -> None:
-        """Send a request."""
-        messages.send(self.channel, dumps(request))
+        """Send a request. If it has ended, `receive` will say so."""
+        with contextlib.suppress(ConnectionError):
+            messages.send(self.channel, dumps(request))
 
     def receive(self, deadline: float) -> Any:
         """The next answer. TimeoutError is raised after `deadline`, EOFError if none can come."""
@@ -64,53 +64,77 @@ class Worker:
         raise NotImplementedError
 
 
-class Interpreter(Worker):
+class Launched(Worker):
     """A worker in the port's own Python."""
+
+    def __init__(self, python: Path, space: Workspace) -> None:
+        self.python = python
+        self.printed_file = space.own / "printed"
+
+    def libraries(self) -> list[str]:
+        """Which of the usual libraries it has."""
+        raise NotImplementedError
+
+    def status(self) -> int | None:
+        """Its exit status, once it has ended."""
+        raise NotImplementedError
+
+    def printed(self) -> str:
+        """What it has written to stderr."""
+        return self.printed_file.read_text("utf-8", "replace")
+
+    def has_ended(self) -> bool:
+        """Whether it has."""
+        return self.status() is not None
+
+    def wait(self, seconds: float) -> None:
+        """Wait until it has ended, or for so long."""
+        deadline = time.monotonic() + seconds
+        while not self.has_ended() and time.monotonic() < deadline:
+            time.sleep(0.001)
+
+    def how_it_ended(self) -> str:
+        """Once it has failed to answer."""
+        self.wait(2)
+        status = self.status()
+        how = processes.crash(status)
+        return f"it crashed ({how})" if how else f"it ended early, with status {status}"
+
+
+class Interpreter(Launched):
+    """A worker that is a new process."""
 
     def __init__(
         self, python: Path, space: Workspace, policy: Policy, variables: Mapping[str, str]
     ) -> None:
-        self.python = python
-        self._printed = space.own / "printed"
+        super().__init__(python, space)
         self.channel, theirs = socket.socketpair()
         lent = [Path(str(spec.origin)) for spec in map(find_spec, LENT) if spec]
         folders = [file.parents[file.name == "__init__.py"] for file in lent]
         command: list[Any] = [python, "-B", START, str(theirs.fileno()), *folders]
         command, options = confinement.confined(command, policy)
-        options["env"] = os.environ | NO_WINDOWS | space.variables | dict(variables)
-        if policy.is_isolated:
-            options["env"] |= ONE_THREAD
+        options["env"] = os.environ | own_variables(space, policy) | dict(variables)
         try:
-            with theirs, self._printed.open("wb") as printed:
+            with theirs, self.printed_file.open("wb") as printed:
                 self._process = processes.start(command, theirs, stderr=printed, **options)
         except OSError as problem:
             self.channel.close()
             raise self._cannot_start(str(problem.strerror)) from None
         self.pid = self._process.pid
-
-    def libraries(self) -> list[str]:
-        """Wait until it has started, and return which of NumPy and pandas it has."""
         try:
-            return list(self.receive(time.monotonic() + START_SECONDS))
+            self.greeting: dict[str, Any] = self.receive(time.monotonic() + START_SECONDS)
         except EOFError, TimeoutError:
+            self.close()
             lines = self.printed().strip().splitlines() or ["it gave no reason"]
             raise self._cannot_start(lines[-1]) from None
 
-    def printed(self) -> str:
-        """What it has written to stderr."""
-        return self._printed.read_text("utf-8", "replace")
+    def libraries(self) -> list[str]:
+        """Which of the usual libraries it has."""
+        return list(self.greeting["libraries"])
 
-    def has_ended(self) -> bool:
-        """Whether it has."""
-        return self._process.poll() is not None
-
-    def how_it_ended(self) -> str:
-        """Once it has failed to answer."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(2)
-        status = self._process.returncode
-        how = processes.crash(status)
-        return f"it crashed ({how})" if how else f"it ended early, with status {status}"
+    def status(self) -> int | None:
+        """Its exit status, once it has ended."""
+        return self._process.poll()
 
     def close(self) -> None:
         """End it, and all that it started."""
@@ -119,6 +143,11 @@ class Interpreter(Worker):
 
     def _cannot_start(self, why: str) -> ScriptError:
         return ScriptError(f"{self.python} cannot run the port: {why}. Name another with --python.")
+
+
+def own_variables(space: Workspace, policy: Policy) -> dict[str, str]:
+    """The environment variables that a worker has beyond this process's."""
+    return NO_WINDOWS | space.variables | (ONE_THREAD if policy.is_isolated else {})
 
 
 class Fork(Worker):

@@ -28,11 +28,14 @@ class PythonScript:
         self.pictures = pictures
         self.plan: Plan | None = None
         """How its draws are answered from R's stream, if they are."""
-        self.worker = WorkerPort(document.path.name, space, self._job, settings)
+        path = document.path
+        self.worker = WorkerPort(path.name, space, self._job, settings, path, document.plain(None))
 
     def restart(self, plan: Plan | None) -> None:
         """Drop any run so far, and start one with this plan for its draws."""
         self.plan = plan
+        if plan is not None:  # NumPy's generators must be replaced before a library takes one
+            self.worker.code = ""
         self.worker.start()
 
     @property

@@ -7,6 +7,7 @@ import os
 import platform
 import socket
 import sys
+from pathlib import Path
 from typing import Any, NoReturn
 
 from ...running import processes
@@ -17,16 +18,36 @@ from .encoding import Encoder, dumps
 from .endings import Attempt
 from .libraries import when_imported
 
-LIBRARIES = ("numpy", "pandas")
+LIBRARIES = (
+    "numpy",
+    "pandas",
+    "scipy",
+    "statsmodels",
+    "sklearn",
+    "lifelines",
+    "patsy",
+    "matplotlib",
+    "seaborn",
+    "plotnine",
+)
+"""The usual libraries. A process that has only imported these can safely fork."""
 
 
 def main(socket_number: int) -> NoReturn:
     """Say what this Python has, and do the job that comes."""
     channel = processes.take_socket(socket_number)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    libraries = [name for name in LIBRARIES if importlib.util.find_spec(name)]
-    messages.send(channel, dumps(libraries))
-    job = loads(messages.receive(channel))
+    specs = filter(None, map(importlib.util.find_spec, LIBRARIES))
+    folders = {spec.name: str(Path(spec.origin or "").parent) for spec in specs}
+    while True:
+        greeting = {"pid": os.getpid(), "libraries": folders, "search_path": sys.path}
+        messages.send(channel, dumps(greeting))
+        job = loads(messages.receive(channel))
+        if "preload" not in job:
+            break
+        from . import preloading
+
+        channel = preloading.serve(channel, job["preload"])
     os.chdir(job["folder"])
     when_imported("numba", compiled.borrow_samplers)
     if job.get("draws"):
@@ -102,7 +123,8 @@ _KEPT: list[Attempt] = []
 
 
 def _versions() -> dict[str, str]:
-    versions = {name: sys.modules[name].__version__ for name in LIBRARIES if name in sys.modules}
+    loaded = [name for name in ("numpy", "pandas") if name in sys.modules]
+    versions = {name: sys.modules[name].__version__ for name in loaded}
     return {"Python": platform.python_version()} | versions
 
 

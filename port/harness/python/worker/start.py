@@ -24,7 +24,7 @@ class Lender:
 
     def find_spec(self, name: str, *_: object) -> importlib.machinery.ModuleSpec | None:
         """It comes last among Python's finders."""
-        if name not in ("port", "lazy_loader", "threadpoolctl"):
+        if name not in ("port", "lazy_loader", "threadpoolctl", "landlockpy"):
             return None
         return importlib.machinery.PathFinder.find_spec(name, self.folders)
 

@@ -1,0 +1,216 @@
+"""Start a worker as a fork of an interpreter that has already imported the port's libraries.
+
+A server has run only imports with which the port itself begins, so the port cannot tell. It is
+kept for the runs that find a line, and for later checks.
+"""
+
+import ast
+import contextlib
+import json
+import os
+import socket
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from port.harness.python import process
+from port.harness.python.process import START_SECONDS, Interpreter, Launched
+from port.harness.python.worker import messages
+from port.harness.python.worker.encoding import dumps
+from port.harness.running import confinement, janitor
+from port.harness.running.policy import Policy
+from port.harness.running.workspace import Workspace
+
+MOST_SERVERS = 12
+"""For each interpreter. Each has its own set of libraries."""
+CHANGING_VARIABLES = ("PYTEST_CURRENT_TEST",)
+"""No import reads these, so a server need not start again when they change."""
+
+
+def start(
+    python: Path,
+    space: Workspace,
+    policy: Policy,
+    variables: Mapping[str, str],
+    code: str,
+    file: Path | None,
+) -> Launched:
+    """A worker for a port, whose code begins as `code` does and is in `file`.
+
+    A server is confined to lsqport's own folders, and only Linux can confine its forks further.
+    """
+    is_within = all(Path(each).is_relative_to(space.base.parent) for each in policy.writable)
+    if not (sys.platform == "linux" and confinement.is_available() and is_within):
+        return Interpreter(python, space, policy, variables)
+    inherited = [each for each in os.environ.items() if each[0] not in CHANGING_VARIABLES]
+    search_path = os.environ.get("PYTHONPATH")
+    surroundings = (frozenset(inherited), search_path and Path.cwd(), os.getpid())
+    key = (python, frozenset(variables.items()), surroundings)
+    if not _servers(*key).are_current:
+        _servers.cache_clear()
+    folders = [space.start, space.copy_of(file.parent)] if file else [space.start]
+    return Forked(_servers(*key), space, policy, code, folders)
+
+
+def leading_imports(code: str, libraries: Mapping[str, str]) -> frozenset[str]:
+    """The modules of these libraries that some code imports before it does anything else.
+
+    `libraries` has the folder of each. Python's own modules are passed over.
+    """
+    statements: list[ast.stmt] = []
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError):
+        tree = ast.parse(code)
+        statements = tree.body[1:] if ast.get_docstring(tree) is not None else tree.body
+    modules: set[str] = set()
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            names = [alias.name for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and not statement.level:
+            names = [f"{statement.module}.{alias.name}" for alias in statement.names]
+        else:
+            break
+        for name in names:
+            library, *parts = name.split(".")
+            if library in libraries:
+                modules |= {"numpy", library}
+                for depth in range(1, len(parts) + 1):
+                    path = Path(libraries[library], *parts[:depth])
+                    if path.is_dir() or path.with_suffix(".py").is_file():
+                        modules.add(".".join([library, *parts[:depth]]))
+            elif library not in sys.stdlib_module_names:
+                return frozenset(modules)
+    return frozenset(modules)
+
+
+class Servers:
+    """One interpreter's fork servers. All descend from the first, which imports no library."""
+
+    def __init__(self, python: Path, variables: Mapping[str, str]) -> None:
+        self.space = Workspace([])
+        self.space.refresh()
+        self.space.copy_font_lists()
+        policy = Policy([str(self.space.base.parent)])
+        self.first = Interpreter(python, self.space, policy, variables)
+        self._channels = {frozenset[str](): self.first.channel}
+        """By the modules that each has imported, with the one that was last used at the end."""
+        weakref.finalize(self, _close, self.first, self._channels, os.getpid())
+        self._lock = threading.Lock()
+        self._stamps = _stamps(self.first.greeting["search_path"])
+        self.first.send({"preload": []})
+
+    @property
+    def are_current(self) -> bool:
+        """Whether they are running, and nothing has been installed or removed since they began."""
+        stamps = _stamps(self.first.greeting["search_path"])
+        return stamps == self._stamps and not self.first.has_ended()
+
+    def fork(self, code: str, request: dict[str, Any], printed: Path) -> socket.socket:
+        """Have the server for a port fork, and return the socket to that fork."""
+        modules = leading_imports(code, self.first.greeting["libraries"])
+        with self._lock:
+            while True:
+                nearest = max((each for each in self._channels if each <= modules), key=len)
+                server = self._channels.pop(nearest)
+                try:
+                    if nearest == modules:
+                        channel = _forked(server, request, printed)
+                    else:
+                        channel = _forked(server, {}, Path(os.devnull))
+                except OSError:  # that server has been killed
+                    if not nearest:
+                        raise
+                    server.close()
+                    continue
+                self._channels[nearest] = server
+                if nearest == modules:
+                    return channel
+                messages.send(channel, dumps({"preload": sorted(modules)}))
+                if len(self._channels) >= MOST_SERVERS:
+                    self._channels.pop(next(filter(None, self._channels))).close()
+                self._channels[modules] = channel
+
+
+class Forked(Launched):
+    """A worker that is a fork of a server. Until that has done its imports, there is no process."""
+
+    def __init__(
+        self, servers: Servers, space: Workspace, policy: Policy, code: str, folders: list[Path]
+    ) -> None:
+        super().__init__(servers.first.python, space)
+        self._servers = servers
+        cache = str(servers.space.own / "cache")  # Matplotlib has already chosen that one
+        request = {
+            "variables": process.own_variables(space, policy),
+            "policy": policy._replace(writable=[*policy.writable, cache]),
+            "folder": str(Path.cwd()),
+            "folders": [*map(str, folders)],
+        }
+        self.channel = servers.fork(code, request, self.printed_file)
+        self.pid = 0
+
+    def libraries(self) -> list[str]:
+        """Which of the usual libraries it has."""
+        return self._servers.first.libraries()
+
+    def receive(self, deadline: float) -> Any:
+        """The next answer. TimeoutError is raised after `deadline`, EOFError if none can come."""
+        if not self.pid:
+            self.pid = super().receive(deadline)["pid"]
+            janitor.watch(self.pid)
+        return super().receive(deadline)
+
+    def status(self) -> int | None:
+        """Its exit status, once it has ended. That is known until its server next forks."""
+        if not self.pid:
+            return None
+        try:
+            state, *_, ending = (
+                Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+            )
+        except OSError:
+            return 1
+        return os.waitstatus_to_exitcode(int(ending)) if state == "Z" else None
+
+    def how_it_ended(self) -> str:
+        """Once it has failed to answer."""
+        return super().how_it_ended() if self.pid else "it ended as its libraries were imported"
+
+    def close(self) -> None:
+        """End it, and all that it started."""
+        with self.channel:
+            self.channel.shutdown(socket.SHUT_RD)  # a fork that has yet to greet will then end
+            if not self.pid:
+                with contextlib.suppress(EOFError):
+                    self.pid = super().receive(time.monotonic())["pid"]
+            if self.pid:
+                janitor.end_family(self.pid)
+                self.wait(START_SECONDS)
+                janitor.release(self.pid)
+
+
+@lru_cache(maxsize=3)
+def _servers(python: Path, variables: frozenset[tuple[str, str]], surroundings: object) -> Servers:
+    return Servers(python, dict(variables))
+
+
+def _forked(server: socket.socket, request: dict[str, Any], printed: Path) -> socket.socket:
+    ours, theirs = socket.socketpair()
+    with theirs, printed.open("wb") as file:
+        socket.send_fds(server, [json.dumps(request).encode()], [theirs.fileno(), file.fileno()])
+    return ours
+
+
+def _stamps(folders: list[str]) -> list[int]:
+    return [Path(folder).stat().st_mtime_ns for folder in folders if Path(folder).exists()]
+
+
+def _close(first: Interpreter, channels: dict[frozenset[str], socket.socket], owner: int) -> None:
+    if os.getpid() == owner:  # a forked child must leave its parent's servers alone
+        first.close()
+        for channel in channels.values():
+            channel.close()

@@ -1,0 +1,96 @@
+"""A worker that is forked with its libraries loaded does just what a new process would."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from port.harness import ConfinementError, check, check_script
+from port.harness.python import fork_server
+from tests.helpers import write_all
+
+pytestmark = pytest.mark.r_live
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(cli):
+    write_all({"f.R": "f <- function() 1"})
+
+
+def returned(code):
+    write_all({"f.py": code})
+    return check("f.R:f", "f.py:f", locate=False).from_python
+
+
+@pytest.mark.parametrize(
+    ("code", "modules"),
+    [
+        ('"""A port."""\nimport math\nimport pandas as pd', {"numpy", "pandas"}),
+        ("from scipy import stats, nothing", {"numpy", "scipy", "scipy.stats"}),
+        ("import numpy\nx = 1\nimport pandas", {"numpy"}),
+        ("import helper, pandas", set()),
+        ("from . import helper\nimport pandas", set()),
+        ("import pandas\n(", set()),
+    ],
+)
+def test_only_the_leading_imports_are_run_ahead(code, modules):
+    import pandas as pd
+
+    folder = Path(pd.__file__).parents[1]
+    libraries = {name: str(folder / name) for name in ("numpy", "pandas", "scipy")}
+    assert fork_server.leading_imports(code, libraries) == modules
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has fork servers for ports")
+def test_two_checks_share_an_import_and_nothing_else():
+    code = """
+    import os, tempfile
+    import numpy.random
+    def f():
+        was_marked = hasattr(numpy, "mark")
+        numpy.mark = 1
+        return [os.getppid(), was_marked, numpy.random.rand(), os.path.isdir(tempfile.mkdtemp())]
+    """
+    first, second = returned(code), returned(code)
+    assert first[0] == second[0] != os.getpid()
+    assert first[1::2] == second[1::2] == [False, True]
+    assert first[2] != second[2]
+
+
+def test_a_port_lacks_what_only_an_earlier_one_imported():
+    code = "import sys\nimport {}\ndef f(): return 'numpy.ma' in sys.modules"
+    assert returned(code.format("numpy.ma")) is True
+    assert returned(code.format("numpy")) is False
+
+
+def test_a_file_beside_the_port_hides_a_library():
+    code = "import numpy\ndef f(): return numpy.pi"
+    assert returned(code) > 3.1
+    write_all({"numpy.py": "pi = __version__ = 3"})
+    assert returned(code) == 3
+
+
+def test_a_library_that_is_edited_breaks_or_crashes(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("libraries")
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    code = "import patsy\ndef f(): return patsy.version"
+    for version in (1, 22):
+        write_all({"patsy/__init__.py": f"version = {version}"}, folder)
+        assert returned(code) == version
+
+    write_all({"seaborn/__init__.py": "1 / 0", "lifelines/__init__.py": "import os; os.abort()"}, folder)  # fmt: skip
+    for library, words in {"seaborn": "ZeroDivisionError", "lifelines": "it ended"}.items():
+        for _ in range(2):
+            write_all({"a.R": "1", "a.py": f"import {library}\n1"})
+            assert words in str(check_script("a.R", "a.py", locate=False))
+    assert returned(code) == 22
+
+
+def test_a_fork_cannot_write_in_the_copy_that_r_works_in():
+    code = """
+    import pathlib, tempfile
+    def f(): pathlib.Path(tempfile.gettempdir()).parents[2].joinpath("x").write_text("x")
+    """
+    with pytest.raises(ConfinementError, match="tried to change"):
+        returned(code)
