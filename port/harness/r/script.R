@@ -121,6 +121,14 @@ run.for.variable <- function(settings) {
   crossing(get0(settings$variable, globalenv(), inherits = FALSE))
 }
 
+# R's own closeAllConnections also collects the garbage, which takes longer than a small script.
+close.connections <- function() {
+  sink(type = "message")
+  while (sink.number() > 0L) sink()
+  # A connection that nothing refers to may be collected meanwhile.
+  for (number in setdiff(getAllConnections(), 0:2)) try(close(getConnection(number)), silent = TRUE)
+}
+
 run.script <- function(settings, pictures) {
   set.surroundings(settings)
   if (!is.null(settings$seed)) log.draws()
@@ -138,8 +146,7 @@ run.script <- function(settings, pictures) {
     if (settings$is.document) ran <- run.document(settings$file, as.list(settings$defaults)) else run.statements(settings$code)
     NULL
   }))
-  while (sink.number() > 0L) sink()
-  closeAllConnections()
+  close.connections()
   grDevices::graphics.off()
   stop.recording()
 
