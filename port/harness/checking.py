@@ -21,6 +21,7 @@ from port.harness.python import interpreter
 from port.harness.python.function import Arguments, InProcess, InWorker
 from port.harness.python.port import Settings
 from port.harness.r.caller import Caller
+from port.harness.r.confines import Confines
 from port.harness.r.function import Original, Twin
 from port.harness.r.session import DEFAULT_SECONDS
 from port.harness.running import confinement
@@ -143,7 +144,7 @@ def check(
         ported.start()
         r = session or sessions.shared_session()
         space = sessions.r_workspace(r_side.folders, Path.cwd())
-        with sessions.confined(r, space, allowed):
+        with sessions.confined(r, Confines(space, allowed, packages=r_side.packages)):
             r_run = r_side.run(r)
             kind_code = r.live.eval(KIND_CODE) if r.live else 0
         with refusing_deep_nesting():

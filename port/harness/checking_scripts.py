@@ -28,6 +28,7 @@ from port.harness.python import interpreter
 from port.harness.python.port import Settings
 from port.harness.python.script import PythonScript
 from port.harness.r.caller import Caller
+from port.harness.r.confines import Confines
 from port.harness.r.script import RScript
 from port.harness.running import confinement, project
 from port.harness.running.run import Run
@@ -138,7 +139,7 @@ def check_script(
             if allowed:  # or the port could read what R has just written there
                 script.worker.answer()
         r = session or sessions.shared_session()
-        with sessions.confined(r, r_script.space, allowed):
+        with sessions.confined(r, Confines(r_script.space, allowed, packages=r_script.packages)):
             r_run = r_script.run(r, pictures=pictures, keep_variables=keep_variables)
             if is_replayed:
                 script.worker.variables = {"TZ": r_script.zone} if r_script.zone else {}

@@ -60,12 +60,12 @@ def _kept_workspace(folders: tuple[Path, ...], start: Path, owner: int) -> Works
 
 
 @contextlib.contextmanager
-def confined(r: Caller, space: Workspace, allowed: list[Path]) -> Iterator[None]:
-    """For a while, have whatever R answers for `r` be clean, and work in `space`."""
+def confined(r: Caller, confines: Confines) -> Iterator[None]:
+    """For a while, have whatever R answers for `r` be clean, and work in a copy of the project."""
     if r.live is None:
         yield
         return
-    with r.live.checking(Confines(space, allowed)):
+    with r.live.checking(confines):
         yield
         r.note_versions()
 

@@ -1,14 +1,16 @@
 """A worker that is forked with its libraries loaded does just what a new process would."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from port.harness import ConfinementError, check, check_script
+from port.harness import ConfinementError, RCrashError, RError, check, check_script
 from port.harness.python import fork_server
-from tests.helpers import write_all
+from port.harness.r import preloading
+from tests.helpers import ROOT, write_all
 
 pytestmark = pytest.mark.r_live
 
@@ -94,3 +96,53 @@ def test_a_fork_cannot_write_in_the_copy_that_r_works_in():
     """
     with pytest.raises(ConfinementError, match="tried to change"):
         returned(code)
+
+
+@pytest.mark.parametrize(
+    ("code", "packages"),
+    [
+        ("# library(car)\n\nlibrary(MASS) # why\nsuppressMessages(require('dplyr'))", ("MASS", "dplyr")),
+        ("library(MASS); x <- 1; library(dplyr)", ("MASS",)),
+        ("library(own); library(MASS)", ()),
+        ("library(MASS, lib.loc = 'old')", ()),
+    ],
+)  # fmt: skip
+def test_only_the_leading_packages_are_loaded_ahead(code, packages):
+    assert preloading.leading_packages(code) == packages
+
+
+def from_r(code):
+    write_all({"f.R": code})
+    return check("f.R:f", lambda: 0, locate=False).from_r
+
+
+def test_two_checks_share_a_package_and_nothing_else():
+    code = """
+    library(MASS)
+    f <- function() {
+      table <- asNamespace("MASS")[[".__S3MethodsTable__."]]
+      on.exit(table$mark <- 1)
+      list(as.integer(system("ps -o ppid= -p $PPID", intern = TRUE)), is.null(table$mark), runif(1))
+    }
+    """
+    first, second = from_r(code), from_r(code)
+    assert list(first)[:2] == list(second)[:2] and first[1]
+    assert first[2] != second[2]
+    assert from_r("f <- function() isNamespaceLoaded('MASS')") is False
+    with pytest.raises(RCrashError, match="status 3"):
+        from_r("library(MASS); f <- function() quit(status = 3)")
+
+
+def test_a_package_that_is_missing_and_then_installed_twice(tmp_path_factory, monkeypatch):
+    library = tmp_path_factory.mktemp("library")
+    monkeypatch.setenv("R_LIBS", str(library))
+    monkeypatch.setattr(preloading, "PACKAGES", "tally")
+    code = "library(tally); f <- function() edition"
+    with pytest.raises(RError, match="no package called"):
+        from_r(code)
+    description = (ROOT / "docs/examples/tally/DESCRIPTION").read_text()
+    for edition in (1, 2):
+        files = {"DESCRIPTION": description, "NAMESPACE": "export(edition)"}
+        write_all(files | {"R/a.R": f"edition <- {edition}"}, Path("p"))
+        subprocess.run(["R", "CMD", "INSTALL", "--no-test-load", "-l", library, "p"], check=True)
+        assert from_r(code) == edition

@@ -75,7 +75,7 @@ def locate(
     try:
         with (
             starting as ready_port,
-            session.checking(Confines(space, is_further=True)),
+            session.checking(Confines(space, is_further=True, packages=original.packages)),
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
         ):

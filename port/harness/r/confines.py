@@ -25,6 +25,8 @@ class Confines:
     allowed: Sequence[Path] = ()
     is_further: bool = False
     """Whether it has run once already, and so may write nowhere else and use no network."""
+    packages: Sequence[str] = ()
+    """Those that its code begins by attaching, and that may therefore be loaded ahead."""
 
     def prepare(self) -> tuple[Policy, dict[str, str]]:
         """Make the copy fresh, and return R's policy and its environment variables."""

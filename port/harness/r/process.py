@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from port.harness.errors import RCrashError, RTimeoutError, RUnavailableError
@@ -41,7 +41,7 @@ def ready_worker() -> Worker:
     if worker.inherited_variables != installation.inherited_variables():
         worker.kill()
         worker = Worker()
-    worker.await_ready([])
+    worker.await_copy([])
     return worker
 
 
@@ -64,6 +64,8 @@ class Worker:
         self.kill = weakref.finalize(
             self, _kill, self._process, self._channel, self.scratch, os.getpid()
         )
+        self.pid = self._process.pid
+        """The process that answers, which is a copy of that one where the system can fork."""
 
         self._channel.settimeout(LISTEN_SECONDS)
         self._streams = []
@@ -82,21 +84,17 @@ class Worker:
         """Whether a clean R can be had without starting one."""
         return hasattr(os, "fork")
 
-    def renew(self) -> None:
-        """Have a clean copy of R take over."""
-        self.await_ready([b"n" + bytes(8)])
+    def renew(self, packages: Sequence[str] = ()) -> None:
+        """Have a clean copy of R take over, which has loaded these packages but attached none."""
+        content = " ".join(dict.fromkeys(packages)).encode()
+        self.await_copy([b"n" + len(content).to_bytes(8) + content])
 
     def confine(self, policy: Policy, variables: dict[str, str]) -> None:
         """Give the present copy of R these variables, and confine it where that can be."""
         policy = policy._replace(writable=[*policy.writable, str(self.scratch)])
         message = {"policy": policy if confinement.is_available() else None, "variables": variables}
         content = json.dumps(message).encode()
-        self.await_ready([b"c" + len(content).to_bytes(8) + content])
-
-    @property
-    def pid(self) -> int:
-        """The process that holds R, or whose copy does."""
-        return self._process.pid
+        self._await([b"c" + len(content).to_bytes(8) + content])
 
     def ask(self, request: Iterable[Bytes], seconds: float | None, hear: Listener) -> memoryview:
         """Send a request and return the reply. Whatever comes between the two ends the process."""
@@ -107,11 +105,14 @@ class Worker:
             pieces = [b"".join(pieces)]
         return self._exchange(pieces, seconds, hear)
 
-    def await_ready(self, pieces: list[Bytes]) -> None:
+    def await_copy(self, pieces: list[Bytes]) -> None:
         """Send these bytes, and wait until a clean R reports."""
+        self.pid = int.from_bytes(self._await(pieces))
+
+    def _await(self, pieces: list[Bytes]) -> memoryview:
         printed: list[str] = []
         try:
-            self._exchange(pieces, START_SECONDS, lambda _, text: printed.append(text))
+            return self._exchange(pieces, START_SECONDS, lambda _, text: printed.append(text))
         except RCrashError:
             raise installation.start_failure("".join(printed)) from None
 

@@ -166,8 +166,10 @@ class RSession(Caller):
         if not (self._worker.alive and is_current and will_be_clean):
             self._worker.kill()
             self._worker = ready_worker()
-        elif not self._is_clean:
-            self._worker.renew()
+            self._is_clean = True
+        packages = self._confines.packages if self._confines and self._worker.can_renew else ()
+        if packages or not self._is_clean:
+            self._worker.renew(packages)
         self._is_clean = True
 
     def _enter(self) -> None:

@@ -51,6 +51,10 @@ class Watchable(Protocol):
     def sources(self) -> dict[str, str]:
         """The code of each of the user's files."""
 
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """Those that may be loaded ahead."""
+
     def load(self, r: RSession, rewritten: Mapping[str, str], /) -> None:
         """Get ready to run, with this code in place of the files' own."""
 

@@ -223,6 +223,16 @@ prepare <- function() {
   watch.reads()
 }
 
+libraries <- function() .libPaths()
+
+# Runs in a server. Its copies can serve only if loading has left the random stream as it was.
+preload <- function(packages) {
+  loaded <- try(silent = TRUE, suppressMessages(lapply(strsplit(packages, " ")[[1L]], loadNamespace)))
+  take.reads()
+  gc()
+  !inherits(loaded, "try-error") && !exists(".Random.seed", globalenv())
+}
+
 # Runs in each copy. They share one temporary folder, which the last may have left files in.
 start.clean <- function() {
   unlink(list.files(tempdir(TRUE), all.files = TRUE, full.names = TRUE, no.. = TRUE), TRUE)

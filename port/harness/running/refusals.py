@@ -64,10 +64,9 @@ def _state_of(pid: int, space: Workspace) -> tuple[Path, list[Path]]:
     folder = space.start
     paths = []
     with contextlib.suppress(psutil.Error):
-        head = psutil.Process(pid)
-        for process in [head, *head.children()[:1]]:  # R runs in a fork of its worker
-            paths += [Path(file.path) for file in process.open_files()]
-            folder = Path(process.cwd())
+        process = psutil.Process(pid)
+        paths = [Path(file.path) for file in process.open_files()]
+        folder = Path(process.cwd())
     return folder, [path for path in paths if not path.is_relative_to(space.base.parent)]
 
 
