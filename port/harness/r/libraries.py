@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from port.harness.running import confinement, janitor
-from port.harness.running.policy import Policy
 
 MARK = "lsqport libraries:"
 QUESTION = f'cat("\\n{MARK}", paste(.libPaths(), collapse = .Platform$path.sep), "\\n", sep = "")'
@@ -56,7 +55,7 @@ def _asked(home: str, folder: Path, circumstances: object) -> str:
     """It is asked again only in other circumstances. A profile that fails names no library."""
     scratch = str(janitor.new_folder())
     command, options = confinement.confined(
-        [program(home, "Rscript") or "Rscript", "-e", QUESTION], Policy.of([scratch])
+        [program(home, "Rscript") or "Rscript", "-e", QUESTION], confinement.policy([scratch])
     )
     try:
         done = subprocess.run(

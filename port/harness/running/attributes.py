@@ -81,10 +81,8 @@ MOST_BYTES = 2**16
 
 
 def supervisor() -> str:
-    """The address at which this process rules on such calls, or "" on another kind of system."""
-    if platform.system() != "Linux" or MACHINE not in SECCOMP_CALL:
-        return ""
-    return _supervisor(os.getpid())
+    """The address at which this process rules on such calls, or "" on another processor."""
+    return _supervisor(os.getpid()) if MACHINE in SECCOMP_CALL else ""
 
 
 def submit_to(address: str, writable: list[str]) -> None:

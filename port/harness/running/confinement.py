@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from port.harness.errors import ConfinementError
-from port.harness.running import landlock
+from port.harness.running import attributes, landlock
 from port.harness.running.policy import DEVICES, Policy
 
 SETTING = "LSQPORT_UNCONFINED"
@@ -53,6 +53,12 @@ def landlock_version() -> int:
         return int(landlockpy.abi_version())
     except OSError:
         return 0
+
+
+def policy(writable: list[str], *, is_isolated: bool = False) -> Policy:
+    """The policy for a user's code. On Linux, this process rules on its changes of attributes."""
+    is_supervised = sys.platform == "linux" and is_available()
+    return Policy(writable, is_isolated, attributes.supervisor() if is_supervised else "")
 
 
 def confined(command: Sequence[str | Path], policy: Policy) -> tuple[list[Any], dict[str, Any]]:

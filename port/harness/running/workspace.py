@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, Self
 
 from port.errors import InputError
-from port.harness.running import janitor, project
+from port.harness.running import confinement, janitor, project
 from port.harness.running.policy import Policy
 from port.harness.running.project import Entry
 
@@ -78,7 +78,7 @@ class Workspace:
 
     def policy(self, allowed: Sequence[Path] = (), *, is_isolated: bool = False) -> Policy:
         """What a process that works here may do."""
-        return Policy.of([str(self.base), *map(str, allowed)], is_isolated=is_isolated)
+        return confinement.policy([str(self.base), *map(str, allowed)], is_isolated=is_isolated)
 
     @property
     def variables(self) -> dict[str, str]:
