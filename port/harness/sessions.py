@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import queue
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
@@ -47,6 +48,28 @@ def allowed_folders(folders: Folders) -> list[Path]:
 def shared_session() -> RSession:
     """The R that checks use unless they are given one."""
     return RSession()
+
+
+@contextlib.contextmanager
+def spare_session() -> Iterator[RSession]:
+    """A silent R for one thread to confine. It serves again, unless that ends in an error."""
+    spares = _spare_sessions(os.getpid())
+    try:
+        session = spares.get_nowait()
+    except queue.Empty:
+        session = RSession(echo=False)
+    try:
+        yield session
+    except BaseException:
+        session.close()  # it may be in the middle of a request
+        raise
+    session.release()
+    spares.put(session)
+
+
+@cache
+def _spare_sessions(owner: int) -> queue.SimpleQueue[RSession]:
+    return queue.SimpleQueue()
 
 
 def r_workspace(folders: list[Path], start: Path) -> Workspace:

@@ -14,11 +14,13 @@ from typing import Any, Self
 import numpy as np
 
 from port.errors import InputError
+from port.harness import sessions
 from port.harness.errors import RCrashError, RError, RTimeoutError
 from port.harness.package.calls import Call, Case
 from port.harness.r.caller import Reply, Request, r_file
 from port.harness.r.confines import Confines
 from port.harness.r.function import read_r_file
+from port.harness.r.preloading import leading_packages
 from port.harness.r.session import RSession
 from port.harness.running import confinement, janitor, project
 from port.harness.running.workspace import Workspace
@@ -68,8 +70,8 @@ class OriginalPackage:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
+    def __exit__(self, *problem: Any) -> None:
+        self._stack.__exit__(*problem)
 
     @property
     def files(self) -> list[Path]:
@@ -180,17 +182,19 @@ class OriginalPackage:
         folders = [self.path] if self.kind == "folder" else []
         if self.kind == "file":
             folders = project.folders_for(r_file(self.path), read_r_file(self.path))
-        session = RSession(echo=False)
+        with contextlib.ExitStack() as lane:
+            space = lane.enter_context(Workspace(folders, self.path.parent))
+            session = lane.enter_context(sessions.spare_session())
+            self._stack.push(lane.pop_all())
         with self._lock:
-            space = self._stack.enter_context(Workspace(folders, self.path.parent))
-            self._stack.enter_context(session)
             if self._library is None:
                 self._library = janitor.new_folder()
                 self._stack.callback(janitor.remove, self._library)
                 if self.kind == "folder":
                     session.confine(Confines(space, [self._library]))
                     self._ask(session, space, "install.source", Node("NULL"), LONG_SECONDS)
-        session.confine(Confines(space, is_further=True))
+        packages = leading_packages(read_r_file(self.path)) if self.kind == "file" else ()
+        session.confine(Confines(space, is_further=True, packages=packages))
         return session, space
 
 

@@ -131,6 +131,13 @@ class RSession(Caller):
             self._confines = confines
             self.reset()
 
+    def release(self) -> None:
+        """Undo `confine`, and be a clean R again."""
+        with self._lock:
+            self._confines = None
+            if self._worker.alive:
+                self.reset()
+
     @contextmanager
     def checking(self, confines: Confines) -> Iterator[None]:
         """Be confined for a while, and serve no other thread meanwhile."""
@@ -139,9 +146,7 @@ class RSession(Caller):
                 self.confine(confines)
                 yield
             finally:
-                self._confines = None
-                if self._worker.alive:
-                    self.reset()
+                self.release()
 
     def reply(self, request: Request, timeout: float | None = None) -> Reply:
         """Carry out a request. An error of R's is a reply too, but a crash or a timeout is not."""
