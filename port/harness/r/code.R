@@ -38,3 +38,10 @@ leave.uncompiled <- function(scope) {
     if (is.function(scope[[name]])) scope[[name]] <- uncompiled(scope[[name]])
   }
 }
+
+# For work of ours that makes functions as it goes.
+without.compiling <- function(work) {
+  level <- compiler::enableJIT(0L)
+  on.exit(compiler::enableJIT(level))
+  work
+}

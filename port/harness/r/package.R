@@ -16,7 +16,7 @@ install.source <- function(values, settings) {
 load.original <- function(settings) {
   if (!is.null(scope)) return()
   if (settings$kind == "file") load.file(settings$path) else load.namespace(settings)
-  put.counters(unlist(settings$only))
+  without.compiling(put.counters(unlist(settings$only)))
   if (settings$kind == "file") return()
   methods <- getNamespaceInfo(scope, "S3methods")
   for (i in which(methods[, 3L] %in% names(originals))) {
@@ -87,7 +87,7 @@ describe.original <- function(values, settings) {
   load.original(settings)
   sources <- Filter(function(each) each$is.written.out, Map(source.of, originals, names(originals)))
   list(
-    functions = lapply(names(generics), describe.function),
+    functions = without.compiling(lapply(names(generics), describe.function)),
     unsupported = if (length(settings$only) == 0L) unsupported.exports(settings) else character(),
     points = points,
     sources = lapply(sources, `[[`, "text"),

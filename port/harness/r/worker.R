@@ -221,6 +221,7 @@ prepare <- function() {
   if (capabilities("ICU")) icuSetCollate(locale = "en_US")
   leave.uncompiled(environment(prepare))
   watch.reads()
+  compiler::cmpfun(function(x) for (i in x) x <- x + i) # or each copy would load the compiler
 }
 
 libraries <- function() .libPaths()
