@@ -1,5 +1,6 @@
 """A script agrees only if every result of R's is accounted for."""
 
+import re
 import shutil
 import tomllib
 from pathlib import Path
@@ -139,11 +140,18 @@ TABLES = {
 }  # fmt: skip
 
 
+def with_data(reading, code):
+    """The libraries stay first, as people write them."""
+    libraries = re.match(r"((import |from |library).*\n)*", code)[0]
+    return libraries + reading + code.removeprefix(libraries)
+
+
 @pytest.mark.parametrize("name", TABLES)
 def test_an_object_a_file_or_a_plot(name):
     r_code, code, right, wrong = TABLES[name]
     assert code.count(right) == 1
-    assert_right_and_wrong(D_R + r_code, D + code, D + code.replace(right, wrong))
+    r_code = with_data(D_R, r_code)
+    assert_right_and_wrong(r_code, with_data(D, code), with_data(D, code.replace(right, wrong)))
 
 
 def test_what_is_not_accounted_for_is_listed_with_the_option_that_accepts_it(cli):
@@ -228,11 +236,11 @@ def test_a_number_pairs_with_the_test_that_its_label_names():
 def test_what_answers_for_one_result_is_not_held_against_another():
     r_code = "a <- anova(lm(mpg ~ wt, d))\nprint(a)\ndata.frame(Df = a$Df, sum_sq = 1:2)"
     code = "from statsmodels.stats.anova import anova_lm\nanova_lm(smf.ols('mpg ~ wt', d).fit())"
-    assert report(D_R + r_code, D + OLS + code).status == "incomplete"
+    assert report(D_R + r_code, OLS + D + code).status == "incomplete"
 
 
 def test_a_table_that_is_not_shown_is_not_taken_for_numbers_out_of_order():
-    result = report(D_R + "d", D + OLS + "print(smf.ols('mpg ~ wt', d).fit().summary())")
+    result = report(D_R + "d", OLS + D + "print(smf.ols('mpg ~ wt', d).fit().summary())")
     assert "The port has it in d, at a.py:2, but does not show it." in str(result), result
 
 
@@ -264,7 +272,7 @@ def test_a_fit_that_only_touches_the_stream_is_not_blamed_for_a_draw():
 
 
 def test_numbers_among_many_are_not_paired_by_nearness_alone():
-    code = D + OLS + "print(smf.ols('mpg ~ wt + C(cyl)', d).fit().summary())"
+    code = OLS + D + "print(smf.ols('mpg ~ wt + C(cyl)', d).fit().summary())"
     r_code = "f <- summary(lm(mpg ~ wt + factor(cyl), d))\nclass(f) <- 'other'\n"
     r_code += "print.other <- function(x) stats:::print.summary.lm(x)\nf"
     assert report(D_R + r_code, code).status != "differ"
@@ -291,7 +299,7 @@ def test_a_layer_is_placed_in_its_own_plot():
     ],
 )  # fmt: skip
 def test_values_of_other_forms_are_not_held_against_each_other(r_code, code):
-    assert report(D_R + r_code, D + OLS + code).status == "incomplete"
+    assert report(D_R + r_code, OLS + D + code).status == "incomplete"
 
 
 def test_a_port_may_use_numba():
