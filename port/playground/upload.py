@@ -82,7 +82,7 @@ def _from_frame(frame: pd.DataFrame, source: str) -> _Contents:
 
 def _from_sheet(sheet: workbooks.Sheet) -> _Contents:
     """Every column but those of text that would pass for numbers, such as codes."""
-    whole = _from_text(workbooks.as_text(sheet, "."))
+    whole = _from_text(workbooks.as_text(sheet))
     sheet = sheet[: whole.text.count("\n")]
     filled = [row for row in sheet if any(cell != "" for cell in row)]
     starts_with_text = all(isinstance(cell, str) for row in filled[:1] for cell in row)
@@ -93,7 +93,7 @@ def _from_sheet(sheet: workbooks.Sheet) -> _Contents:
     if codes:
         columns = listed([j + 1 for j in codes], "column")
         left_out = [*left_out, f"numbers stored as text, in {columns}"]
-    return _Contents(workbooks.as_text(kept, "."), left_out, whole.has_names or starts_with_text)
+    return _Contents(workbooks.as_text(kept), left_out, whole.has_names or starts_with_text)
 
 
 def _holds_codes(column: tuple[object, ...]) -> bool:

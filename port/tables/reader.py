@@ -92,7 +92,7 @@ def read_table(
     table = tables[formats.chosen(list(tables), suitable, sheet, source)]
     if isinstance(table, pd.DataFrame):
         return StoredTable(table, source)
-    outline = parse(workbooks.as_text(table, ".").encode(), source, separators=["\t"])
+    outline = parse(workbooks.as_text(table).encode(), source, separators=["\t"])
     return SheetTable(outline, table)
 
 

@@ -29,15 +29,15 @@ def sheets(content: bytes) -> dict[str, Sheet]:
 
 def has_columns(sheet: Sheet, wanted: Collection[str]) -> bool:
     """Whether one of its first rows has all these names."""
-    rows = ([_text(cell, ".") for cell in row] for row in sheet[:TITLE_ROWS])
+    rows = ([_text(cell) for cell in row] for row in sheet[:TITLE_ROWS])
     return any(all(names.find(name, row) for name in wanted) for row in rows)
 
 
-def as_text(sheet: Sheet, mark: str) -> str:
+def as_text(sheet: Sheet) -> str:
     """One line for each row, with tabs between the cells."""
     out = io.StringIO()
     writer = csv.writer(out, delimiter="\t", lineterminator="\n")
-    writer.writerows([_text(cell, mark) for cell in row] for row in sheet)
+    writer.writerows([_text(cell) for cell in row] for row in sheet)
     return out.getvalue()
 
 
@@ -52,6 +52,5 @@ def label(cell: object) -> str:
     return str(cell)
 
 
-def _text(cell: object, mark: str) -> str:
-    text = " ".join(label(cell).split())
-    return text.replace(".", mark) if isinstance(cell, float) else text
+def _text(cell: object) -> str:
+    return " ".join(label(cell).split())
