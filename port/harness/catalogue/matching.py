@@ -48,6 +48,17 @@ class Match:
     imports: tuple[str, ...] = ()
 
 
+def without_comments(r_code: str) -> str:
+    """R code, or a piece of it that need not parse."""
+    return R_STRING_OR_COMMENT.sub(lambda found: found[1] or "", r_code)
+
+
+def strings_in(r_code: str) -> list[str]:
+    """What stands between its quotation marks, as it is written."""
+    quoted = R_STRING_OR_COMMENT.findall(r_code)
+    return [each[1:-1] for each in quoted if each.startswith(("'", '"'))]
+
+
 def matches(r_code: str, statement: str) -> list[Match]:
     """The rows whose R function this R code calls, and whose obvious form this statement has.
 
@@ -62,7 +73,7 @@ def matches(r_code: str, statement: str) -> list[Match]:
         source = Source(statement)
     except SyntaxError:
         return []
-    code = R_STRING_OR_COMMENT.sub(lambda found: found[1] or "", r_code)
+    code = without_comments(r_code)
     bare = R_STRING_OR_COMMENT.sub('""', code)
     found = []
     for row in rows():

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from port.harness.catalogue.matching import strings_in, without_comments
 from port.harness.explain.edits import confusions, formulas, proposals
 from port.harness.explain.edits.proposals import Vocabulary
 from port.harness.python.worker.edit import Source
@@ -17,7 +18,6 @@ from port.harness.tracing.snapshots import is_distinctive
 NEAREST_STATEMENTS = 60
 MOST_WORDS = 30
 """Of each kind, how many an edit may use."""
-R_TEXT_OR_COMMENT = re.compile(r""""((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|#.*""")
 PATTERN = re.compile(r"\\[dsw]|\][+*]")
 """Marks a text as a regular expression, which Python may need in a group."""
 NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?:e-?\d+)?")
@@ -29,7 +29,7 @@ class Words:
     def __init__(
         self, r_code: str, port_code: str, r: Log, python: Log, wrong_columns: list[str]
     ) -> None:
-        self.r_code = R_TEXT_OR_COMMENT.sub(_without_comment, r_code)
+        self.r_code = without_comments(r_code)
         self.r = r
         self.python = python
         self.wrong_columns = wrong_columns
@@ -100,13 +100,9 @@ class Words:
 
     @cached_property
     def _r_texts(self) -> list[str]:
-        found = [double or single for double, single in R_TEXT_OR_COMMENT.findall(self.r_code)]
+        found = [text for text in strings_in(self.r_code) if "\n" not in text]
         texts = [text.replace("\\\\", "\\") for text in found if text and "\\n" not in text]
         return [*texts, *(f"({text})" for text in texts if PATTERN.search(text))]
-
-
-def _without_comment(found: re.Match[str]) -> str:
-    return "" if found[0].startswith("#") else found[0]
 
 
 def _first(found: Iterable[str]) -> list[str]:
