@@ -120,8 +120,9 @@ def _shared_values(steps: list[Step], search: Search) -> int:
     for place, name, value in steps:
         runs[place, name] += 1
         parts = value.values() if isinstance(value, dict) else [value]
-        for part in parts if runs[place, name] <= FIRST_RUNS else []:
-            is_an_index = name in search.judge.indices and snapshots.is_whole(part)
-            if not is_an_index and search.pieces.is_known(part):
-                shared.add(snapshots.fingerprint(part))
+        if runs[place, name] <= FIRST_RUNS:
+            for part in parts:
+                is_an_index = name in search.judge.indices and snapshots.is_whole(part)
+                if not is_an_index and search.pieces.is_known(part):
+                    shared.add(snapshots.fingerprint(part))
     return len(shared)

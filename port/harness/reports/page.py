@@ -58,22 +58,24 @@ def as_html(report: Report) -> str:
 def _pictures(outcome: Outcome) -> Iterator[tuple[Item, dict[str, str]]]:
     """Each pair of plots, as PNG in base 64."""
     result = outcome.comparison
-    for item in result.items if isinstance(result, ScriptComparison) else []:
-        match = item.match
-        if match.plots is not None and match.python is not None:
-            sides = {"R": picture_of(match.r), "Python": picture_of(match.python)}
-            yield item, {side: b64encode(png).decode() for side, png in sides.items() if png}
+    if isinstance(result, ScriptComparison):
+        for item in result.items:
+            match = item.match
+            if match.plots is not None and match.python is not None:
+                sides = {"R": picture_of(match.r), "Python": picture_of(match.python)}
+                yield item, {side: b64encode(png).decode() for side, png in sides.items() if png}
 
 
 def _plot(outcome: Outcome, name: str) -> Plot | None:
     """Each column's difference over its tolerance, against the row, on a log scale."""
     curves = []
-    for vector in [] if outcome.comparison is None else outcome.comparison.vectors:
-        is_numeric_column = (
-            vector.name and vector.kind == Kind.NUMBERS and len(vector) >= FEWEST_ROWS
-        )
-        if is_numeric_column and (levels := _levels(vector)) is not None:
-            curves.append((str(vector.name), levels))
+    if outcome.comparison is not None:
+        for vector in outcome.comparison.vectors:
+            is_numeric_column = (
+                vector.name and vector.kind == Kind.NUMBERS and len(vector) >= FEWEST_ROWS
+            )
+            if is_numeric_column and (levels := _levels(vector)) is not None:
+                curves.append((str(vector.name), levels))
     if not curves:
         return None
     left_out = max(0, len(curves) - MOST_CURVES)

@@ -54,8 +54,9 @@ def words_needed(output: Output) -> list[str]:
 def refuse_unknown_names(selection: Selection, python: Run) -> None:
     """Whoever names a result means it to be compared, or to be left out."""
     names = {naming.bare(output) for output in python.outputs}
-    for name in names if not selection.only else []:
-        selection.takes(name)
+    if not selection.only:
+        for name in names:
+            selection.takes(name)
     for path, name in selection.rename.items():
         if len(path) == 1 and name not in names:
             raise InputError(f"rename names {name}, which Python lacks. Check its spelling.")

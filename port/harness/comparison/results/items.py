@@ -89,8 +89,9 @@ def item_for(match: Match, matcher: Matcher, documents: tuple[Document, Document
         lines += match.whole.details()
     elif match.is_reordered:
         lines.append("  The port has the same numbers in another order.")
-    for theirs, ours in match.differing[:SHOWN_NUMBERS] if match.whole is None else []:
-        lines += [f"  R       {_labelled(theirs)}", f"  Python  {_labelled(ours)}"]
+    if match.whole is None:
+        for theirs, ours in match.differing[:SHOWN_NUMBERS]:
+            lines += [f"  R       {_labelled(theirs)}", f"  Python  {_labelled(ours)}"]
     if holder := _with_merged_integers(match, matcher):
         lines.append(f"Likely cause: in {holder.name}, {MERGED.text}.")
     if size := _tiny_size(match):

@@ -338,10 +338,11 @@ class Matcher:
                 match.differing += self.search.by_label(match.numbers)
             missing = [each for each in match.numbers if each.partner is None]
             is_alone &= len(missing) == 1
-            for r in missing[:20] if match.whole is None and not match.differing else []:
-                if python := self.search.in_place_of(r, match.numbers, span, is_alone):
-                    python.partner = r
-                    match.differing.append((r, python))
+            if match.whole is None and not match.differing:
+                for r in missing[:20]:
+                    if python := self.search.in_place_of(r, match.numbers, span, is_alone):
+                        python.partner = r
+                        match.differing.append((r, python))
         self._claim_by_numbers(found)
 
     def _claim_by_numbers(self, found: list[Match]) -> None:

@@ -249,8 +249,9 @@ class _Proposer:
         value = self.operand(node.value) if "\n" in self.code(node.value) else self.code(node.value)
         is_set_again = len(re.findall(rf"\b{re.escape(name)}\s*\S?=", self.source.text)) > 1
         is_new = isinstance(node, ast.Assign) and name.isidentifier() and not is_set_again
-        for operator in () if is_new else ("=", "+=", "-=", "*=", "/="):
-            yield Change(node, f"{name} {operator} {value}", COMMON)
+        if not is_new:
+            for operator in ("=", "+=", "-=", "*=", "/="):
+                yield Change(node, f"{name} {operator} {value}", COMMON)
         if isinstance(node, ast.AugAssign) and type(node.op) in OPERATORS:
             operator = OPERATORS[type(node.op)]
             yield Change(node, f"{name} = {name} {operator} {self.operand(node.value)}", LIKELY)
@@ -278,18 +279,21 @@ class _Proposer:
             return
         code = self.operand(node)
         wrappings = [(confusions.COMMON_WRAPPINGS, USUAL), (confusions.RARER_WRAPPINGS, UNUSUAL)]
-        for forms, cost in wrappings if not isinstance(node, ast.Constant) else []:
-            for form in forms:
-                is_unlikely = any(f".{name}" in form for name in self.vocabulary.unlikely)
-                yield Change(node, self.wrapped(form, node), FAR_FETCHED if is_unlikely else cost)
+        if not isinstance(node, ast.Constant):
+            for forms, cost in wrappings:
+                for form in forms:
+                    is_unlikely = any(f".{name}" in form for name in self.vocabulary.unlikely)
+                    own_cost = FAR_FETCHED if is_unlikely else cost
+                    yield Change(node, self.wrapped(form, node), own_cost)
         joinings = [
             (confusions.JOININGS, [*variables, *numbers], RARE),
             (confusions.JOININGS, terms, FAR_FETCHED),
             (confusions.RARER_JOININGS, variables, FAR_FETCHED),
         ]
         for forms, others, cost in joinings:
-            for form, other in product(forms, others) if cost <= self.most else []:
-                yield Change(node, form.format(code, other), cost)
+            if cost <= self.most:
+                for form, other in product(forms, others):
+                    yield Change(node, form.format(code, other), cost)
 
     def wrapped(self, form: str, node: ast.expr) -> str:
         is_an_argument = "({}" in form and not isinstance(node, ast.GeneratorExp)
@@ -302,8 +306,9 @@ class _Proposer:
             if isinstance(node, ast.Name):
                 uses.setdefault(node.id, []).append(node)
         for nodes in uses.values():
-            for other in self.vocabulary.variables if len(nodes) > 1 else []:
-                yield Change(part, self.rewritten(part, dict.fromkeys(nodes, other)), LIKELY)
+            if len(nodes) > 1:
+                for other in self.vocabulary.variables:
+                    yield Change(part, self.rewritten(part, dict.fromkeys(nodes, other)), LIKELY)
         for one, other in permutations((".loc[", ".iloc[")):
             yield Change(part, self.code(part).replace(one, other), COMMON)
         for one, other in combinations(uses, 2):
@@ -357,8 +362,9 @@ class _Proposer:
             yield Change(node, owner + other, COMMON)
         if not _is_a_module(node):
             yield Change(node, self.code(node.value), COMMON)
-            for column in self.vocabulary.columns if node.attr in self.vocabulary.columns else []:
-                yield Change(node, owner + column, USUAL)
+            if node.attr in self.vocabulary.columns:
+                for column in self.vocabulary.columns:
+                    yield Change(node, owner + column, USUAL)
             for other in self.vocabulary.terms:
                 if other.startswith(owner) and other.removeprefix(owner).isidentifier():
                     yield Change(node, other, COMMON)
@@ -439,14 +445,16 @@ class _Proposer:
         for other in self.vocabulary.texts:
             yield Change(node, f"[{', '.join([*elements, other])}]", LIKELY)
             yield Change(node, f"[{', '.join([other, *elements])}]", LIKELY)
-        for shift in (1, -1) if all(each.isdigit() for each in elements) else ():
-            yield Change(node, str([int(each) + shift for each in elements]), COMMON)
+        if all(each.isdigit() for each in elements):
+            for shift in (1, -1):
+                yield Change(node, str([int(each) + shift for each in elements]), COMMON)
         for factor in ("* 100", "/ 100"):  # a quantile for a percentile
             yield Change(node, f"np.array({self.code(node)}) {factor}", LIKELY)
 
     def of_dict(self, node: ast.Dict) -> Iterator[Change]:
-        for text in self.vocabulary.texts if len(node.keys) < 3 else []:
-            yield Change(node, f"{{**{self.code(node)}, {text}: 0}}", UNUSUAL)
+        if len(node.keys) < 3:
+            for text in self.vocabulary.texts:
+                yield Change(node, f"{{**{self.code(node)}, {text}: 0}}", UNUSUAL)
 
     def of_subscript(self, node: ast.Subscript) -> Iterator[Change]:
         whole = self.operand(node.value)
@@ -456,8 +464,9 @@ class _Proposer:
             yield Change(node, f"{whole}[{other}]", LIKELY)
         for position in range(1, 7):
             yield Change(node, f"{whole}[{position}:]", RARE)
-        for key in self.vocabulary.texts if isinstance(node.slice, ast.Constant) else []:
-            yield Change(node, f"{whole}.groupby({key})[{index}]", RARE)
+        if isinstance(node.slice, ast.Constant):
+            for key in self.vocabulary.texts:
+                yield Change(node, f"{whole}.groupby({key})[{index}]", RARE)
 
     def of_slice(self, node: ast.Slice) -> Iterator[Change]:
         lower = self.code(node.lower) if node.lower else ""
@@ -489,8 +498,9 @@ class _Proposer:
                     yield called_with([*arguments, f"{keyword}={number}"], USUAL)
                     yield called_with([*arguments, f"{keyword}={1 - float(number):.12g}"], USUAL)
         for form, functions in confusions.STEPS_BY_COLUMN.items():
-            for column in self.vocabulary.columns if name in functions.split() else []:
-                yield Change(node, form.format(self.code(node), f'"{column}"'), LIKELY)
+            if name in functions.split():
+                for column in self.vocabulary.columns:
+                    yield Change(node, form.format(self.code(node), f'"{column}"'), LIKELY)
         if len(arguments) > 1 and not node.keywords:  # SciPy takes a location before a scale
             for keyword in ("scale", "loc"):
                 yield called_with([*arguments[:-1], f"{keyword}={arguments[-1]}"], LIKELY)
@@ -505,9 +515,10 @@ class _Proposer:
         if not node.keywords:
             for other in ["1", "-1", *self.vocabulary.variables]:
                 yield called_with([*arguments, other], RARE)
-        for other in self.vocabulary.variables if name in ("mean", "average") else []:
-            if averaged := _subject(node):
-                yield Change(node, f"np.average({self.code(averaged)}, weights={other})", LIKELY)
+        subject = _subject(node)
+        if subject and name in ("mean", "average"):
+            for other in self.vocabulary.variables:
+                yield Change(node, f"np.average({self.code(subject)}, weights={other})", LIKELY)
         if name == "sample_int":  # it counts from 1
             yield Change(node, f"{self.code(node)} - 1", COMMONEST)
         if name in ("range", "arange") and len(arguments) <= 2:
@@ -521,7 +532,7 @@ class _Proposer:
             yield self.swapped(node, one, other_one)
         for argument in node.args:
             yield Change(node, self.code(argument), COMMON)
-        if subject := _subject(node):
+        if subject:
             yield from self.of_function_of(node, subject)
 
     def of_keyword(self, node: ast.keyword) -> Iterator[Change]:

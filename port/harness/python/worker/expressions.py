@@ -129,9 +129,10 @@ class _Visitor(ast.NodeVisitor):
                 self.found.subscripts.add(part.id)
             # A slice's end is one past its last element, and so is R's own number.
             start = part.lower if isinstance(part, ast.Slice) else part
-            for inner in ast.walk(start) if start else []:
-                if isinstance(inner, ast.Name):
-                    self.found.in_subscripts.add(inner.id)
+            if start:
+                for inner in ast.walk(start):
+                    if isinstance(inner, ast.Name):
+                        self.found.in_subscripts.add(inner.id)
             if isinstance(part, ast.Constant) and type(part.value) is int:
                 self.found.words += words.constant(part.value + 1)
             else:

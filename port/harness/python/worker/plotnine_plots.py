@@ -100,8 +100,9 @@ class PlotLog:
         def keeping_values(scales: Scales, data: pd.DataFrame) -> pd.DataFrame:
             before = {f"mapped.{name}": data[name].copy() for name in MAPPED if name in data}
             data = map_aesthetics(scales, data)
-            for name, values in before.items() if recorder._is_busy else []:
-                data[name] = values
+            if recorder._is_busy:
+                for name, values in before.items():
+                    data[name] = values
             return data
 
         def show(plot: Any) -> None:
@@ -334,9 +335,10 @@ def _facet_titles(facet: Any, variables: list[str], labels: list[list[Any]]) -> 
     from plotnine.iapi import strip_label_details
 
     titles = []
-    for values in labels if variables else []:
-        details = strip_label_details(
-            dict(zip(variables, map(str, values), strict=True)), {"dimension": "cols"}
-        )
-        titles.append(" ".join(map(str, facet.labeller(details).variables.values())))
+    if variables:
+        for values in labels:
+            details = strip_label_details(
+                dict(zip(variables, map(str, values), strict=True)), {"dimension": "cols"}
+            )
+            titles.append(" ".join(map(str, facet.labeller(details).variables.values())))
     return [] if titles == [" ".join(map(str, values)) for values in labels] else titles
