@@ -127,8 +127,7 @@ class WatchedPort:
         self.worker.send(request | {"seconds": WAITING * seconds})
         (answers,) = self._receive(WAITING * seconds + SPARE_SECONDS)
         files = self.space.written_files(self.space.changes())
-        if files:
-            self.space.undo_changes()
+        self.space.copy_what_differs()
         return next(iter(answers), None), files
 
     def varies(self, edit: Edit, start: int, end: int) -> list[bool]:

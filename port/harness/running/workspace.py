@@ -121,7 +121,7 @@ class Workspace:
         for name in ("tmp", "cache"):
             janitor.remove(self.own / name)
             (self.own / name).mkdir(parents=True)
-        self._copy_what_differs()
+        self.copy_what_differs()
 
     def undo_changes(self) -> bool:
         """Make the copy fresh while a worker stays in it, and say whether anything had changed."""
@@ -129,10 +129,11 @@ class Workspace:
         self.changes()
         if self._stamps == before:
             return False
-        self._copy_what_differs()
+        self.copy_what_differs()
         return True
 
-    def _copy_what_differs(self) -> None:
+    def copy_what_differs(self) -> None:
+        """Undo the changes that `changes` has found, and take up those in the project."""
         wanted = self._plan()
         self._entries = set(wanted)
         for path in sorted(self._originals, reverse=True):

@@ -3,6 +3,7 @@
 import pytest
 
 from port.harness import check_script
+from port.harness.python.watched import WatchedPort
 from tests.helpers import ROOT
 
 pytestmark = pytest.mark.r_live
@@ -38,6 +39,24 @@ def test_a_line_in_a_function_that_only_writes_a_file(scripts, tmp_path):
     departure = scripts(r_code, code).departure
     assert (departure.python.line, departure.is_certain) == (4, True)
     assert not (tmp_path / "o.csv").exists()
+
+
+@pytest.mark.parametrize("ending", ["os.remove('old.txt')", "os.mkdir('out'); open('out/a', 'x')"])
+def test_each_edit_is_run_whole_in_a_fresh_copy(scripts, tmp_path, monkeypatch, ending):
+    whole = WatchedPort.whole
+    monkeypatch.setattr(WatchedPort, "whole", lambda *both: whole(*both) and whole(*both))
+    (tmp_path / "old.txt").write_text("old")
+    r_code = "x <- c(1.3, 2.9, 4.7); total <- 3 * sum(x^1.5); a <- total * 2; b <- total + 1"
+    code = f"""
+    import os
+    import numpy as np
+    x = np.array([1.3, 2.9, 4.7])
+    total = 3 * np.sum(x**1.5)
+    a = total * 3
+    b = total + 1
+    {ending}
+    """
+    assert scripts(r_code, code).departure.advice[0].endswith("a = total * 2")
 
 
 def test_a_line_in_a_main_that_only_prints(scripts):
