@@ -71,6 +71,7 @@ class Trials:
         self.checkpoint = checkpoint
         self._probe = Probe() if checkpoint is None else _probe(port, checkpoint.event)
         self._verdicts: dict[int, bool] = {}
+        self._remedies: list[Edit] = []
         self._false_hopes = 0
         self._lines = MOST_LINES
         self._seconds = port.seconds
@@ -99,6 +100,8 @@ class Trials:
 
     def is_a_remedy(self, edit: Edit) -> bool:
         """Whether the whole port still runs with an edit, and every result then agrees."""
+        if edit in self._remedies:
+            return True
         if self._false_hopes >= MOST_FALSE_HOPES:
             return False
         agrees = False
@@ -106,7 +109,9 @@ class Trials:
         with contextlib.suppress(Exception):  # an edited port may return anything at all
             reached, value = loads(answer or b"", str(self.port.space.base))
             agrees = reached == "result" and self.standard.agrees(value, files)
-        if not agrees:
+        if agrees:
+            self._remedies.append(edit)
+        else:
             self._false_hopes += 1
         return agrees
 
