@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from port.harness.comparison.results.match import Match
@@ -43,7 +42,7 @@ def closer_look(
     def agrees(described: list[dict[str, Any]], written: dict[str, bytes]) -> bool:
         return passes(script.further_run(described, written))
 
-    mends = None if python.way == "drawn" else partial(_mends, matcher, r, python, script)
+    mends = None if python.way == "drawn" else _quick_test(matcher, r, python, script)
     precision = max(each.precision for each in [r, *r.ancestors()])
     behind_a_plot = [(r.value, python.value)] if parting.match.plots and mends else []
     line = statements.line_of(python, script.document)
@@ -78,19 +77,26 @@ def with_untested_cause(found: Departure, parting: Parting, document: Document) 
         return found
 
 
-def _mends(matcher: Matcher, r: Output, python: Output, script: PythonScript, result: Any) -> bool:
-    """Whether the port's output would now pass. `result` is as `PythonScript.watched` says."""
-    if python.way in ("assigned", "written"):
-        outputs = [replace(python, load=lambda: result, is_result=True)]
-    else:
-        outputs = script.outputs(*result)
+def _quick_test(
+    matcher: Matcher, r: Output, python: Output, script: PythonScript
+) -> Callable[[Any], bool]:
+    """Whether the port's output would pass, given a result as `PythonScript.watched` says."""
     behind = {python, *python.ancestors()}
     others = [each for each in matcher.python.made("assigned") if each not in behind]
-    trial = Matcher(matcher.r, Run([*others, *outputs]), matcher.sources, matcher.rules)
-    trial.gaps = {fit: fit.precision for fit in r.ancestors()}  # the whole run will measure them
-    if r.way == python.way == "assigned":
-        return trial.compared(r, outputs[0]).ok
-    return trial.matches([r])[0].agrees
+    gaps = {fit: fit.precision for fit in r.ancestors()}  # the whole run will measure them
+
+    def mends(result: Any) -> bool:
+        if python.way in ("assigned", "written"):
+            outputs = [replace(python, load=lambda: result, is_result=True)]
+        else:
+            outputs = script.outputs(*result)
+        trial = Matcher(matcher.r, Run([*others, *outputs]), matcher.sources, matcher.rules)
+        trial.gaps = dict(gaps)
+        if r.way == python.way == "assigned":
+            return trial.compared(r, outputs[0]).ok
+        return trial.matches([r])[0].agrees
+
+    return mends
 
 
 def _differences(matches: list[Match]) -> Iterator[tuple[object, object]]:
