@@ -241,7 +241,7 @@ def test_what_answers_for_one_result_is_not_held_against_another():
 
 def test_a_table_that_is_not_shown_is_not_taken_for_numbers_out_of_order():
     result = report(D_R + "d", OLS + D + "print(smf.ols('mpg ~ wt', d).fit().summary())")
-    assert "The port has it in d, at a.py:2, but does not show it." in str(result), result
+    assert "The port has it in d, at a.py:3, but does not show it." in str(result), result
 
 
 def test_the_first_difference_is_shown_however_much_is_missing_before_it():
