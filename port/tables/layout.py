@@ -173,7 +173,7 @@ def _attempt(
         return None
 
     if has_quoted_header and len(rows[0].cells) == 1:
-        has_quoted_header = _heads_one_column(rows, lines, wanted)
+        has_quoted_header = _heads_one_column(rows, lines, separator, wanted)
     top = 0 if has_quoted_header else _header_row(rows, wanted)
     if has_names is None:
         has_names = _is_header(rows[top:], lines, separator)
@@ -228,14 +228,17 @@ def _is_quoted_header(line: str, separator: str) -> bool:
     return bool(re.fullmatch(rf'(?:""{between})?{name}(?:{between}{name})*\n?', line))
 
 
-def _heads_one_column(rows: list[_Line], lines: list[str], wanted: Collection[str]) -> bool:
+def _heads_one_column(
+    rows: list[_Line], lines: list[str], separator: str, wanted: Collection[str]
+) -> bool:
     """Tell one quoted name, with or without row names below it, from a quoted title."""
     if len(rows) > 2 and _names_found(rows[1].cells, wanted) > _names_found(rows[0].cells, wanted):
         return False
     widths = {len(row.cells) for row in rows[1:]}
     starts = [lines[row.number] for row in rows[:-1]]
     if widths == {2}:
-        return all(line.startswith('"') for line in starts)
+        row_name = re.compile(rf'"(?:[^"]|"")*"{re.escape(separator)}')
+        return all(map(row_name.match, starts))
     return widths == {1} and all(map(ONE_VALUE_OF_RS.fullmatch, starts))
 
 

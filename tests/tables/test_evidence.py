@@ -74,6 +74,11 @@ def test_whole_tables(text, expected):
     agree(pd.DataFrame(expected), parsed(text).frame(), ulps=0)
 
 
+@pytest.mark.parametrize("text", ["a, b", "c;d", "e|f", "g\th"])
+def test_a_separator_inside_the_one_column_of_write_table(text):
+    assert parsed(f'"k"\n"1" "{text}"\n"2" "{text}"\n').column("k").tolist() == [text, text]
+
+
 def test_commas_in_one_column_do_not_make_row_names():
     table = parsed("city\nParis, France\nRome, Italy\n", wanted=["city"])
     assert table.column("city").tolist() == ["Paris, France", "Rome, Italy"]
