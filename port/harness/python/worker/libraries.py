@@ -13,6 +13,19 @@ from pathlib import Path
 from typing import Any
 
 OWN_FOLDER = Path(__file__).parents[3]
+LIBRARIES = (
+    "numpy",
+    "pandas",
+    "scipy",
+    "statsmodels",
+    "sklearn",
+    "lifelines",
+    "patsy",
+    "matplotlib",
+    "seaborn",
+    "plotnine",
+)
+"""The usual libraries. A process that has only imported these can safely fork."""
 
 
 @cache

@@ -16,21 +16,7 @@ from .call import Call, NoSuchFunctionError, find_function, labels, module_at
 from .decoding import loads
 from .encoding import Encoder, dumps
 from .endings import Attempt
-from .libraries import when_imported
-
-LIBRARIES = (
-    "numpy",
-    "pandas",
-    "scipy",
-    "statsmodels",
-    "sklearn",
-    "lifelines",
-    "patsy",
-    "matplotlib",
-    "seaborn",
-    "plotnine",
-)
-"""The usual libraries. A process that has only imported these can safely fork."""
+from .libraries import LIBRARIES, when_imported
 
 
 def main(socket_number: int) -> NoReturn:
