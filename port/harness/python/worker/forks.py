@@ -8,12 +8,15 @@ import signal
 import sys
 import tempfile
 import time
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NoReturn
+from types import FrameType
+from typing import Any
 
 SPARE_BYTES = 3 * 2**30
 """The memory that a port may add. Arrow reserves a third of this for pandas' first text."""
+IMPORTING = "<frozen importlib._bootstrap>"
 
 
 class Stop(BaseException):
@@ -51,14 +54,23 @@ def in_forks(works: list[Any], seconds: float) -> list[list[bytes]]:
         return answers
 
 
-def _stop(*_: object) -> NoReturn:
-    raise Stop
-
-
 @contextlib.contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """The system's own time is left out, since a new fork spends much of that on mapping memory."""
-    signal.signal(signal.SIGVTALRM, _stop)
+    """The system's own time is left out, since a new fork spends much of that on mapping memory.
+
+    An import is never cut short, and what follows it gets at least the whole time again.
+    """
+    was_importing = False
+
+    def stop(_: int, frame: FrameType | None) -> None:
+        nonlocal was_importing
+        files = [each.f_code.co_filename for each, _ in traceback.walk_stack(frame)]
+        is_importing = IMPORTING in files
+        if not (is_importing or was_importing):
+            raise Stop
+        was_importing = is_importing
+
+    signal.signal(signal.SIGVTALRM, stop)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     try:
         yield
