@@ -40,7 +40,7 @@ class Effort(NamedTuple):
     """What one run of a port takes."""
 
     seconds: float
-    """Of the processor's time, with the imports that libraries put off until they are needed."""
+    """Of the processor's time."""
     lines: int
     """Of Python, the libraries' too. Unlike time, this is the same on a busy machine."""
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import builtins
 import contextlib
+import importlib
 import itertools
 import math
 import numbers
@@ -28,7 +29,7 @@ from .edit import Edit
 from .encoding import Encoder, dumps
 from .endings import Attempt
 from .forks import Stop, in_forks, limit_memory, time_limit
-from .libraries import when_imported
+from .libraries import LIBRARIES, when_imported
 from .watched import WatchedCall, WatchedPort, WatchedScript
 
 CHECKPOINT = "_lsqport_checkpoint"
@@ -50,16 +51,22 @@ def serve(channel: socket.socket, port: WatchedPort | None) -> NoReturn:
         while port is not None:
             request = loads(messages.receive(channel))
             if request["do"] == "watch":
-                works = [partial(_watched, port, request, channel)]
+                work = partial(_watched, port, request, channel)
+                (answers,) = in_forks([work], request["seconds"])
+                messages.send(channel, dumps([answers[:1]]))
+                if answers[1:]:
+                    _import(loads(answers[1]))
             else:
                 task = TASKS[request["do"]]
                 works = [partial(task, port, request, batch) for batch in request["batches"]]
-            messages.send(channel, dumps(in_forks(works, request["seconds"])))
+                messages.send(channel, dumps(in_forks(works, request["seconds"])))
     finally:
         os._exit(0)  # or a fork would flush its parent's files and run its exit handlers
 
 
 def _watched(port: WatchedPort, request: dict[str, Any], channel: socket.socket) -> Iterator[bytes]:
+    """The run, and then the modules that it had."""
+
     def progress(steps: int) -> None:
         messages.send(channel, dumps(steps))
 
@@ -67,6 +74,15 @@ def _watched(port: WatchedPort, request: dict[str, Any], channel: socket.socket)
     if edits:
         limit_memory()
     yield port.watch(Zoom(*request["zoom"]), progress, edits)
+    yield dumps(list(sys.modules))
+
+
+def _import(modules: list[str]) -> None:
+    """Libraries put some imports off until they are needed. Each later fork would repeat those."""
+    for name in modules:
+        if name.partition(".")[0] in LIBRARIES:
+            with contextlib.suppress(Exception):
+                importlib.import_module(name)
 
 
 def _tried(port: WatchedPort, request: dict[str, Any], batch: list[Any]) -> Iterator[bytes]:
