@@ -6,6 +6,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,10 +103,13 @@ def _search(
     zooms: tuple[Zoom, Zoom],
 ) -> Departure | str | tuple[Zoom, Zoom]:
     """Watch each side once. The answer may be where to look more closely."""
+    pool = ThreadPoolExecutor(1)
+    running = pool.submit(port.run, zooms[1], progress.of("the port"))
+    pool.shutdown(wait=False)  # or Ctrl-C would have to wait for the port
     r_run = r.run(zooms[0], progress.of("R"))
+    run = running.result()
     if not _is_repeated(failure.from_r, r_run.result):
         return "No line is named, because R's result changes from run to run. Pass a seed."
-    run = port.run(zooms[1], progress.of("the port"))
     if run is None:
         return "No line is named, because the port did not finish when it was run again."
     if run.error and run.error["type"] != (failure.error or {}).get("type"):
