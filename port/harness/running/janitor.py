@@ -17,7 +17,6 @@ import sys
 import tempfile
 from functools import cache
 from pathlib import Path
-from typing import IO
 
 PREFIX = "lsqport-"
 
@@ -72,27 +71,27 @@ def end_group(pid: int) -> None:
 
 
 def _tell(number: int) -> None:
-    _, process = _janitor(os.getpid())
-    pipe: IO[bytes] | None = process.stdin
-    assert pipe is not None
-    with contextlib.suppress(OSError, ValueError):  # this process is already on its way out
-        pipe.write(b"%d\n" % number)
+    _, pipe = _janitor(os.getpid())
+    with contextlib.suppress(OSError):  # the janitor has been killed
+        os.write(pipe, b"%d\n" % number)
 
 
 @cache
-def _janitor(owner: int) -> tuple[Path, subprocess.Popen[bytes]]:
+def _janitor(owner: int) -> tuple[Path, int]:
+    """Its folder and its pipe. That is a bare descriptor, since it is never to be closed."""
     root = Path(tempfile.gettempdir()).resolve() / f"{PREFIX}{os.urandom(6).hex()}"
+    theirs, pipe = os.pipe()
     process = subprocess.Popen(
         [sys.executable, "-P", __file__, root],
-        bufsize=0,
-        stdin=subprocess.PIPE,
+        stdin=theirs,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+    os.close(theirs)
     process.returncode = 0  # it outlives this process on purpose, so Popen must not warn of that
     atexit.register(_remove_own, root, owner)
-    return root, process
+    return root, pipe
 
 
 def _remove_own(root: Path, owner: int) -> None:
