@@ -43,16 +43,20 @@ def test_the_pairs_are_right_before_a_mistake_is_planted(r_file, tmp_path):
     assert result.departure is None
 
 
-def last_of_each_port(name):
+A_FEW = {
+    "functions": ["adam", "bootstrap", "epidemic", "golden", "kalman", "sales"],
+    "scripts": ["orders", "river", "stock"],
+}
+
+
+def last_of_a_few_ports():
     """The benchmarks score them all."""
-    return list({each.port: each for each in mistakes(PORTS / name)}.values())
+    for name, stems in A_FEW.items():
+        last = {each.port.stem: each for each in mistakes(PORTS / name)}
+        yield from (pytest.param(last[stem], id=f"{name}-{stem}") for stem in stems)
 
 
-@pytest.mark.parametrize(
-    "mistake",
-    [*last_of_each_port("functions"), *last_of_each_port("scripts")],
-    ids=lambda mistake: f"{mistake.port.parent.name}-{mistake.port.stem}",
-)
+@pytest.mark.parametrize("mistake", [*last_of_a_few_ports()])
 def test_a_planted_mistake_is_named_at_its_line(mistake, tmp_path):
     found, result = outcome(mistake, tmp_path)
     assert found == "right line", result
