@@ -60,6 +60,19 @@ def test_two_checks_share_an_import_and_nothing_else():
     assert first[2] != second[2]
 
 
+def test_a_fork_has_its_threads_and_a_further_run_has_one(monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    code = """
+    import numpy as np, pandas, threadpoolctl
+    def f():
+        assert (np.ones((600, 600)) @ np.ones((600, 600))).min() == 600
+        return threadpoolctl.threadpool_info()[0]["num_threads"]
+    """
+    assert returned(code) == min(2, os.process_cpu_count())
+    if os.process_cpu_count() > 1:
+        assert "changes from run to run" in str(check("f.R:f", "f.py:f"))
+
+
 def test_a_port_lacks_what_only_an_earlier_one_imported():
     code = "import sys\nimport {}\ndef f(): return 'numpy.ma' in sys.modules"
     assert returned(code.format("numpy.ma")) is True
