@@ -100,7 +100,9 @@ class Copier:
         while self._servers and (stamps != self._stamps or len(self._servers) > MOST_SERVERS):
             self._end_server(next(iter(self._servers)))
         self._stamps = stamps
-        self._servers[packages] = self._servers.pop(packages, None) or self._start_server(packages)
+        if packages not in self._servers:
+            self._servers[packages] = self._start_server(packages)
+        self._servers[packages] = self._servers.pop(packages)
         return self._servers[packages][1]
 
     def _start_server(self, packages: bytes) -> tuple[int, socket.socket]:
