@@ -8,6 +8,7 @@ import ast
 import contextlib
 import json
 import os
+import select
 import socket
 import sys
 import threading
@@ -99,7 +100,8 @@ class Servers:
         self._channels = {frozenset[str](): self.first.channel}
         """By the modules that each has imported, with the one that was last used at the end."""
         weakref.finalize(self, _close, self.first, self._channels, os.getpid())
-        self._lock = threading.Lock()
+        self.lock = threading.RLock()
+        """Whoever holds this may use the server that they were given."""
         self._stamps = _stamps(self.first.greeting["search_path"])
         self.first.send({"preload": []})
 
@@ -109,30 +111,22 @@ class Servers:
         stamps = _stamps(self.first.greeting["search_path"])
         return stamps == self._stamps and not self.first.has_ended()
 
-    def fork(self, code: str, request: dict[str, Any], printed: Path) -> socket.socket:
-        """Have the server for a port fork, and return the socket to that fork."""
+    def server_for(self, code: str) -> socket.socket:
+        """The one that has, or will soon have, the leading imports of some code and no others."""
         modules = leading_imports(code, self.first.greeting["libraries"])
-        with self._lock:
-            while True:
+        with self.lock:
+            for each in [each for each in self._channels if _has_hung_up(self._channels[each])]:
+                self._channels.pop(each).close()
+            if modules not in self._channels:
                 nearest = max((each for each in self._channels if each <= modules), key=len)
-                server = self._channels.pop(nearest)
-                try:
-                    if nearest == modules:
-                        channel = _forked(server, request, printed)
-                    else:
-                        channel = _forked(server, {}, Path(os.devnull))
-                except OSError:  # that server has been killed
-                    if not nearest:
-                        raise
-                    server.close()
-                    continue
-                self._channels[nearest] = server
-                if nearest == modules:
-                    return channel
-                messages.send(channel, dumps({"preload": sorted(modules)}))
-                if len(self._channels) >= MOST_SERVERS:
-                    self._channels.pop(next(filter(None, self._channels))).close()
-                self._channels[modules] = channel
+                self._channels[modules] = _fork(self._channels[nearest], {}, Path(os.devnull))
+                with contextlib.suppress(ConnectionError):
+                    messages.send(self._channels[modules], dumps({"preload": sorted(modules)}))
+            self._channels[modules] = self._channels.pop(modules)
+            if len(self._channels) > MOST_SERVERS:
+                oldest = next(each for each in self._channels if each)
+                self._channels.pop(oldest).close()
+            return self._channels[modules]
 
 
 class Forked(Launched):
@@ -150,7 +144,8 @@ class Forked(Launched):
             "folder": str(Path.cwd()),
             "folders": [*map(str, folders)],
         }
-        self.channel = servers.fork(code, request, self.printed_file)
+        with servers.lock:
+            self.channel = _fork(servers.server_for(code), request, self.printed_file)
         self.pid = 0
 
     def libraries(self) -> list[str]:
@@ -198,11 +193,18 @@ def _servers(python: Path, variables: frozenset[tuple[str, str]], surroundings: 
     return Servers(python, dict(variables))
 
 
-def _forked(server: socket.socket, request: dict[str, Any], printed: Path) -> socket.socket:
+def _fork(server: socket.socket, request: dict[str, Any], printed: Path) -> socket.socket:
+    """The socket to a new fork. If the server has just died, that socket is found closed."""
     ours, theirs = socket.socketpair()
-    with theirs, printed.open("wb") as file:
+    with theirs, printed.open("wb") as file, contextlib.suppress(ConnectionError):
         socket.send_fds(server, [json.dumps(request).encode()], [theirs.fileno(), file.fileno()])
     return ours
+
+
+def _has_hung_up(server: socket.socket) -> bool:
+    waiting = select.poll()
+    waiting.register(server, select.POLLHUP)
+    return bool(waiting.poll(0))
 
 
 def _stamps(folders: list[str]) -> list[int]:
