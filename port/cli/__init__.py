@@ -28,6 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():  # to leave no old verdict
                 signal.signal(getattr(signal, name), signal.default_int_handler)
             import_module("port.harness.r.process").start_early()
+            if not arguments.allow_write:
+                servers = import_module("port.harness.python.fork_server")
+                servers.start_early(arguments.python, arguments.port)
         status: int = _load(arguments.command).run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:

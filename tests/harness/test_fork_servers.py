@@ -73,6 +73,18 @@ def test_a_fork_has_its_threads_and_a_further_run_has_one(monkeypatch):
         assert "changes from run to run" in str(check("f.R:f", "f.py:f"))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has fork servers for ports")
+def test_the_server_that_the_command_starts_early_is_the_one_that_it_uses(monkeypatch):
+    monkeypatch.delenv("KMP_DUPLICATE_LIB_OK", raising=False)
+    write_all({"f.py": "import numpy\ndef f(): return 1"})
+    code = """
+import port.cli, port.harness.python.fork_server as servers
+assert port.cli.main(["compare", "f.R:f", "f.py:f"]) == 0
+assert servers._servers.cache_info().misses == 1
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_a_port_lacks_what_only_an_earlier_one_imported():
     code = "import sys\nimport {}\ndef f(): return 'numpy.ma' in sys.modules"
     assert returned(code.format("numpy.ma")) is True

@@ -85,7 +85,7 @@ class PortedPackage:
         if self.path is not None:
             folders = project.folders_for(self.path if self.path.is_file() else self.path / "_")
         file = self.path if self.path is not None and self.path.is_file() else None
-        code = file.read_text("utf-8", "replace") if file else ""
+        code = file.read_text("utf-8-sig", "replace") if file else ""
         self._port = WorkerPort(self.name, Workspace(folders), self._job, settings, file, code)
         self._lock = Lock()
 

@@ -19,7 +19,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from port.harness.python import process
+from port.errors import PortError
+from port.harness.names import split_target
+from port.harness.python import interpreter, process
 from port.harness.python.process import START_SECONDS, Interpreter, Launched
 from port.harness.python.worker import messages
 from port.harness.python.worker.encoding import dumps
@@ -29,8 +31,8 @@ from port.harness.running.workspace import Workspace
 
 MOST_SERVERS = 12
 """For each interpreter. Each has its own set of libraries."""
-CHANGING_VARIABLES = ("PYTEST_CURRENT_TEST",)
-"""No import reads these, so a server need not start again when they change."""
+CHANGING_VARIABLES = ("PYTEST_CURRENT_TEST", "KMP_DUPLICATE_LIB_OK")
+"""pytest and threadpoolctl set these for themselves. A server need not start again for that."""
 
 
 def start(
@@ -41,21 +43,26 @@ def start(
     code: str,
     file: Path | None,
 ) -> Launched:
-    """A worker for a port, whose code begins as `code` does and is in `file`.
-
-    A server is confined to lsqport's own folders, and only Linux can confine its forks further.
-    """
+    """A worker for a port, whose code begins as `code` does and is in `file`."""
     is_within = all(Path(each).is_relative_to(space.base.parent) for each in policy.writable)
-    if not (sys.platform == "linux" and confinement.is_available() and is_within):
+    if not (_is_possible() and is_within):
         return Interpreter(python, space, policy, variables)
-    inherited = [each for each in os.environ.items() if each[0] not in CHANGING_VARIABLES]
-    search_path = os.environ.get("PYTHONPATH")
-    surroundings = (frozenset(inherited), search_path and Path.cwd(), os.getpid())
-    key = (python, frozenset(variables.items()), surroundings)
-    if not _servers(*key).are_current:
-        _servers.cache_clear()
     folders = [space.start, space.copy_of(file.parent)] if file else [space.start]
-    return Forked(_servers(*key), space, policy, code, folders)
+    return Forked(_current_servers(python, variables), space, policy, code, folders)
+
+
+def start_early(python: str | None, target: str) -> None:
+    """Have a port's libraries imported now, while this process gets on with its own imports."""
+    file = Path(split_target(target)[0] or target)
+    with contextlib.suppress(PortError, OSError):  # the check will say so
+        if _is_possible() and file.suffix == ".py" and file.is_file():
+            code = file.read_text("utf-8-sig", "replace")
+            _current_servers(interpreter.find(python), {}).server_for(code)
+
+
+def _is_possible() -> bool:
+    """A server is confined to lsqport's own folders. Only Linux can confine its forks further."""
+    return sys.platform == "linux" and confinement.is_available()
 
 
 def leading_imports(code: str, libraries: Mapping[str, str]) -> frozenset[str]:
@@ -186,6 +193,15 @@ class Forked(Launched):
                 janitor.end_family(self.pid)
                 self.wait(START_SECONDS)
                 janitor.release(self.pid)
+
+
+def _current_servers(python: Path, variables: Mapping[str, str]) -> Servers:
+    inherited = [each for each in os.environ.items() if each[0] not in CHANGING_VARIABLES]
+    folder = Path.cwd() if "PYTHONPATH" in os.environ else None  # that may be relative
+    key = (python, frozenset(variables.items()), (frozenset(inherited), folder, os.getpid()))
+    if not _servers(*key).are_current:
+        _servers.cache_clear()
+    return _servers(*key)
 
 
 @lru_cache(maxsize=3)

@@ -155,7 +155,7 @@ class InWorker:
         code = ""
         if self.function.where.endswith(".py"):
             file = Path(self.function.where)
-            code = file.read_text("utf-8", "replace")
+            code = file.read_text("utf-8-sig", "replace")
             folders = project.folders_for(file, code)
         self.worker = WorkerPort(target, Workspace(folders), self._job, settings, file, code)
         self.answer: dict[str, Any] = {}
