@@ -144,7 +144,7 @@ def check(
         ported.start()
         r = session or sessions.shared_session()
         space = sessions.r_workspace(r_side.folders, Path.cwd())
-        with sessions.confined(r, Confines(space, allowed, packages=r_side.packages)):
+        with sessions.confined(r, Confines(space, allowed, preload=r_side.preload)):
             r_run = r_side.run(r)
             kind_code = r.live.eval(KIND_CODE) if r.live else 0
         with refusing_deep_nesting():

@@ -139,7 +139,7 @@ def check_script(
             if allowed:  # or the port could read what R has just written there
                 script.worker.answer()
         r = session or sessions.shared_session()
-        with sessions.confined(r, Confines(r_script.space, allowed, packages=r_script.packages)):
+        with sessions.confined(r, Confines(r_script.space, allowed, preload=r_script.preload)):
             r_run = r_script.run(r, pictures=pictures, keep_variables=keep_variables)
             if is_replayed:
                 script.worker.variables = {"TZ": r_script.zone} if r_script.zone else {}

@@ -171,3 +171,14 @@ def test_a_package_that_is_missing_and_then_installed_twice(tmp_path_factory, mo
         write_all(files | {"R/a.R": f"edition <- {edition}"}, Path("p"))
         subprocess.run(["R", "CMD", "INSTALL", "--no-test-load", "-l", library, "p"], check=True)
         assert from_r(code) == edition
+
+
+@pytest.mark.parametrize("zone", [None, "America/Lima"])
+def test_a_package_is_loaded_in_the_scripts_own_time_zone(zone, monkeypatch):
+    monkeypatch.delenv("TZ", raising=False)
+    if zone:
+        monkeypatch.setenv("TZ", zone)
+    r_code = "library(lubridate); Sys.setenv(TZ = 'Asia/Tokyo'); zone <- Sys.timezone(); cat(zone)"
+    write_all({"a.R": r_code, "a.py": ""})
+    printed = subprocess.run(["Rscript", "a.R"], capture_output=True, text=True).stdout
+    assert check_script("a.R", "a.py", locate=False).from_r["zone"] == printed

@@ -76,7 +76,7 @@ def locate(
     try:
         with (
             starting as ready_port,
-            session.checking(Confines(space, is_further=True, packages=original.packages)),
+            session.checking(Confines(space, is_further=True, preload=original.preload)),
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
         ):

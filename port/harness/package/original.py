@@ -20,7 +20,7 @@ from port.harness.package.calls import Call, Case
 from port.harness.r.caller import Reply, Request, r_file
 from port.harness.r.confines import Confines
 from port.harness.r.function import read_r_file
-from port.harness.r.preloading import leading_packages
+from port.harness.r.preloading import Preload, leading_packages
 from port.harness.r.session import RSession
 from port.harness.running import confinement, janitor, project
 from port.harness.running.workspace import Workspace
@@ -194,7 +194,7 @@ class OriginalPackage:
                     session.confine(Confines(space, [self._library]))
                     self._ask(session, space, "install.source", Node("NULL"), LONG_SECONDS)
         packages = leading_packages(read_r_file(self.path)) if self.kind == "file" else ()
-        session.confine(Confines(space, is_further=True, packages=packages))
+        session.confine(Confines(space, is_further=True, preload=Preload(packages)))
         return session, space
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from port.harness.r.caller import Read, Reply, Request
+from port.harness.r.preloading import NOTHING, Preload
 from port.harness.running import refusals
 from port.harness.running.policy import Policy
 from port.harness.running.workspace import Workspace
@@ -25,8 +26,7 @@ class Confines:
     allowed: Sequence[Path] = ()
     is_further: bool = False
     """Whether it has run once already, and so may write nowhere else and use no network."""
-    packages: Sequence[str] = ()
-    """Those that its code begins by attaching, and that may therefore be loaded ahead."""
+    preload: Preload = NOTHING
 
     def prepare(self) -> tuple[Policy, dict[str, str]]:
         """Make the copy fresh, and return R's policy and its environment variables."""

@@ -10,7 +10,7 @@ from port.errors import InputError
 from port.harness.errors import RError, refusing_deep_nesting
 from port.harness.names import split_target
 from port.harness.r.caller import Caller, RCode, Request, r_file
-from port.harness.r.preloading import leading_packages
+from port.harness.r.preloading import NOTHING, Preload, leading_packages
 from port.harness.r.session import STOPPED
 from port.harness.running import project
 from port.harness.running.run import Ending, Output, Run
@@ -100,11 +100,11 @@ class Original:
         return {str(file): read_r_file(file) for file in self.files_read}
 
     @property
-    def packages(self) -> tuple[str, ...]:
-        """Those that may be loaded ahead."""
+    def preload(self) -> Preload:
+        """What may be loaded ahead."""
         if not self.files or self.package or self.definitions_only:
-            return ()
-        return leading_packages(read_r_file(self.files[0]))
+            return NOTHING
+        return Preload(leading_packages(read_r_file(self.files[0])))
 
     def run(self, r: Caller) -> Run:
         """Load it and call it. An error that shows a broken call is raised, and is no outcome."""

@@ -1,6 +1,7 @@
 """Which packages R may load ahead of a user's code, so that later checks find them loaded."""
 
 import re
+from typing import NamedTuple
 
 PACKAGES = """
 broom car dplyr estimatr forcats ggplot2 jsonlite knitr lme4 lmtest lubridate magrittr MASS Matrix
@@ -15,6 +16,22 @@ LEADING = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+class Preload(NamedTuple):
+    """What is loaded ahead, and in which time zone, since lubridate takes note of that."""
+
+    packages: tuple[str, ...] = ()
+    zone: str | None = "UTC"
+    """None stands for the system's."""
+
+    def as_bytes(self) -> bytes:
+        """For R's worker. With nothing to load, it is empty."""
+        lines = [" ".join(dict.fromkeys(self.packages)), *filter(None, [self.zone])]
+        return "\n".join(lines).encode() if self.packages else b""
+
+
+NOTHING = Preload()
 
 
 def leading_packages(code: str) -> tuple[str, ...]:

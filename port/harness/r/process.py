@@ -10,11 +10,12 @@ import subprocess
 import sys
 import time
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from port.harness.errors import RCrashError, RTimeoutError, RUnavailableError
 from port.harness.r import installation
+from port.harness.r.preloading import Preload
 from port.harness.running import confinement, janitor, processes
 from port.harness.running.policy import Policy
 
@@ -84,9 +85,9 @@ class Worker:
         """Whether a clean R can be had without starting one."""
         return hasattr(os, "fork")
 
-    def renew(self, packages: Sequence[str] = ()) -> None:
-        """Have a clean copy of R take over, which has loaded these packages but attached none."""
-        content = " ".join(dict.fromkeys(packages)).encode()
+    def renew(self, preload: Preload) -> None:
+        """Have a clean copy of R take over, which has loaded some packages but attached none."""
+        content = preload.as_bytes()
         self.await_copy([b"n" + len(content).to_bytes(8) + content])
 
     def confine(self, policy: Policy, variables: dict[str, str]) -> None:

@@ -11,7 +11,7 @@ from port.harness.documents import Document
 from port.harness.errors import RError, refusing_deep_nesting
 from port.harness.r import draws, installation, libraries
 from port.harness.r.caller import Caller, Request
-from port.harness.r.preloading import leading_packages
+from port.harness.r.preloading import NOTHING, Preload, leading_packages
 from port.harness.r.session import RSession, stopped
 from port.harness.running.run import Ending, Output, Run
 from port.harness.running.workspace import Workspace
@@ -98,11 +98,11 @@ class RScript:
         return others | {str(self.document.path): self._code.plain(self.last_line)}
 
     @property
-    def packages(self) -> tuple[str, ...]:
-        """Those that may be loaded ahead. A start-up file could name other libraries first."""
+    def preload(self) -> Preload:
+        """What may be loaded ahead. A start-up file could name other libraries first."""
         if self.is_document or libraries.profile_folder(self.document.path, self.space.project):
-            return ()
-        return leading_packages(self.document.code)
+            return NOTHING
+        return Preload(leading_packages(self.document.code), os.environ.get("TZ"))
 
     def load(self, r: Caller, rewritten: Mapping[str, str]) -> None:
         """Take this code in place of its own, from now on."""

@@ -12,6 +12,7 @@ from port.harness.errors import ConversionError, RError
 from port.harness.r import installation
 from port.harness.r.caller import Caller, Read, Reply, Request, r_file
 from port.harness.r.confines import Confines
+from port.harness.r.preloading import NOTHING
 from port.harness.r.process import ready_worker
 from port.harness.values import wire
 from port.harness.values.kinds import from_r, to_r
@@ -172,9 +173,9 @@ class RSession(Caller):
             self._worker.kill()
             self._worker = ready_worker()
             self._is_clean = True
-        packages = self._confines.packages if self._confines and self._worker.can_renew else ()
-        if packages or not self._is_clean:
-            self._worker.renew(packages)
+        preload = self._confines.preload if self._confines and self._worker.can_renew else NOTHING
+        if preload.packages or not self._is_clean:
+            self._worker.renew(preload)
         self._is_clean = True
 
     def _enter(self) -> None:

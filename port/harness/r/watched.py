@@ -13,6 +13,7 @@ from port.harness.errors import RError
 from port.harness.names import same_name
 from port.harness.r import instrument, syntax
 from port.harness.r.caller import Request
+from port.harness.r.preloading import Preload
 from port.harness.r.session import RSession
 from port.harness.running.workspace import Workspace
 from port.harness.tracing import limits
@@ -52,8 +53,8 @@ class Watchable(Protocol):
         """The code of each of the user's files."""
 
     @property
-    def packages(self) -> tuple[str, ...]:
-        """Those that may be loaded ahead."""
+    def preload(self) -> Preload:
+        """What may be loaded ahead."""
 
     def load(self, r: RSession, rewritten: Mapping[str, str], /) -> None:
         """Get ready to run, with this code in place of the files' own."""

@@ -227,8 +227,12 @@ prepare <- function() {
 libraries <- function() .libPaths()
 
 # Runs in a server. Its copies can serve only if loading has left the random stream as it was.
-preload <- function(packages) {
-  loaded <- try(silent = TRUE, suppressMessages(lapply(strsplit(packages, " ")[[1L]], loadNamespace)))
+preload <- function(request) {
+  lines <- strsplit(request, "\n")[[1L]] # the packages, and any time zone
+  own.zone <- Sys.getenv("TZ")
+  on.exit(Sys.setenv(TZ = own.zone))
+  if (length(lines) == 1L) Sys.unsetenv("TZ") else Sys.setenv(TZ = lines[2L])
+  loaded <- try(silent = TRUE, suppressMessages(lapply(strsplit(lines[1L], " ")[[1L]], loadNamespace)))
   take.reads()
   gc()
   !inherits(loaded, "try-error") && !exists(".Random.seed", globalenv())
