@@ -32,6 +32,7 @@ def returned(code):
         ("from scipy import stats, nothing", {"numpy", "scipy", "scipy.stats"}),
         ("import numpy\nx = 1\nimport pandas", {"numpy"}),
         ("import helper, pandas", set()),
+        ("import numpy\nfrom sklearn.experimental import enable_iterative_imputer", {"numpy"}),
         ("from . import helper\nimport pandas", set()),
         ("import pandas\n(", set()),
     ],
@@ -40,7 +41,7 @@ def test_only_the_leading_imports_are_run_ahead(code, modules):
     import pandas as pd
 
     folder = Path(pd.__file__).parents[1]
-    libraries = {name: str(folder / name) for name in ("numpy", "pandas", "scipy")}
+    libraries = {name: str(folder / name) for name in ("numpy", "pandas", "scipy", "sklearn")}
     assert fork_server.leading_imports(code, libraries) == modules
 
 

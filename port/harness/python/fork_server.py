@@ -1,7 +1,7 @@
 """Start a worker as a fork of an interpreter that has already imported the port's libraries.
 
-A server has run only imports with which the port itself begins, so the port cannot tell. It is
-kept for the runs that find a line, and for later checks.
+A server has run only imports with which the port itself begins. It is kept for the runs that find
+a line, and for later checks.
 """
 
 import ast
@@ -31,6 +31,8 @@ from port.harness.running.workspace import Workspace
 
 MOST_SERVERS = 12
 """For each interpreter. Each has its own set of libraries."""
+CHANGING_OTHERS = "sklearn.experimental"
+"""These imports add names to other modules, so that their place in the order matters."""
 CHANGING_VARIABLES = ("PYTEST_CURRENT_TEST", "KMP_DUPLICATE_LIB_OK")
 """pytest and threadpoolctl set these for themselves. A server need not start again for that."""
 
@@ -84,6 +86,8 @@ def leading_imports(code: str, libraries: Mapping[str, str]) -> frozenset[str]:
             break
         for name in names:
             library, *parts = name.split(".")
+            if name.startswith(CHANGING_OTHERS):
+                return frozenset(modules)
             if library in libraries:
                 modules |= {"numpy", library}
                 for depth in range(1, len(parts) + 1):
