@@ -99,6 +99,21 @@ def test_a_file_beside_the_port_hides_a_library():
     assert returned(code) == 3
 
 
+def test_matplotlibs_settings_are_read_as_they_are_now(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("settings")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
+    code = "import matplotlib\ndef f(): return matplotlib.rcParams['hist.bins']"
+    for file in (folder / "matplotlib/matplotlibrc", Path("matplotlibrc")):
+        for bins in (7, 8):
+            write_all({file: f"hist.bins: {bins}"})
+            assert returned(code) == bins
+        file.unlink()
+        assert returned(code) == 10
+    write_all({"own.rc": "hist.bins: 9"})
+    monkeypatch.setenv("MATPLOTLIBRC", "own.rc")
+    assert returned(code) == 9
+
+
 def test_a_library_that_is_edited_breaks_or_crashes(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("libraries")
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)

@@ -54,6 +54,12 @@ def _packages(folder: str) -> set[str]:
     return names
 
 
+def modules_in(folder: str | Path) -> set[str]:
+    """The names that a folder would hide, were it first on Python's path."""
+    packages = {file.parent.name for file in Path(folder).glob("*/__init__.py")}
+    return packages | {file.stem for file in Path(folder).glob("*.py")}
+
+
 def package_of(value: object) -> str:
     """The library that a value's class comes from."""
     return str(type(value).__module__).partition(".")[0]

@@ -7,6 +7,7 @@ import gc
 import importlib
 import json
 import os
+import shutil
 import socket
 import sys
 from pathlib import Path
@@ -14,20 +15,25 @@ from typing import Any
 
 from ...running import landlock
 from ...running.policy import Policy
+from .libraries import modules_in
 
 MOST_BYTES = 2**17
 """Of a request for a fork."""
-READ_ON_IMPORT = "matplotlibrc"
+SETTINGS = ("matplotlibrc", "stylelib")
+"""What Matplotlib reads as it is imported. A server has none of these."""
 
 _stamps: dict[str, int] = {}
 """When each file that has been imported ahead last changed."""
-_packages: set[str] = set()
 _has_failed = False
 
 
 def serve(channel: socket.socket, modules: list[str]) -> socket.socket:
     """Import these, and then fork for each request. Only a fork returns, with its own socket."""
     os.chdir(os.environ["TMPDIR"])  # which has nothing that an import would read
+    for name in SETTINGS:
+        path = Path(os.environ["MPLCONFIGDIR"], name)
+        shutil.rmtree(path, ignore_errors=True)
+        path.unlink(missing_ok=True)
     _import(modules)
     while True:
         content = b""
@@ -58,7 +64,6 @@ def _import(modules: list[str]) -> None:
     except Exception:  # the port will meet it again, on a line of its own
         _has_failed = True
     for name in sys.modules.keys() - before:
-        _packages.add(name.partition(".")[0])
         if file := getattr(sys.modules[name], "__dict__", {}).get("__file__"):
             _stamps[file] = _stamp(file)
     gc.freeze()  # or each fork's collector would copy all of this memory
@@ -87,12 +92,12 @@ def _could_differ(folders: list[str]) -> bool:
     """Whether a new interpreter could import anything else, for a port that is in these folders."""
     if _has_failed or any(_stamp(file) != stamp for file, stamp in _stamps.items()):
         return True
-    for folder in filter(os.path.isdir, folders):
-        for path in Path(folder).iterdir():
-            is_a_module = path.suffix == ".py" or os.path.exists(path / "__init__.py")  # noqa: PTH110
-            if path.name == READ_ON_IMPORT or (path.stem in _packages and is_a_module):
-                return True
-    return False
+    names = {path.name for folder in folders for path in Path(folder).glob("*")}
+    names |= {path.name for path in Path(os.environ["MPLCONFIGDIR"]).iterdir()}
+    has_settings = "MATPLOTLIBRC" in os.environ or not names.isdisjoint(SETTINGS)
+    if has_settings and "matplotlib" in sys.modules:
+        return True
+    return any(name in sys.modules for folder in folders for name in modules_in(folder))
 
 
 def _forget_the_server(*, is_isolated: bool) -> None:
