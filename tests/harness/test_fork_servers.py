@@ -10,7 +10,7 @@ import pytest
 from port.harness import ConfinementError, RCrashError, RError, check, check_script
 from port.harness.python import fork_server
 from port.harness.r import preloading
-from tests.helpers import ROOT, write_all
+from tests.helpers import ROOT, python, write_all
 
 pytestmark = pytest.mark.r_live
 
@@ -97,6 +97,20 @@ def test_a_file_beside_the_port_hides_a_library():
     assert returned(code) > 3.1
     write_all({"numpy.py": "pi = __version__ = 3"})
     assert returned(code) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "status"),
+    [
+        ("numbers", "import numpy\nprint(2.5)", "differ"),
+        ("copy", "from copy import own\nprint(own)", "agree"),
+        ("json", "print(2.5)", "agree"),
+    ],
+)
+def test_a_file_beside_a_script_hides_one_of_pythons_own_modules(name, code, status):
+    write_all({"a.R": "5 / 2", "a.py": code, f"{name}.py": "own = 2.5"})
+    assert (python("a.py").returncode == 0) == (status == "agree")
+    assert check_script("a.R", "a.py").status == status
 
 
 def test_matplotlibs_settings_are_read_as_they_are_now(tmp_path_factory, monkeypatch):

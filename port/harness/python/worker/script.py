@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from . import r_stream, variables
-from .libraries import when_imported
+from .libraries import modules_in, when_imported
 from .outputs import Outputs
 from .variables import Function
 
@@ -33,8 +33,19 @@ def fresh_namespace(script: str) -> dict[str, Any]:
     sys.argv = [script]
     if str(Path(script).parent) not in sys.path:
         sys.path.insert(0, str(Path(script).parent))
+        _forget_hidden_modules(Path(script).parent)
     vars(module)["display"] = lambda *_, **__: None
     return vars(module)
+
+
+def _forget_hidden_modules(folder: Path) -> None:
+    """A file beside a script hides Python's module of that name, even if the worker has used it."""
+    at_start = sys.modules[__name__.partition(".")[0]].AT_START
+    hidden = modules_in(folder) & sys.stdlib_module_names
+    hidden -= {*at_start, *sys.builtin_module_names}
+    for name in list(sys.modules):
+        if name.partition(".")[0] in hidden:
+            del sys.modules[name]
 
 
 class Script:
