@@ -86,6 +86,18 @@ assert servers._servers.cache_info().misses == 1
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+def test_a_caller_with_over_1024_files_open():
+    code = """
+import os, resource
+from port.harness import check
+resource.setrlimit(resource.RLIMIT_NOFILE, (2048, 2048))
+files = [os.open(os.devnull, os.O_RDONLY) for _ in range(1100)]
+assert check("f.R:f", "f.py:f").departure
+"""
+    write_all({"f.py": "def f(): return 2"})
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_a_port_lacks_what_only_an_earlier_one_imported():
     code = "import sys\nimport {}\ndef f(): return 'numpy.ma' in sys.modules"
     assert returned(code.format("numpy.ma")) is True

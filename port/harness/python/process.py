@@ -4,7 +4,7 @@ import contextlib
 import gc
 import mmap
 import os
-import select
+import selectors
 import signal
 import socket
 import sys
@@ -45,8 +45,8 @@ class Worker:
 
     def receive(self, deadline: float) -> Any:
         """The next answer. TimeoutError is raised after `deadline`, EOFError if none can come."""
-        while not select.select([self.channel], [], [], 0.05)[0]:
-            if self.has_ended() and not select.select([self.channel], [], [], 0)[0]:
+        while not self._has_answer_within(0.05):
+            if self.has_ended() and not self._has_answer_within(0):
                 raise EOFError  # a child of its own may still hold the socket
             if time.monotonic() > deadline:
                 raise TimeoutError
@@ -54,6 +54,11 @@ class Worker:
             return loads(messages.receive(self.channel))
         except ConnectionError:
             raise EOFError from None
+
+    def _has_answer_within(self, seconds: float) -> bool:
+        with selectors.DefaultSelector() as selector:
+            selector.register(self.channel, selectors.EVENT_READ)
+            return bool(selector.select(seconds))
 
     def has_ended(self) -> bool:
         """Whether it has."""
