@@ -178,6 +178,7 @@ def test_permissions_and_times_change_in_the_copy_alone(folder, tmp_path_factory
     f <- function() {{
       Sys.chmod(c("big.txt", "{outside}/keep.txt"), "0400")
       Sys.setFileTime(c("big.txt", "{outside}"), "2001-01-01")
+      stopifnot(file.mode("big.txt") == "400", format(file.mtime("big.txt"), "%Y") == "2001")
       writeLines("echo 7", program <- tempfile())
       Sys.chmod(program, "0700")
       as.numeric(system(program, intern = TRUE))
@@ -189,13 +190,14 @@ def test_permissions_and_times_change_in_the_copy_alone(folder, tmp_path_factory
         os.chmod("big.txt", 0o400)
         os.symlink("{outside}/keep.txt", link := tempfile.mktemp())
         os.utime(link, (1, 1), follow_symlinks=False)
+        os.chmod(f"/dev/fd/{{tempfile.mkstemp()[0]}}", 0o400)
         os.utime(copy := shutil.copy2("f.R", tempfile.mktemp()), (7, 7))
         return os.stat(copy).st_mtime
     def g(): os.chmod("{outside}/keep.txt", 0o400)
     """
     write_all({"big.txt": "x" * 5000, "f.R": r_code, "f.py": code})
     before = tree(folder) | tree(outside)
-    assert check("f.R:f", "f.py:f").ok
+    assert check("f.R:f", "f.py:f", ignore="big.txt").ok
     with pytest.raises(ConfinementError, match=f"tried to change {outside}/keep.txt"):
         check("f.R:f", "f.py:g")
     assert tree(folder) | tree(outside) == before

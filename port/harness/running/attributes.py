@@ -12,6 +12,7 @@ import errno
 import json
 import os
 import platform
+import re
 import select
 import socket
 import struct
@@ -78,6 +79,18 @@ RESPONSE = struct.Struct("QqiI")
 
 MOST_BYTES = 2**16
 """Of the list of folders that a process may write in."""
+OWN_PROCESS = re.compile(r"^/(proc/self(?=/)|proc/thread-self(?=/)|dev(?=/fd/))")
+
+
+class Supervised(NamedTuple):
+    """A confined process, with its children."""
+
+    writable: list[str]
+    refused: set[Path]
+
+
+_supervised: dict[int, Supervised] = {}
+"""By the descriptor on which their calls arrive."""
 
 
 def supervisor() -> str:
@@ -105,6 +118,12 @@ def submit_to(address: str, writable: list[str]) -> None:
     os.close(listener)
 
 
+def refused(folder: Path) -> set[Path]:
+    """The files whose change was refused to the running processes that may write in a folder."""
+    processes = [each for each in list(_supervised.values()) if str(folder) in each.writable]
+    return {file for each in processes for file in list(each.refused)}
+
+
 def _calls_by_number() -> dict[int, SystemCall]:
     return {getattr(call, MACHINE): call for call in CALLS.values() if getattr(call, MACHINE)}
 
@@ -119,7 +138,7 @@ def _supervisor(owner: int) -> str:
 
 
 def _supervise(channel: socket.socket) -> None:
-    writable: dict[int, list[str]] = {}
+    _supervised.clear()  # of those of a parent process
     waiting = select.poll()
     waiting.register(channel, select.POLLIN)
     while True:
@@ -127,25 +146,28 @@ def _supervise(channel: socket.socket) -> None:
             if descriptor == channel.fileno():
                 folders, listeners, _, _ = socket.recv_fds(channel, MOST_BYTES, 1)
                 for listener in listeners:
-                    writable[listener] = json.loads(folders)
+                    _supervised[listener] = Supervised(json.loads(folders), set())
                     waiting.register(listener, select.POLLIN)
             elif events & select.POLLIN:
                 with contextlib.suppress(OSError):  # the caller has been killed meanwhile
-                    _rule_on(descriptor, writable[descriptor])
+                    _rule_on(descriptor, _supervised[descriptor])
             else:
                 waiting.unregister(descriptor)
                 os.close(descriptor)
-                del writable[descriptor]
+                del _supervised[descriptor]
 
 
-def _rule_on(listener: int, writable: list[str]) -> None:
+def _rule_on(listener: int, process: Supervised) -> None:
     import fcntl  # Windows has none
 
     notification = fcntl.ioctl(listener, RECEIVE, bytes(NOTIFICATION.size))
     identity, pid, number, *arguments = NOTIFICATION.unpack(notification)
+    error = 0
     try:
         file = _target(pid, _calls_by_number()[number], arguments)
-        error = 0 if any(map(file.is_relative_to, writable)) else errno.EACCES
+        if not any(map(file.is_relative_to, process.writable)):
+            error = errno.EACCES
+            process.refused.add(file)
     except OSError as problem:
         error = problem.errno or errno.EACCES
     fcntl.ioctl(listener, SEND, RESPONSE.pack(identity, 0, -error, 0 if error else CONTINUE))
@@ -164,7 +186,7 @@ def _target(pid: int, call: SystemCall, arguments: list[int]) -> Path:
         with Path(process, "mem").open("rb", buffering=0) as memory:
             memory.seek(arguments[call.path])
             name = os.fsdecode(memory.read(PATH_MAX).partition(b"\0")[0])
-    path /= name.replace("/proc/self/", f"{process}/")
+    path /= OWN_PROCESS.sub(process, name)
 
     follows_links = call.follows_links
     if call.flags is not None and name:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from port.harness.errors import ConfinementError
-from port.harness.running import confinement
+from port.harness.running import attributes, confinement
 from port.harness.running.workspace import Workspace
 
 REFUSED = re.compile(r"permission denied|not permitted|read-?only (database|file)", re.IGNORECASE)
@@ -24,6 +24,9 @@ def needs_another_run(complaints: Iterable[str], side: str, space: Workspace, pi
 
     `complaints` are its error, its warnings and what it printed on stderr.
     """
+    widened = [path for path in attributes.refused(space.base) if space.widen(path)]
+    if widened:  # R's Sys.chmod, for one, makes no complaint
+        return True
     complaints = [each for each in complaints if REFUSED.search(each) or UNOPENED.search(each)]
     if not complaints or not confinement.is_available():
         return False
