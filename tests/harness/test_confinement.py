@@ -295,6 +295,16 @@ def test_the_profile_for_macos_refuses_all_but_the_folders_given():
     assert '(subpath "/a \\"b\\"")' in rules[3]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a process adopt orphans")
+def test_a_program_that_is_left_in_the_background_ends_with_the_check():
+    command = "setsid sleep 600 > /dev/null 2>&1 & echo $!"
+    r_code = f"f <- function() as.integer(system('{command}', intern = TRUE))"
+    code = f"import os\ndef f(): return int(os.popen('{command}').read())"
+    write_all({"f.R": r_code, "f.py": code})
+    result = check("f.R:f", "f.py:f", locate=False)
+    assert ends(result.from_r, result.from_python)
+
+
 def test_a_project_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(project, "MOST_ENTRIES", 3)
     write_all({f"{name}.R": "f <- function() 1" for name in "abcd"})

@@ -9,6 +9,7 @@ content of "n" names the packages that the new copy is to have loaded.
 Only this file runs R through rpy2. Its private names are used in `load_rpy2` and `memory_of`.
 """
 
+import contextlib
 import json
 import mmap
 import os
@@ -91,6 +92,7 @@ class Copier:
             self._leave_servers()
             request = serve(self.channel, self.r_functions)
             self._request[: len(request)] = request
+            end_children()
             os._exit(0)
         return os.waitstatus_to_exitcode(os.waitpid(copy, 0)[1])
 
@@ -212,6 +214,18 @@ def memory_of(raw_vector: Any) -> memoryview:
 
     start = openrlib.rlib.RAW(raw_vector.__sexp__._cdata)
     return memoryview(openrlib.ffi.buffer(start, len(raw_vector)))
+
+
+def end_children() -> None:
+    """End whatever this copy has left running."""
+    from port.harness.running import janitor
+
+    with contextlib.suppress(ChildProcessError):  # most have no children
+        os.waitpid(-1, os.WNOHANG)
+        import psutil
+
+        for child in psutil.Process().children():
+            janitor.end_family(child.pid)
 
 
 def end_like(status: int) -> NoReturn:

@@ -1,5 +1,6 @@
 """Confinement on Linux. A port's own interpreter may run this."""
 
+import ctypes
 import os
 from typing import Any
 
@@ -8,6 +9,8 @@ from .policy import DEVICES, Policy
 
 SEMAPHORES = "/dev/shm"
 """Where Linux keeps the locks without which no pool of processes starts."""
+SET_CHILD_SUBREAPER = 36
+"""With this, a process adopts its orphaned descendants, so that they can be ended with it."""
 
 
 def confine(policy: Policy) -> None:
@@ -23,6 +26,7 @@ def confine(policy: Policy) -> None:
         writing |= AccessFS.RESOLVE_UNIX
         scopes = Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL
         options = {"handled_fs": writing, "handled_net": None, "scoped": scopes}
+    ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     folders = [*policy.writable, SEMAPHORES]
     if policy.supervisor:
         attributes.submit_to(policy.supervisor, folders)
