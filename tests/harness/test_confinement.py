@@ -178,7 +178,7 @@ def test_permissions_and_times_change_in_the_copy_alone(folder, tmp_path_factory
     f <- function() {{
       Sys.chmod(c("big.txt", "{outside}/keep.txt"), "0400")
       Sys.setFileTime(c("big.txt", "{outside}"), "2001-01-01")
-      stopifnot(file.mode("big.txt") == "400", format(file.mtime("big.txt"), "%Y") == "2001")
+      stopifnot(format(file.mode("big.txt")) == "400", format(file.mtime("big.txt"), "%Y") == "2001")
       writeLines("echo 7", program <- tempfile())
       Sys.chmod(program, "0700")
       as.numeric(system(program, intern = TRUE))

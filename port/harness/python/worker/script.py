@@ -40,9 +40,8 @@ def fresh_namespace(script: str) -> dict[str, Any]:
 
 def _forget_hidden_modules(folder: Path) -> None:
     """A file beside a script hides Python's module of that name, even if the worker has used it."""
-    at_start = sys.modules[__name__.partition(".")[0]].AT_START
     hidden = modules_in(folder) & sys.stdlib_module_names
-    hidden -= {*at_start, *sys.builtin_module_names}
+    hidden -= {"encodings", *sys.builtin_module_names}  # which Python has before any script
     for name in list(sys.modules):
         if name.partition(".")[0] in hidden:
             del sys.modules[name]

@@ -7,8 +7,6 @@ if sys.version_info < (3, 10):  # noqa: UP036
 if not getattr(sys.flags, "safe_path", False):
     del sys.path[0]  # this folder
 
-AT_START = set(sys.modules)
-
 import importlib
 import importlib.machinery
 import types
@@ -36,6 +34,5 @@ if __name__ == "__main__":
     sys.meta_path.append(Lender([str(HARNESS.parents[1]), *folders]))
     package = types.ModuleType(PRIVATE_NAME)
     package.__path__ = [str(HARNESS)]
-    vars(package)["AT_START"] = AT_START
     sys.modules[PRIVATE_NAME] = package
     importlib.import_module(f"{PRIVATE_NAME}.python.worker.serving").main(int(number))
