@@ -140,10 +140,14 @@ def _are_meant_alike(r: Output, python: Output, matcher: Matcher) -> bool:
 
 
 def _is_among(output: Output, other: Output, matcher: Matcher, *, is_r: bool) -> bool:
-    """Whether the other side had this value, on its way to `other`."""
-    for each in sorted(
-        other.ancestors(), key=lambda each: same_name(each.name) != same_name(output.name)
-    ):
+    """Whether the other side had this value, on its way to `other`.
+
+    The port may take two statements for one of R's, so its `other` counts too.
+    """
+    had = other.ancestors()
+    if is_r and other.way == "assigned":
+        had.append(other)
+    for each in sorted(had, key=lambda each: same_name(each.name) != same_name(output.name)):
         r, python = (output, each) if is_r else (each, output)
         if wholes.could_pair(r.value, python.value):
             result = matcher.compared(r, python)

@@ -184,3 +184,20 @@ def test_an_edit_with_rs_own_words_comes_before_one_that_only_fits_the_data(
     code = "import numpy as np\nfrom scipy import stats\n"
     code += f"price = np.array([10.5, 20.25, 7.75])\nqty = np.array([2, 2, 2])\nout = {line}"
     assert word in scripts(r_code, code).departure.advice[0]
+
+
+def test_a_step_taken_in_two_lines_is_not_blamed_for_a_later_one_that_is_missing(scripts, tmp_path):
+    (tmp_path / "cars.csv").write_text(CARS)
+    r_code = """
+    d <- read.csv("cars.csv")[-1] |> transform(wt = wt - mean(wt))
+    d <- transform(d, wt = wt / sd(wt))
+    plot(d$wt, d$mpg)
+    """
+    code = """
+    import pandas as pd
+    d = pd.read_csv("cars.csv").iloc[:, 1:]
+    d["wt"] = d.wt - d.wt.mean()
+    d.plot.scatter("wt", "mpg")
+    """
+    departure = scripts(r_code, code).departure
+    assert (departure.r.line, departure.python.line) == (2, 3)
