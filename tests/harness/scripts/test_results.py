@@ -48,6 +48,7 @@ RULES = {
     "even in a function": ("z <- sum(x^3)", "def f():\n    t = sum(v**3 for v in x)\nf()", "def f():\n    t = sum(x)\nf()"),
     "swapped names": ("m <- mean(x); s <- sd(x)", "", "m, s = s, m"),
     "swapped labels": ('cat("mean:", mean(x), "sd:", sd(x))', "print('sd', s, 'mean', m)", "print('mean', s, 'sd', m)"),
+    "numbered labels": ('cat("Group 1:", mean(x), "\\n"); cat("Group 2:", sd(x))', "print(f'Group 2: {s}'); print('Group 1:', m)", "print(f'Group 1: {s}'); print('Group 2:', m)"),
     "order": ("cat(sqrt(x))", "print(*[v**0.5 for v in x])", "print(*[v**0.5 for v in x[::-1]])"),
     "chance": ("n.big <- sum(x > 2)", "n_big = 3", "k = 3\nprint(k * s)"),
     "data are not results": ("max(x * 1)", "print(max(x))", "print(x * 5)"),

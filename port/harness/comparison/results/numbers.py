@@ -27,6 +27,7 @@ PYTHON_DIGITS = 15
 TEST_FIELDS = ("statistic", "parameter", "p.value", "conf.int", "estimate")
 LITERAL = re.compile(r""""((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'""")
 PLACEHOLDER = re.compile(r"%[-+ #\d.]*[a-z]|\{[^{}]*\}|\\.")
+NUMBERED = re.compile(r"(?<=[^\W\d]) (?=\d\d?\b(?![%.,]\d|%))")
 ROOT_TOLERANCE = 2.0**-13
 """To this, fisher.test finds an odds ratio, or its inverse if that is less."""
 
@@ -121,12 +122,15 @@ def _as_shown(numbers: list[Number], output: Output, among: int, *, is_text: boo
 
 
 def _without_literals(text: str, code: str) -> str:
-    """A number that the code spells out among its words, as in "95% CI", is no result."""
+    """A number that the code spells out among its words, as in "95% CI", is no result.
+
+    One that numbers a word, as in "Group 1", becomes part of that word.
+    """
     for found in LITERAL.finditer(code):
         for piece in PLACEHOLDER.split((found[1] or found[2] or "").replace("%%", "\0")):
             piece = piece.replace("\0", "%")
             if re.search(r"\d", piece) and re.search(r"[^\W\d]|%", piece):
-                text = text.replace(piece, printed.NUMBER.sub(" ", piece))
+                text = text.replace(piece, printed.NUMBER.sub(" ", NUMBERED.sub("", piece)))
     return text
 
 
