@@ -41,6 +41,8 @@ class Output:
     """For text: whether an `if` decided that it is printed."""
     is_title: bool = False
     """For text: whether it is a plot's title."""
+    is_unseen: bool = False
+    """For the port: whether it is a bare expression of a script, which Python would not show."""
     code: str = ""
     """For R: its statement."""
     has_drawn: bool = False
@@ -63,6 +65,11 @@ class Output:
     def of_files(cls, files: Mapping[str, bytes]) -> list[Output]:
         """The outputs for some files, by their places in the project."""
         return [cls.of("written", name, content) for name, content in files.items()]
+
+    @property
+    def is_only_held(self) -> bool:
+        """Whether nobody sees it. It then yields to a rival that is shown."""
+        return self.way == "assigned" or self.is_unseen
 
     def ancestors(self) -> list[Output]:
         """All the variables that it was worked out from, the nearest first."""

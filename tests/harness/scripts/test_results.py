@@ -60,6 +60,8 @@ RULES = {
     "a function's name": ("t <- sum(x^2); u <- t(x)[1] * 0", "t = sum(v * v for v in x); u = 0", "u = 0"),
     "lambda": ("f <- function() { lambda <- 3; print(lambda) }\nf()", "def f():\n    lambda_ = 3\n    print(lambda_)\nf()", "def f():\n    lambda_ = 4\n    print(lambda_)\nf()"),
     "a rival": ("print(sd(x))", "print(s)", "print(st.pstdev(x))"),
+    "a bare expression": ("print(sd(x))", "s + 0", "s + 0\nprint(s - 0.1)"),
+    "a count of what is written": ("print(length(x) - 1)", "print(len(x) - 1)", "import sys\nsys.stderr.write('ab\\n')\nprint(len(x))"),
     "a rival by name": ("g <- sd(x); print(g)", "g = s; print(f'g is {s}')", "g = s; print(f'g is {x[0]}')"),
     "a log": ('message("sd ", sd(x))', "import logging\nlogging.warning('sd %s', s)", "import logging\nlogging.info('sd %s', s)"),
     "glue": ('glue::glue("Type 1: {sd(x)}")', "print(f'Type 1: {s}')", "print(f'Type 1: {m}'); del s"),

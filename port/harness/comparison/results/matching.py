@@ -289,7 +289,7 @@ class Matcher:
             return rivals.of_numbers(match.numbers, self.search) or rivals.of_words(
                 match.r, self.python
             )
-        if match.python is None or match.python.way != "assigned":
+        if match.python is None or not match.python.is_only_held:
             return ""
         free = [each for each in self.python.outputs if each not in self.claimed]
         return rivals.of_a_whole(match.r, match.python, free, self.compared)

@@ -101,7 +101,7 @@ class Search:
     def rival(self, r: Shown) -> Shown | None:
         """A number like R's that the port shows to no purpose, while it has R's only elsewhere."""
         found = r.partner
-        if found is None or (found.is_lone and found.output.way != "assigned"):
+        if found is None or (found.is_lone and not found.output.is_only_held):
             return None
         gap = _gap_from(r)
         for python in self.pool:

@@ -22,6 +22,8 @@ HOOKS = "_lsqport"
 MOST_CALLS = 3
 """For how many calls of each of the script's functions its variables are kept."""
 BLOCKS = (ast.For, ast.While, ast.If, ast.With, ast.Try)
+HOUSEKEEPING = ("write", "write_text", "write_bytes", "writerow", "to_sql", "system", "seek")
+"""These return only a count or a status, which could be one of R's numbers by chance."""
 
 
 def fresh_namespace(script: str) -> dict[str, Any]:
@@ -119,7 +121,7 @@ class Script:
             self._statements.append(statement)
             number = ast.Constant(len(self._statements) - 1)
             own: ast.stmt = statement
-            if isinstance(statement, ast.Expr):
+            if isinstance(statement, ast.Expr) and not _is_housekeeping(statement.value):
                 own = _hook("show", statement, statement.value)
             elif isinstance(statement, Function) and statement.name in only_called:
                 own = _keeping_variables(statement, number)
@@ -139,8 +141,11 @@ class Script:
 
     def show(self, value: object) -> None:
         """A top-level expression has this value."""
+        first = len(self.outputs.all)
         if value is not None:
             self.outputs.show(value)
+        for output in self.outputs.all[first:]:
+            output["is_unseen"] = self.job["cells"] is None
 
     def returning(self, number: int, found: dict[str, Any]) -> None:
         """One of the script's functions is returning, with these variables."""
@@ -223,6 +228,10 @@ class Script:
         from .matplotlib_plots import AxesLog
 
         self._plot_logs.append(AxesLog(self.outputs, pyplot, pictures=self.job["pictures"]))
+
+
+def _is_housekeeping(value: ast.expr) -> bool:
+    return isinstance(value, ast.Call) and getattr(value.func, "attr", "") in HOUSEKEEPING
 
 
 def _hook(name: str, place: ast.stmt, *arguments: ast.expr) -> ast.stmt:
