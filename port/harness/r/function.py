@@ -138,9 +138,11 @@ class Original:
 
 def _package_of(source: Path) -> Path | None:
     """The package's folder, if this is one or is its folder of code."""
-    folder = source.parent if source.name == "R" else source
-    is_a_package = (folder / "DESCRIPTION").is_file() and (folder / "R").is_dir()
-    return folder if is_a_package else None
+    folders = [source, source.parent] if source.name == "R" else [source]
+    for folder in folders:
+        if (folder / "DESCRIPTION").is_file() and (folder / "R").is_dir():
+            return folder
+    return None
 
 
 def _files_of(source: str) -> list[Path]:

@@ -436,3 +436,9 @@ def test_a_port_may_be_named_port_and_still_draw():
     write_all({"a.R": "f <- function() rnorm(2) + sample(5, 1); f()"})
     write_all({"port.py": "def f(rng): return rng.rnorm(2) + rng.sample_int(5, 1)"})
     assert check_package("a.R", "port.py").ok
+
+
+def test_a_package_whose_own_folder_is_named_r():
+    files = {"DESCRIPTION": DESCRIPTION, "NAMESPACE": "export(f)", "setup.R": "stop('it ran')"}
+    write_all(files | {"R/f.R": "f <- function(x) 2 * x"}, Path("R"))
+    assert check("R:f", lambda x: 2 * x, 1.5).ok
