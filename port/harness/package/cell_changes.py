@@ -72,10 +72,14 @@ def fresh_number(material: Material) -> float:
     return round(material.rng.uniform(low, high) / step) * step
 
 
+def hair(number: float) -> float:
+    """A step that is small beside a number."""
+    return 2.0 ** (math.frexp(number or 1)[1] - 8)
+
+
 def _beside(_: float, material: Material) -> float:
     number = material.rng.choice(material.numbers or [0])
-    hair = 2.0 ** (math.frexp(number or 1)[1] - 8)
-    return number + material.rng.choice([-1, 1, -hair, hair])
+    return number + material.rng.choice([-1, 1, -hair(number), hair(number)])
 
 
 def _two_constants(_: float, material: Material) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 from port.harness.package import parts, variations
 from port.harness.package.calls import Call, Case, Strictness
@@ -96,6 +97,7 @@ class Explorer:
         first = [(call, move) for call in parents[:4] for move in varying.all_moves(call.arguments)]
         varying.rng.shuffle(first)
         calls = [varying.moved(call, [move], move.make()) for call, move in first[: budget // 3]]
+        calls += islice(varying.sweep(parents[0]), budget // 8)
         asked = {case.call for case in cases}
         paths = {case.hits for case in cases}
         reached = 0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -86,6 +87,20 @@ class Variations:
                 made += self.rng.choices(moves, [move.weight for move in moves])
                 arguments = made[-1].make()
         return self.moved(call, made, arguments)
+
+    def sweep(self, call: Call) -> Iterator[Call]:
+        """Each argument's first number in turn just below, at and just above R's constants."""
+        found = [part for part in parts.parts_of(call.arguments) if part.kind == "numbers"]
+        for constant, part in product(self.function.numbers, found):
+            cells = parts.cells_of(part.node)
+            if len(part.path) > 1 or not cells or abs(constant) > LARGEST_CONSTANT:
+                continue
+            is_whole = all(cell is None or cell % 1 == 0 for cell in [constant, *cells])
+            step = 1 if is_whole else cell_changes.hair(constant)
+            for number in (constant - step, constant, constant + step):
+                node = parts.with_cells(part.node, [number, *cells[1:]])
+                make = partial(parts.replaced, call.arguments, part.path, node)
+                yield self.moved(call, [Move(part.path[0], "beside a constant", make)], make())
 
     def _names(self, arguments: Arguments) -> list[str]:
         passed = self.function.passed_flags if "..." in self._parameters else []

@@ -38,6 +38,7 @@ def package(r_code, namespace, **files):
 # R with one call, a right port, and a slip that this call does not show.
 SLIPS = {
     "a constant": ("f <- function(x) sum(x >= 7, na.rm = TRUE); f(c(1, 9))", "def f(x): return (x >= 7).sum()", ">=", ">"),
+    "a tiny constant": ("f <- function(x) sum(sign(x) * pmax(0.001, pmin(0.999, abs(x)))); f(c(1, -1, 1))", "def f(x): return np.sum(np.sign(x) * np.clip(abs(x), 0.001, 0.999))", "0.001", "0"),
     "ties": ("f <- function(x) rank(x, na.last = 'keep'); f(c(3, 1, 2))", "def f(x): return pd.Series(x).rank(method='average').to_numpy()", "average", "first"),
     "NA": ("f <- function(x) sum(x); f(c(1, 2))", "def f(x): return np.sum(x)", "np.sum", "np.nansum"),
     "half-way": ("f <- function(x) round(x); f(c(1.2, 3.7))", "def f(x): return np.round(x)", "np.round(x)", "np.floor(x + 0.5)"),
