@@ -191,7 +191,7 @@ def places_of(points: Iterable[Point]) -> list[str]:
     """Each stretch of lines once, though it may hold many points."""
     places = []
     covered: set[tuple[str, int]] = set()
-    for point in points:
+    for point in sorted(points, key=lambda each: (each.file, each.first_line)):
         if point.kind != "no else" and (point.file, point.first_line) not in covered:
             covered |= {(point.file, line) for line in range(point.first_line, point.last_line + 1)}
             start = "a branch in " if point.kind == "inline" else ""
