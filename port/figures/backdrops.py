@@ -42,7 +42,7 @@ def scatter(line: SimpleRegression, x_title: str, y_title: str) -> ggplot:
     return plot
 
 
-def loss_surface(line: SimpleRegression, surface: Surface, *, as_in_post: bool = True) -> ggplot:
+def loss_surface(line: SimpleRegression, surface: Surface, *, as_in_post: bool) -> ggplot:
     """The loss in colour, with its contours and a cross at the optimum."""
     legend = "error.vector" if as_in_post else "Sum of\nsquares"
     across, up = ("X_1: intercept", "X_2: slope") if as_in_post else ("Intercept", "Slope")

@@ -74,7 +74,7 @@ def figure5(study: Study | None = None) -> ggplot:
     if not study.is_published:
         surface = surface_around(line, study.start, list(paths.values()))
     return (
-        loss_surface(line, surface)
+        loss_surface(line, surface, as_in_post=study.generated)
         + geom_path(aes(color="method"), points, size=style.LINE)
         + scale_color_manual(PATH_COLOURS)
         + guides(color=guide_legend(order=2))
