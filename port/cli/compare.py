@@ -40,9 +40,9 @@ HOW_TO_NAME = {
 def run(arguments: argparse.Namespace) -> int:
     """Check a Python script, function or package against its R original."""
     name = f"{arguments.original} against {arguments.port}"
-    kind = _kind_of(arguments)
     report: Report | PackageComparison
     with reporting_failure(name, arguments), _printing_to_stderr():
+        kind = _kind_of(arguments)
         _refuse_other_options(arguments, kind)
         options = {
             "tolerance": {"rtol": arguments.rtol, "atol": arguments.atol, "ulps": arguments.ulps},
@@ -74,6 +74,8 @@ def _kind_of(arguments: argparse.Namespace) -> Kind:
     """Where neither side names a function, R's side is a script or else a package."""
     if any(split_target(each)[0] for each in (arguments.original, arguments.port)):
         return "function"
+    if Path(arguments.port).suffix.lower() == ".r":
+        raise InputError(f"{arguments.port} is R code. Give R's side first, and then the port.")
     is_a_script = Path(arguments.original).suffix.lower() in documents.R_SCRIPTS
     if arguments.functions or not (
         is_a_script or "::" in arguments.original or arguments.arguments

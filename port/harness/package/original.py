@@ -175,9 +175,10 @@ class OriginalPackage:
     def _new_lane(self) -> tuple[RSession, Workspace]:
         confinement.require()
         if self.kind == "installed" and not self._is_a_name:
+            problem = "has no DESCRIPTION" if self.path.exists() else "does not exist"
             raise InputError(
-                f"{self.path} has no DESCRIPTION. Name a package's source folder, an installed "
-                "package, or a file of R functions."
+                f"{self.path} {problem}. Name a package's source folder, an installed package, "
+                "or a file of R functions."
             )
         folders = [self.path] if self.kind == "folder" else []
         if self.kind == "file":

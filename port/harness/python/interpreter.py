@@ -37,6 +37,7 @@ def _inside(folder: Path) -> Path | None:
 def lacks(module: str, python: Path) -> str:
     """What to say when a port's import fails."""
     return (
-        f"The port imports {module}, which {python} does not have. To run the port in your own "
-        "environment, activate it, or name it with --python PATH (python= in Python)."
+        f"The port imports {module}, which {python} cannot find. Install it there, or mend the "
+        "import. To use another environment, activate it or name it with --python PATH (python= "
+        "in Python)."
     )

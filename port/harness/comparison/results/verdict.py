@@ -129,7 +129,7 @@ class ScriptComparison(Comparison):
         if not self.items:
             return (
                 "R's script has no results to compare. Have it show, write or draw something, "
-                "or name a variable with --only."
+                "or name a variable with --only. For a file of functions, pass --functions."
             )
         verb = "agrees" if len(self.items) == 1 else "agree"
         count = f"{len(self.agreed):,} of {counted(len(self.items), 'result')} {verb}"
