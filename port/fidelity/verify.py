@@ -19,7 +19,6 @@ from port.harness import (
     RUnavailableError,
     RWarning,
 )
-from port.harness.r.installation import r_is_installed
 from port.harness.reports.report import Outcome, Report
 from port.harness.reports.versions import python_versions
 
@@ -28,7 +27,7 @@ PACKAGES = ("MASS", "tibble")
 
 def verify(*, reference: Path | None = None, replay: bool = False) -> Report:
     """Run every pair, or with a `reference` file only those of the post's three functions."""
-    if reference is None and (replay or not r_is_installed()):
+    if reference is None and replay:
         return _replay()
     try:
         return _live(reference)

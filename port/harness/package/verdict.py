@@ -214,6 +214,8 @@ class PackageComparison:
             ],
         }
         remarks = [f"{title}: {listed(items, 8)}." for title, items in notes.items() if items]
+        if self.is_replayed:
+            remarks.append("R did not run: its results were replayed from a record.")
         return "\n".join([*lines, *([""] if remarks else []), *remarks])
 
     def as_json(self) -> dict[str, Any]:
