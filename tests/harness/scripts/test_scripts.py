@@ -255,7 +255,8 @@ def test_years_that_label_a_tables_rows_are_compared(scripts):
 def test_chunks_and_cells_run_as_in_knitr_and_jupyter(scripts):
     chunks = ["{r}\nknitr::opts_chunk$set(eval = FALSE)", "{r, eval=TRUE}\nb <- 2", "{r}\nb <- 8"]
     cells = [
-        {"cell_type": "code", "source": text} for text in ("%time b = 2", "len?", "%%timeit\nb = 3")
+        {"cell_type": "code", "source": text}
+        for text in ("%time b = 2", "len?", "!echo hi", "%%timeit\nb = 3")
     ]
     markdown = "".join(f"```{chunk}\n```\n" for chunk in chunks)
     assert scripts(markdown, json.dumps({"cells": cells}), ("a.Rmd", "a.ipynb")).ok

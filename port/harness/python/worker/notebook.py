@@ -30,6 +30,12 @@ class Script(Protocol):
 class _Shell(InteractiveShell):
     """It opens no window, and leaves the telling of errors to the check."""
 
+    def system_piped(self, command: str) -> None:
+        """IPython's own needs a terminal, which a confined process cannot make."""
+        print(self.getoutput(command, split=False, depth=1), end="")
+
+    system = system_piped
+
     def enable_gui(self, gui: Any = None) -> None:
         pass
 
