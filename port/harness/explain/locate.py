@@ -160,6 +160,8 @@ def _search(
         if lead is None:
             return "No line is named: the values agree but for their layout, names or last digits."
         found.is_loosely_paired |= found.python is end
+    if found.python is end and end.site.kind is SiteKind.ELEMENT:  # it is only a part of the result
+        found.is_loosely_paired |= judge(end).status is Agreement.AGREES
     if not is_zoomed and (closer := _closer_look(found, run.log, judge)):
         return closer
     if run.error is not None and found.python is end:

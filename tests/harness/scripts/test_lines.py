@@ -201,3 +201,19 @@ def test_a_step_taken_in_two_lines_is_not_blamed_for_a_later_one_that_is_missing
     """
     departure = scripts(r_code, code).departure
     assert (departure.r.line, departure.python.line) == (2, 3)
+
+
+def test_a_right_column_is_not_blamed_for_one_that_is_missing(scripts, tmp_path):
+    (tmp_path / "cars.csv").write_text(CARS)
+    r_code = """
+    d <- read.csv("cars.csv")[-1] |> transform(wt = wt - mean(wt))
+    d <- transform(d, r = resid(lm(wt ~ mpg)))
+    plot(d$r, d$mpg)
+    """
+    code = """
+    import pandas as pd
+    d = pd.read_csv("cars.csv").iloc[:, 1:]
+    d["wt"] = d.wt - d.wt.mean()
+    d.plot.scatter("wt", "mpg")
+    """
+    assert not scripts(r_code, code).departure.is_certain
