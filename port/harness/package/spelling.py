@@ -18,7 +18,7 @@ from port.harness.package.calls import (
     inner_call,
 )
 from port.harness.python.worker.package import CALL
-from port.harness.values.wire import NA_INTEGER, Node
+from port.harness.values.wire import NA_INTEGER, Node, is_na
 
 EMPTY = {"double": "numeric(0)", "integer": "integer(0)", "character": "character(0)"}
 MISSING = {"double": "NA_real_", "integer": "NA_integer_", "character": "NA_character_"}
@@ -90,6 +90,9 @@ def _r_vector(node: Node) -> str:
         return EMPTY.get(node.type, "logical(0)")
     missing = "NA" if any(cell is not None for cell in cells) else MISSING.get(node.type, "NA")
     texts = [missing if cell is None else _r_cell(cell, node.type) for cell in cells]
+    if node.type == "double":
+        for position in np.flatnonzero(np.isnan(node.values) & ~is_na(node.values)):
+            texts[position] = "NaN"
     return texts[0] if len(texts) == 1 else f"c({', '.join(texts)})"
 
 
@@ -105,10 +108,18 @@ def _r_cell(cell: Any, r_type: str) -> str:
 
 def in_python(bound: dict[str, Any]) -> str:
     """`bound` is a call as `PortedPackage.bound` gives it."""
-    pieces = [*map(_python_value, bound["positional"])]
-    pieces += [f"{name}={_python_value(value)}" for name, value in bound["keywords"].items()]
+    pieces = [*map(_python_argument, bound["positional"])]
+    pieces += [f"{name}={_python_argument(value)}" for name, value in bound["keywords"].items()]
     start = f"{pieces.pop(0)}." if bound["is_method"] else ""
     return f"{start}{bound['name']}({', '.join(pieces)})"
+
+
+def _python_argument(value: Any) -> str:
+    """A list finds np.nan in itself, since that is one object. The port's NaNs were not."""
+    if not isinstance(value, list):
+        return _python_value(value)
+    codes = ['float("nan")' if code == "np.nan" else code for code in map(_python_argument, value)]
+    return f"[{', '.join(codes)}]"
 
 
 def _python_value(value: Any) -> str:

@@ -1,6 +1,7 @@
 """A package's check finds its own inputs, and judges them fairly."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -443,3 +444,10 @@ def test_a_package_whose_own_folder_is_named_r():
     files = {"DESCRIPTION": DESCRIPTION, "NAMESPACE": "export(f)", "setup.R": "stop('it ran')"}
     write_all(files | {"R/f.R": "f <- function(x) 2 * x"}, Path("R"))
     assert check("R:f", lambda x: 2 * x, 1.5).ok
+
+
+def test_a_finding_spells_each_nan_as_it_was():
+    r_code = "f <- function(a, b) sum(b %in% a); f(1:3, c(2, 5)); g <- function(x) x / x; g(2)"
+    code = "def f(a, b): return sum(v in a + [] for v in b)\ndef g(x): return 1"
+    report = str(checked(r_code, code))
+    assert 'float("nan")' in report and re.search(r"g\(0\)\s+NaN", report), report
