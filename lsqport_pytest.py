@@ -211,8 +211,9 @@ class _Run:
         if self.mode == "auto" and r_is_installed():
             session = self.session("checks")
             return harness.Replayer(_record_path(item), session=session, remedy=REMEDY)
+        replayer = harness.Replayer(_record_path(item), remedy=REMEDY)
         item.user_properties.append(("r_results", "replayed"))
-        return harness.Replayer(_record_path(item), remedy=REMEDY)
+        return replayer
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         fixtures = getattr(item, "fixturenames", ())
@@ -231,6 +232,8 @@ class _Run:
         outcome = yield
         self.item = None
         failure = outcome.excinfo and outcome.excinfo[1]
+        if type(failure).__name__ == "RecordError":  # where lsqport noticed it is of no use
+            _end_traceback_at(__file__, failure)
         # R's answer is worth keeping when it is the port that is wrong.
         if self._caller and (not failure or isinstance(failure, AssertionError)):
             try:
@@ -282,6 +285,14 @@ def _agreed(result: harness.PackageComparison) -> harness.PackageComparison:
     if not result.ok:
         raise AssertionError(str(result))
     return result
+
+
+def _end_traceback_at(file: str, problem: BaseException) -> None:
+    step = problem.__traceback__
+    while step is not None:
+        if step.tb_next is not None and step.tb_next.tb_frame.f_code.co_filename == file:
+            step.tb_next = None
+        step = step.tb_next
 
 
 def _lift_deadline(test: Any) -> None:

@@ -42,6 +42,8 @@ def edit(path, old, new):
 
 def test_record_then_replay_where_there_is_no_r(project, monkeypatch):
     run(project).stdout.fnmatch_lines(["*no record*--r-mode=record*", "*1 failed*"])
+    printed = run(project, "--r-mode=replay").stdout.str()
+    assert "recording.py" not in printed and "replayed" not in printed
     assert not (project.path / "r_records").exists()
     run(project, "--r-mode=record").assert_outcomes(passed=1)
     record = json.loads((project.path / "r_records/test_model/test_spread.json").read_text())
