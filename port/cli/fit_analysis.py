@@ -43,7 +43,8 @@ def report(fits: Fits, arguments: argparse.Namespace) -> str:
         rows = predicted.reset_index().to_string(
             index=False, float_format="{:.7g}".format, na_rep="NA"
         )
-        sections.append(f"Predictions by {name}, with 95% prediction intervals:\n{rows}\n")
+        weight = " for a row of weight 1" if arguments.weights else ""
+        sections.append(f"Predictions by {name}, with 95% prediction intervals{weight}:\n{rows}\n")
     return "\n".join([*sections, *filter(None, [written])])
 
 

@@ -263,6 +263,7 @@ class LinearFit(Fit):
         X : optional
             New rows, in the form that the fit was given. By default they are the fitted rows.
         interval : {"confidence", "prediction"}, optional
+            In a weighted fit, a new row's prediction interval is for a weight of 1, as R's is.
         level : float
         se_fit : bool
             Also give the standard error of each prediction's mean.

@@ -287,6 +287,8 @@ def test_the_command(cli):
     first, second = result["models"][1]["predictions"]
     assert first["fit"] == pytest.approx(large.predict({"wt": [3], "hp": [100]})[0])
     assert second == {"line": 3, "fit": None, "lwr": None, "upr": None}
+    weighted = cli("fit", cars, "mpg ~ wt", "--weights", "cyl", "--predict", "new.csv")
+    assert "intervals for a row of weight 1" in weighted[1]
 
 
 @pytest.mark.parametrize(("gap", "named"), [(np.log(32), True), (1e-12, False), (0.3, False)])
