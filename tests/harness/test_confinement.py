@@ -185,11 +185,12 @@ def test_permissions_and_times_change_in_the_copy_alone(folder, tmp_path_factory
     }}
     """
     code = f"""
-    import os, shutil, tempfile
+    import ctypes, os, shutil, tempfile
     def f():
         os.chmod("big.txt", 0o400)
         os.symlink("{outside}/keep.txt", link := tempfile.mktemp())
         os.utime(link, (1, 1), follow_symlinks=False)
+        assert ctypes.CDLL(None).chmod(ctypes.c_void_p(2**64 - 1), 0) == -1
         os.chmod(f"/dev/fd/{{tempfile.mkstemp()[0]}}", 0o400)
         os.utime(copy := shutil.copy2("f.R", tempfile.mktemp()), (7, 7))
         return os.stat(copy).st_mtime

@@ -58,7 +58,10 @@ CALLS = {
 SECCOMP_CALL = {"x86_64": 317, "aarch64": 277}
 MACHINE = platform.machine()
 
-# From Linux's prctl.h, seccomp.h, filter.h and fcntl.h.
+# From Linux's audit.h, prctl.h, seccomp.h, filter.h and fcntl.h.
+ARCHITECTURES = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
+NUMBER_AT = 0
+ARCHITECTURE_AT = 4
 SET_NO_NEW_PRIVILEGES = 38
 SET_MODE_FILTER = 1
 NEW_LISTENER = 8
@@ -101,7 +104,12 @@ def supervisor() -> str:
 def submit_to(address: str, writable: list[str]) -> None:
     """From now on, have a supervisor refuse this process's changes outside some folders."""
     numbers = list(_calls_by_number())
-    program = [INSTRUCTION.pack(LOAD_WORD, 0, 0, 0)]
+    program = [
+        INSTRUCTION.pack(LOAD_WORD, 0, 0, ARCHITECTURE_AT),
+        # A 32-bit program numbers its calls otherwise.
+        INSTRUCTION.pack(JUMP_IF_EQUAL, 0, len(numbers) + 1, ARCHITECTURES[MACHINE]),
+        INSTRUCTION.pack(LOAD_WORD, 0, 0, NUMBER_AT),
+    ]
     for position, number in enumerate(numbers):
         program.append(INSTRUCTION.pack(JUMP_IF_EQUAL, len(numbers) - position, 0, number))
     program += [INSTRUCTION.pack(RETURN, 0, 0, verdict) for verdict in (ALLOW, NOTIFY)]
@@ -170,6 +178,8 @@ def _rule_on(listener: int, process: Supervised) -> None:
             process.refused.add(file)
     except OSError as problem:
         error = problem.errno or errno.EACCES
+    except (OverflowError, ValueError):  # the path's address is no address
+        error = errno.EFAULT
     fcntl.ioctl(listener, SEND, RESPONSE.pack(identity, 0, -error, 0 if error else CONTINUE))
 
 
