@@ -66,6 +66,13 @@ def test_verify_replays_where_r_lacks_a_package(cli, monkeypatch):
     assert status == 0 and "R did not run" in out and 'install.packages("absent")' in error
 
 
+@pytest.mark.r_live
+def test_verify_says_why_it_replays(cli, monkeypatch):
+    monkeypatch.setattr(installation, "find_spec", lambda name: None)
+    status, out, error = cli("verify")
+    assert status == 0 and "R did not run" in out and "pip install rpy2" in error
+
+
 WITHOUT_UNIX = """
 import multiprocessing, os, select, signal, sys
 import psutil

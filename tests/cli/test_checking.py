@@ -140,3 +140,13 @@ def test_the_page_plots_the_failing_column_among_many():
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 30))).add_prefix("c")
     page = as_html(Report([Outcome.of("wide", compare(table, table.assign(c29=0)))], {}))
     assert "</i>c29<" in page and "Columns not drawn: 23" in page
+
+
+@pytest.mark.parametrize(
+    ("words", "remedy"),
+    [("a.py a.R", "Give R's side first"), ("no/such a.py", "such does not exist")],
+)
+def test_a_slip_in_the_two_names(cli, words, remedy):
+    Path("a.py").write_text("x = 1")
+    status, _, error = cli("compare", *words.split())
+    assert status == 2 and remedy in error
