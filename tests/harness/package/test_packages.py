@@ -407,8 +407,11 @@ def test_the_plugin_records_and_replays_a_package(pytester):
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [(("absent/p", "a.py"), "does not exist"), (("a.R", "absent.py"), "no Python file")],
-    [((".", "a.py"), "has no DESCRIPTION"), (("a.R", "absent.py"), "no Python file")],
+    [
+        (("absent/p", "a.py"), "does not exist"),
+        ((".", "a.py"), "has no DESCRIPTION"),
+        (("a.R", "absent.py"), "no Python file"),
+    ],
 )
 def test_a_wrong_path_is_named(arguments, words):
     write_all({"a.R": "", "a.py": ""})
