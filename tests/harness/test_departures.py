@@ -75,6 +75,23 @@ def test_the_report_names_the_variable_the_pass_and_the_inputs(pair):
     assert str(result).endswith(str(result.departure))
 
 
+def test_an_input_that_r_goes_on_to_change_is_not_said_to_agree(pair):
+    r_code = """
+    f <- function(x) {
+      score <- sqrt(x) / 7
+      score <- besselJ(score, 2)
+      score
+    }
+    """
+    code = """
+    def f(x):
+        score = x**0.5 / 7
+        return score
+    """
+    report = str(pair(r_code, code, 2.3).departure)
+    assert "still agreed" not in report and "until R changed it, at f.R:3" in report, report
+
+
 def test_it_can_be_turned_off(pair):
     result = pair(WALK_R, WALK.replace("0.9", "0.8"), 5, locate=False)
     assert not result.ok

@@ -37,7 +37,7 @@ def departure(found: Blame, search: Search, sources: dict[str, str]) -> Departur
     doubts = _doubts(found)
     last_agreed = _last_agreed(found.unconfirmed[0] if found.unconfirmed else event, judge)
     if not doubts:
-        notes += _agreeing_inputs(event, judge)
+        notes += _agreeing_inputs(event, found.r, judge)
     elif last_agreed:
         doubts.append(f"The last line that agreed is {last_agreed.place}: {last_agreed.code}")
     passes = (found.r or event).in_pass
@@ -192,15 +192,28 @@ def _last_agreed(event: Event, judge: Judge) -> Line | None:
     return _line(earlier) if earlier else None
 
 
-def _agreeing_inputs(event: Event, judge: Judge) -> list[str]:
+def _agreeing_inputs(event: Event, r_event: Event | None, judge: Judge) -> list[str]:
+    """One that R has changed since it agreed shows a step that the port lacks."""
+    r_inputs = r_event.inputs if r_event else {}
     names = []
+    steps = []
     for name, parent in event.inputs.items():
         status, counterpart = judge(parent)
-        if status is Agreement.AGREES and counterpart and parent.site.kind is not SiteKind.ELEMENT:
+        if (
+            status is not Agreement.AGREES
+            or not counterpart
+            or parent.site.kind is SiteKind.ELEMENT
+        ):
+            continue
+        read = r_inputs.get(counterpart.site.variable or name, counterpart)
+        is_later = read.time > counterpart.time and read.site is not counterpart.site
+        if is_later and snapshots.alike(read.value, parent.value, judge.tolerance) is False:
+            steps.append(f"Its input `{name}` agreed until R changed it, at {_line(read).place}.")
+        else:
             names.append(f"`{name}`")
     if len(names) > 1:
-        return [f"Its inputs {', '.join(names[:-1])} and {names[-1]} still agreed."]
-    return [f"Its input {name} still agreed." for name in names]
+        return [f"Its inputs {', '.join(names[:-1])} and {names[-1]} still agreed.", *steps]
+    return [*(f"Its input {name} still agreed." for name in names), *steps]
 
 
 def _listings(departing: Event, judge: Judge, sources: dict[str, str]) -> list[Listing]:
