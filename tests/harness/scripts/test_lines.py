@@ -203,3 +203,23 @@ def test_no_right_line_is_blamed_for_a_column_that_is_missing(scripts, tmp_path)
     """
     departure = scripts(r_code, code).departure
     assert departure.python.line == 5 or not departure.is_certain, departure
+
+
+def test_a_line_in_a_method_of_the_scripts_own_class(scripts):
+    r_code = """
+    level <- 0.3
+    for (x in c(1.3, 2.9, 4.7)) level <- 0.7 * level + sqrt(x)
+    print(level)
+    """
+    code = """
+    class Smoother:
+        level = 0.3
+        def add(self, x):
+            self.level = 0.8 * self.level + x**0.5
+    smoother = Smoother()
+    for x in [1.3, 2.9, 4.7]:
+        smoother.add(x)
+    print(smoother.level)
+    """
+    departure = scripts(r_code, code).departure
+    assert (departure.python.line, departure.is_certain) == (4, True)

@@ -203,6 +203,10 @@ class _Rewriter:
     def statement(self, node: ast.stmt) -> list[ast.stmt]:
         if isinstance(node, ast.FunctionDef):
             self.function(node, node.name)
+        elif isinstance(node, ast.ClassDef):
+            for method in node.body:
+                if isinstance(method, ast.FunctionDef):
+                    self.function(method, method.name)
         elif isinstance(node, ast.Return):
             node.value = self.returned(
                 node, node.value or ast.copy_location(ast.Constant(None), node)
