@@ -25,7 +25,7 @@ from port.harness.python import interpreter, process
 from port.harness.python.process import START_SECONDS, Interpreter, Launched
 from port.harness.python.worker import messages
 from port.harness.python.worker.encoding import dumps
-from port.harness.running import confinement, janitor
+from port.harness.running import confinement, janitor, project
 from port.harness.running.policy import Policy
 from port.harness.running.workspace import Workspace
 
@@ -45,9 +45,12 @@ def start(
     code: str,
     file: Path | None,
 ) -> Launched:
-    """A worker for a port, whose code begins as `code` does and is in `file`."""
+    """A worker for a port, whose code begins as `code` does and is in `file`.
+
+    A server is confined to lsqport's own folders, so its forks can write nowhere else.
+    """
     is_within = all(Path(each).is_relative_to(space.base.parent) for each in policy.writable)
-    if not (_is_possible() and is_within):
+    if not (confinement.is_by_landlock() and is_within):
         return Interpreter(python, space, policy, variables)
     folders = [space.start, space.copy_of(file.parent)] if file else [space.start]
     return Forked(_current_servers(python, variables), space, policy, code, folders)
@@ -57,14 +60,9 @@ def start_early(python: str | None, target: str) -> None:
     """Have a port's libraries imported now, while this process gets on with its own imports."""
     file = Path(split_target(target)[0] or target)
     with contextlib.suppress(PortError, OSError):  # the check will say so
-        if _is_possible() and file.suffix == ".py" and file.is_file():
+        if confinement.is_by_landlock() and file.suffix == ".py" and file.is_file():
             code = file.read_text("utf-8-sig", "replace")
             _current_servers(interpreter.find(python), {}).server_for(code)
-
-
-def _is_possible() -> bool:
-    """A server is confined to lsqport's own folders. Only Linux can confine its forks further."""
-    return sys.platform == "linux" and confinement.is_available()
 
 
 def leading_imports(code: str, libraries: Mapping[str, str]) -> frozenset[str]:
@@ -113,21 +111,22 @@ class Servers:
         weakref.finalize(self, _close, self.first, self._channels, os.getpid())
         self.lock = threading.RLock()
         """Whoever holds this may use the server that they were given."""
-        self._stamps = _stamps(self.first.greeting["search_path"])
+        self._stamps = project.modified_times(self.first.greeting["search_path"])
         self.first.send({"preload": []})
 
     @property
     def are_current(self) -> bool:
         """Whether they are running, and nothing has been installed or removed since they began."""
-        stamps = _stamps(self.first.greeting["search_path"])
+        stamps = project.modified_times(self.first.greeting["search_path"])
         return stamps == self._stamps and not self.first.has_ended()
 
     def server_for(self, code: str) -> socket.socket:
         """The one that has, or will soon have, the leading imports of some code and no others."""
         modules = leading_imports(code, self.first.greeting["libraries"])
         with self.lock:
-            for each in [each for each in self._channels if _has_hung_up(self._channels[each])]:
-                self._channels.pop(each).close()
+            for imported, channel in list(self._channels.items()):
+                if _has_hung_up(channel):
+                    self._channels.pop(imported).close()
             if modules not in self._channels:
                 nearest = max((each for each in self._channels if each <= modules), key=len)
                 self._channels[modules] = _fork(self._channels[nearest], {}, Path(os.devnull))
@@ -146,7 +145,7 @@ class Forked(Launched):
     def __init__(
         self, servers: Servers, space: Workspace, policy: Policy, code: str, folders: list[Path]
     ) -> None:
-        super().__init__(servers.first.python, space)
+        super().__init__(space)
         self._servers = servers
         cache = str(servers.space.own / "cache")  # Matplotlib has already chosen that one
         request = {
@@ -175,11 +174,10 @@ class Forked(Launched):
         if not self.pid:
             return None
         try:
-            state, *_, ending = (
-                Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-            )
+            stat = Path(f"/proc/{self.pid}/stat").read_text()
         except OSError:
             return 1
+        state, *_, ending = stat.rpartition(")")[2].split()  # what follows the program's name
         return os.waitstatus_to_exitcode(int(ending)) if state == "Z" else None
 
     def how_it_ended(self) -> str:
@@ -225,10 +223,6 @@ def _has_hung_up(server: socket.socket) -> bool:
     waiting = select.poll()
     waiting.register(server, select.POLLHUP)
     return bool(waiting.poll(0))
-
-
-def _stamps(folders: list[str]) -> list[int]:
-    return [Path(folder).stat().st_mtime_ns for folder in folders if Path(folder).exists()]
 
 
 def _close(first: Interpreter, channels: dict[frozenset[str], socket.socket], owner: int) -> None:

@@ -72,8 +72,7 @@ class Worker:
 class Launched(Worker):
     """A worker in the port's own Python."""
 
-    def __init__(self, python: Path, space: Workspace) -> None:
-        self.python = python
+    def __init__(self, space: Workspace) -> None:
         self.printed_file = space.own / "printed"
 
     def libraries(self) -> list[str]:
@@ -112,7 +111,8 @@ class Interpreter(Launched):
     def __init__(
         self, python: Path, space: Workspace, policy: Policy, variables: Mapping[str, str]
     ) -> None:
-        super().__init__(python, space)
+        super().__init__(space)
+        self.python = python
         self.channel, theirs = socket.socketpair()
         lent = [Path(str(spec.origin)) for spec in map(find_spec, LENT) if spec]
         folders = [file.parents[file.name == "__init__.py"] for file in lent]

@@ -5,10 +5,9 @@ import mmap
 import os
 import socket
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from port.harness.running import janitor
+from port.harness.running import janitor, project
 
 MOST_SERVERS = 8
 
@@ -59,7 +58,7 @@ class Copier:
 
     def _server(self, packages: bytes) -> socket.socket:
         """All start again once a package has been installed or removed."""
-        stamps = [each.stat().st_mtime_ns for each in map(Path, self._libraries) if each.exists()]
+        stamps = project.modified_times(self._libraries)
         while self._servers and (stamps != self._stamps or len(self._servers) > MOST_SERVERS):
             self._end_server(next(iter(self._servers)))
         self._stamps = stamps

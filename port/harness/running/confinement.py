@@ -32,6 +32,11 @@ def is_available(*, isolating: bool = False) -> bool:
     return landlock_version() >= (NETWORK_ABI if isolating else FILES_ABI)
 
 
+def is_by_landlock() -> bool:
+    """Whether Linux confines. Only there can a confined process be confined further."""
+    return sys.platform == "linux" and is_available()
+
+
 def require() -> None:
     """Stop, unless a user's file can run confined or the user has accepted that it does not."""
     if not is_available() and os.environ.get(SETTING) != "1":
@@ -57,8 +62,7 @@ def landlock_version() -> int:
 
 def policy(writable: list[str], *, is_isolated: bool = False) -> Policy:
     """The policy for a user's code. On Linux, this process rules on its changes of attributes."""
-    is_supervised = sys.platform == "linux" and is_available()
-    return Policy(writable, is_isolated, attributes.supervisor() if is_supervised else "")
+    return Policy(writable, is_isolated, attributes.supervisor() if is_by_landlock() else "")
 
 
 def confined(command: Sequence[str | Path], policy: Policy) -> tuple[list[Any], dict[str, Any]]:

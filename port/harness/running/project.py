@@ -42,6 +42,11 @@ def folders_for(file: Path, code: str = "") -> list[Path]:
     return list(dict.fromkeys([*filter(None, likely), least]))
 
 
+def modified_times(folders: Collection[str]) -> list[int]:
+    """Of those that exist. A library's changes when a package is installed in it, or removed."""
+    return [Path(folder).stat().st_mtime_ns for folder in folders if Path(folder).exists()]
+
+
 def _is_marked(folder: Path) -> bool:
     if any(os.path.lexists(folder / mark) for mark in PROJECT_MARKS):
         return True
