@@ -132,6 +132,7 @@ def refused(folder: Path) -> set[Path]:
     return {file for each in processes for file in list(each.refused)}
 
 
+@cache
 def _calls_by_number() -> dict[int, SystemCall]:
     return {getattr(call, MACHINE): call for call in CALLS.values() if getattr(call, MACHINE)}
 
