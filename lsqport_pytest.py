@@ -233,7 +233,7 @@ class _Run:
         self.item = None
         failure = outcome.excinfo and outcome.excinfo[1]
         if type(failure).__name__ == "RecordError":  # where lsqport noticed it is of no use
-            _end_traceback_at(__file__, failure)
+            _end_traceback_at_the_plugin(failure)
         # R's answer is worth keeping when it is the port that is wrong.
         if self._caller and (not failure or isinstance(failure, AssertionError)):
             try:
@@ -287,10 +287,10 @@ def _agreed(result: harness.PackageComparison) -> harness.PackageComparison:
     return result
 
 
-def _end_traceback_at(file: str, problem: BaseException) -> None:
+def _end_traceback_at_the_plugin(problem: BaseException) -> None:
     step = problem.__traceback__
     while step is not None:
-        if step.tb_next is not None and step.tb_next.tb_frame.f_code.co_filename == file:
+        if step.tb_next is not None and step.tb_next.tb_frame.f_code.co_filename == __file__:
             step.tb_next = None
         step = step.tb_next
 

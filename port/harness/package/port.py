@@ -82,10 +82,13 @@ class PortedPackage:
         self.edit: tuple[str, str] | None = None
         self.counterparts: dict[str, Counterpart] = {}
         folders = []
+        file = None
+        code = ""
         if self.path is not None:
-            folders = project.folders_for(self.path if self.path.is_file() else self.path / "_")
-        file = self.path if self.path is not None and self.path.is_file() else None
-        code = file.read_text("utf-8-sig", "replace") if file else ""
+            if self.path.is_file():
+                file = self.path
+                code = file.read_text("utf-8-sig", "replace")
+            folders = project.folders_for(file or self.path / "_")
         self._port = WorkerPort(self.name, Workspace(folders), self._job, settings, file, code)
         self._lock = Lock()
 

@@ -173,7 +173,9 @@ class RSession(Caller):
             self._worker.kill()
             self._worker = ready_worker()
             self._is_clean = True
-        preload = self._confines.preload if self._confines and self._worker.can_renew else NOTHING
+        preload = NOTHING
+        if self._confines and self._worker.can_renew:
+            preload = self._confines.preload
         if preload.packages or not self._is_clean:
             self._worker.renew(preload)
         self._is_clean = True

@@ -28,6 +28,7 @@ TEST_FIELDS = ("statistic", "parameter", "p.value", "conf.int", "estimate")
 LITERAL = re.compile(r""""((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)'""")
 PLACEHOLDER = re.compile(r"%[-+ #\d.]*[a-z]|\{[^{}]*\}|\\.")
 NUMBERED = re.compile(r"(?<=[^\W\d]) (?=\d\d?\b(?![%.,]\d|%))")
+"""The space in "Group 1", but not that in "of 95%" or in "is 1.5"."""
 ROOT_TOLERANCE = 2.0**-13
 """To this, fisher.test finds an odds ratio, or its inverse if that is less."""
 
